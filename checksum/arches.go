@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
 // seat identifies a file's place in an easyconfig, across CPU families and versions.
@@ -50,7 +51,7 @@ func archesOf(file *easyconfig.File) *arches {
 		return a
 	}
 	a.files = map[string]map[seat]easyconfig.Source{own: sourcesBySeat(file)}
-	for _, arch := range []string{"x86_64", "aarch64", "ppc64le", "riscv64"} {
+	for _, arch := range facts.Arches() {
 		variant, err := file.ForArch(arch)
 		if err != nil || arch == own {
 			continue

@@ -180,7 +180,7 @@ func (f *File) Arches() []string {
 	if !readsArch && !strings.Contains(src, "arch=") {
 		return arches
 	}
-	for _, arch := range []string{"x86_64", "aarch64", "ppc64le", "riscv64"} {
+	for _, arch := range facts.Arches() {
 		named := strings.Contains(src, "arch="+archKey(arch)) || readsArch && (arch == "x86_64" || strings.Contains(src, arch))
 		if named && arch != f.options.Arch {
 			arches = append(arches, arch)

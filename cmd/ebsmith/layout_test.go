@@ -14,47 +14,32 @@ import (
 
 const module = "github.com/ebsmith/ebsmith/"
 
-// layers lists every package from the bottom up, with what it may import of those above it in
-// the list. Whoever may import a package may import the public packages that it may.
-var layers = []struct{ dir, mayImport string }{
-	{"easyconfig/text", ""},
-	{"easyconfig/version", ""},
-	{"easyconfig/facts", ""},
-	{"easyconfig/textdiff", ""},
-	{"easyconfig/internal/parallel", ""},
-	{"easyconfig/internal/syntax", "text"},
-	{"easyconfig/internal/eval", "text syntax"},
-	{"easyconfig/internal/style", "text syntax"},
-	{"easyconfig", "text version facts syntax eval"},
-	{"easyconfig/tree", "easyconfig parallel"},
-	{"easyconfig/compat", "version"},
-	{"easyconfig/solve", "tree compat parallel"},
-	{"easyconfig/diff", "easyconfig"},
-	{"easyconfig/lint", "tree compat syntax eval style parallel"},
-	{"easyconfig/bump", "tree solve"},
-	{"templates", "easyconfig"},
-	{"checksum/fetch", ""},
-	{"checksum/patch", ""},
-	{"checksum", "easyconfig fetch"},
-	{"cmd/ebsmith/internal/parallel", ""},
-	{"cmd/ebsmith/internal/pep", ""},
-	{"cmd/ebsmith/internal/upstream", "fetch version parallel pep"},
-	{"cmd/ebsmith/internal/upstream/indextest", "pep"},
-	{"cmd/ebsmith/internal/resolve", "parallel upstream"},
-	{"cmd/ebsmith/internal/update", "tree parallel pep upstream resolve"},
-	{"cmd/ebsmith/internal/compose", "templates bump parallel pep upstream update"},
-	{"cmd/ebsmith/internal/carry", "easyconfig patch"},
-	{"cmd/ebsmith/internal/easystack", "text"},
-	{"cmd/ebsmith/internal/config", "lint compat"},
-	{"cmd/ebsmith/internal/git", ""},
-	{"cmd/ebsmith/internal/git/gittest", ""},
-	{"cmd/ebsmith/internal/github", "parallel"},
-	{"cmd/ebsmith/internal/github/githubtest", ""},
-	{"cmd/ebsmith/internal/testreport", ""},
-	{"cmd/ebsmith/internal/review", "lint diff textdiff parallel git"},
-	{"cmd/ebsmith/internal/report", "lint diff textdiff testreport review"},
-	{"cmd/ebsmith/internal/cli", "*"},
-	{"cmd/ebsmith", "cli"},
+// layers lists every package from the bottom up. A package may import only those of earlier rows, so data goes one way.
+var layers = []string{
+	"easyconfig/text easyconfig/version easyconfig/textdiff easyconfig/remark easyconfig/internal/parallel",
+	"easyconfig/facts",
+	"easyconfig/internal/syntax",
+	"easyconfig/internal/eval easyconfig/internal/style",
+	"easyconfig",
+	"easyconfig/tree",
+	"easyconfig/graph",
+	"easyconfig/compat",
+	"easyconfig/solve",
+	"easyconfig/diff easyconfig/lint easyconfig/bump",
+	"checksum/fetch checksum/patch",
+	"checksum",
+	"templates",
+	"~/parallel ~/easystack ~/upstream/pep ~/pr/testreport",
+	"~/git ~/git/gittest ~/github ~/github/githubtest ~/config",
+	"~/upstream ~/upstream/indextest",
+	"~/extension/resolve",
+	"~/extension",
+	"~/workspace ~/draft/carry",
+	"~/draft",
+	"~/origin ~/pr",
+	"~/report",
+	"~/cli",
+	"cmd/ebsmith",
 }
 
 var soleUsers = map[string]string{
@@ -66,14 +51,13 @@ var soleUsers = map[string]string{
 
 func permittedImports() map[string][]string {
 	permitted := map[string][]string{}
-	for i, layer := range layers {
-		permitted[layer.dir] = nil
-		for _, lower := range layers[:i] {
-			if layer.mayImport == "*" || slices.Contains(strings.Fields(layer.mayImport), path.Base(lower.dir)) {
-				inherited := slices.DeleteFunc(slices.Clone(permitted[lower.dir]), func(dir string) bool { return strings.Contains(dir, "internal") })
-				permitted[layer.dir] = slices.Concat(permitted[layer.dir], []string{lower.dir}, inherited)
-			}
+	var lower []string
+	for _, row := range layers {
+		dirs := strings.Fields(strings.ReplaceAll(row, "~", "cmd/ebsmith/internal"))
+		for _, dir := range dirs {
+			permitted[dir] = lower
 		}
+		lower = slices.Concat(lower, dirs)
 	}
 	return permitted
 }

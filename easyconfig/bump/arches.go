@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
@@ -15,7 +16,7 @@ func (u *update) setDependencies() error {
 	own := u.File.Options().Arch
 	arches := []string{own}
 	if src := u.File.Source(); strings.Contains(src, "ARCH") || strings.Contains(src, "arch=") {
-		others := []string{"x86_64", "aarch64", "ppc64le", "riscv64"}
+		others := facts.Arches()
 		arches = append(arches, slices.DeleteFunc(others, func(arch string) bool { return arch == own })...)
 	}
 	for i, arch := range arches {

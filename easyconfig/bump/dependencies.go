@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -206,8 +207,8 @@ func (u *update) record(picks []solve.Pick) {
 // alternatives names what the target does have of a missing dependency, or of what took over from it.
 func (u *update) alternatives(pick solve.Pick) string {
 	names := []string{pick.Name}
-	if heir, ok := map[string]string{"Qt5": "Qt6", "PyQt5": "PyQt6", "Mesa": "OpenGL", "libGLU": "OpenGL", "Clang": "LLVM"}[pick.Name]; ok {
-		names = append(names, heir)
+	if successor, dropIn := facts.Successor(pick.Name); successor != "" && !dropIn {
+		names = append(names, successor)
 	}
 	var present []string
 	for _, name := range names {

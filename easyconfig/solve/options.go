@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
@@ -21,9 +22,12 @@ type option struct {
 
 func (o *option) label() string { return o.spec.Version + o.spec.Suffix }
 
-// successorOf knows drop-in replacements only; a port such as Qt5 to Qt6 is for a person to decide.
+// successorOf returns the site's successor of a software, or else a drop-in replacement, or "".
 func (s *Solver) successorOf(software string) string {
-	return cmp.Or(s.Successors[software], map[string]string{"pkg-config": "pkgconf", "CUDAcore": "CUDA"}[software])
+	if name, dropIn := facts.Successor(software); dropIn {
+		return cmp.Or(s.Successors[software], name)
+	}
+	return s.Successors[software]
 }
 
 // optionsFor lists the builds that could serve a want, and last the guess for when none does.

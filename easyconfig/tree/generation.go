@@ -5,12 +5,9 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
-
-// A generation is named after the version of the common toolchains. The smaller ones
-// are listed too, because a new generation arrives in a tree from the bottom up.
-func commonToolchains() []string { return []string{"foss", "gompi", "gfbf", "intel", "iimpi"} }
 
 // Toolchains returns the versions of a toolchain that have an easyconfig, oldest first.
 func (t *Tree) Toolchains(name string) []easyconfig.Toolchain {
@@ -27,7 +24,7 @@ func (t *Tree) Toolchains(name string) []easyconfig.Toolchain {
 // Generations returns the names of all generations, such as 2024a or 2026.1, oldest first.
 func (t *Tree) Generations() []string {
 	var names []string
-	for _, family := range commonToolchains() {
+	for _, family := range facts.CommonToolchains() {
 		for _, toolchain := range t.Toolchains(family) {
 			names = append(names, toolchain.Version)
 		}
@@ -39,14 +36,14 @@ func (t *Tree) Generations() []string {
 // GenerationOf returns the generation of a toolchain, or "". Where several share it, as a
 // release and its trial run do, that is the newest that foss has.
 func (t *Tree) GenerationOf(toolchain easyconfig.Toolchain) string {
-	if slices.Contains(commonToolchains(), toolchain.Name) {
+	if slices.Contains(facts.CommonToolchains(), toolchain.Name) {
 		return toolchain.Version
 	}
 	core, ok := t.Core(toolchain)
 	if !ok {
 		return ""
 	}
-	for _, family := range commonToolchains() {
+	for _, family := range facts.CommonToolchains() {
 		for _, top := range slices.Backward(t.Toolchains(family)) {
 			if other, _ := t.Core(top); other == core {
 				return top.Version
@@ -60,7 +57,7 @@ func (t *Tree) GenerationOf(toolchain easyconfig.Toolchain) string {
 // common hierarchies belongs to it if it lies on the same GCCcore; of several, the newest is taken.
 func (t *Tree) InGeneration(name, generation string) (toolchain easyconfig.Toolchain, ok bool) {
 	var core easyconfig.Toolchain
-	for _, family := range append(commonToolchains(), name) {
+	for _, family := range append(facts.CommonToolchains(), name) {
 		top := easyconfig.Toolchain{Name: family, Version: generation}
 		if t.FindToolchain(top) == nil {
 			continue

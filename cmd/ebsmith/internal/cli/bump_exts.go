@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/update"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
@@ -18,7 +18,7 @@ func (j *job) latestVersion(base *easyconfig.File) (version, reason string, err 
 	if err != nil {
 		return "", "", err
 	}
-	answer, err := update.Latest(j.ctx, client, j.tree, base)
+	answer, err := extension.Latest(j.ctx, client, j.tree, base)
 	switch {
 	case err != nil:
 		return "", "", fmt.Errorf("cannot tell the latest version of %s: %w%s; give it with --version", base.Name(), err, rateAdvice(err))
@@ -42,13 +42,14 @@ func (j *job) updateExtensions(d *draft, pinned map[string]string) error {
 		return err
 	}
 	progress, done := j.countLookUps()
-	result, err := update.Extensions(j.ctx, update.Request{
+	result, err := extension.Update(j.ctx, extension.Request{
 		File: d.file, Base: d.base, Trees: j.tree, Client: client, Pinned: slices.Collect(maps.Keys(pinned)), Progress: progress,
 	})
 	if done(); err != nil {
 		return err
 	}
-	d.file, d.notes, d.open = result.File, append(d.notes, result.Notes...), append(d.open, result.Open...)
+	notes, open := result.Remarks.Texts()
+	d.file, d.notes, d.open = result.File, append(d.notes, notes...), append(d.open, open...)
 	maps.Copy(result.Sums, d.knownSums)
 	d.knownSums = result.Sums
 	return nil

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/carry"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft/carry"
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
 

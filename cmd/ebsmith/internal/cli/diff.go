@@ -6,8 +6,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 )
 
 type diffCmd struct {
@@ -33,7 +33,7 @@ func (c *diffCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	found, failures := make([][]review.Comparison, len(inputs)), make([]error, len(inputs))
+	found, failures := make([][]pr.Comparison, len(inputs)), make([]error, len(inputs))
 	if err := s.parallel(len(inputs), func(i int) { found[i], failures[i] = c.compare(s, w, inputs[i]) }); err != nil {
 		return err
 	}
@@ -46,25 +46,25 @@ func (c *diffCmd) Run(s *session) error {
 }
 
 // compare returns the comparisons of a file. If it does not evaluate, they come with the reason.
-func (c *diffCmd) compare(s *session, w *workspace, in input) ([]review.Comparison, error) {
-	file, err := review.NewDocument(w.load(in.path))
+func (c *diffCmd) compare(s *session, w *workspace, in input) ([]pr.Comparison, error) {
+	file, err := pr.NewDocument(w.load(in.path))
 	if err != nil {
 		return nil, err
 	}
 	if c.Against == "" {
-		neighbours := review.Nearest(w.tree, file)
+		neighbours := pr.Nearest(w.tree, file)
 		return neighbours[:min(c.Count, len(neighbours))], file.Err
 	}
-	old, err := review.NewDocument(w.load(s.full(c.Against)))
+	old, err := pr.NewDocument(w.load(s.full(c.Against)))
 	if err != nil {
 		return nil, err
 	}
-	comparison := review.Compare(old, file)
+	comparison := pr.Compare(old, file)
 	_, err = comparison.Changes()
-	return []review.Comparison{comparison}, err
+	return []pr.Comparison{comparison}, err
 }
 
-func (c *diffCmd) explain(s *session, w *workspace, in input, found []review.Comparison, failure error) error {
+func (c *diffCmd) explain(s *session, w *workspace, in input, found []pr.Comparison, failure error) error {
 	switch {
 	case failure != nil:
 		return s.skip(failure)
@@ -77,15 +77,15 @@ func (c *diffCmd) explain(s *session, w *workspace, in input, found []review.Com
 	return nil
 }
 
-func (c *diffCmd) print(s *session, found [][]review.Comparison) error {
+func (c *diffCmd) print(s *session, found [][]pr.Comparison) error {
 	switch c.Format {
 	case "json":
 		return report.ComparisonsJSON(s.stdout, slices.Concat(found...), s.inDiff, c.Summary)
 	case "markdown":
-		var files []review.File
+		var files []pr.File
 		for _, comparisons := range found {
 			if len(comparisons) > 0 {
-				files = append(files, review.File{Path: comparisons[0].New.Path(), Status: review.Updated, Comparisons: comparisons})
+				files = append(files, pr.File{Path: comparisons[0].New.Path(), Status: pr.Updated, Comparisons: comparisons})
 			}
 		}
 		_, err := io.WriteString(s.stdout, report.ReviewMarkdown(files, report.Page{Name: s.inDiff, SummaryOnly: c.Summary}))

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/compose"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -57,7 +57,7 @@ type newRun struct {
 	flags     *newCmd
 	templates *templates.Set
 	software  templates.Software
-	request   compose.Request
+	request   origin.Request
 	indexed   string // where the index has the source
 }
 
@@ -210,7 +210,7 @@ func (r *newRun) template(name string) *templates.Template {
 func (r *newRun) compose() error {
 	progress, done := r.countLookUps()
 	r.request.Progress = progress
-	result, err := compose.File(r.ctx, r.request)
+	result, err := origin.File(r.ctx, r.request)
 	if done(); err != nil {
 		return r.withTreeAdvice(err)
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/checksum/patch"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/compose"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pep"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/templates"
 )
 
@@ -82,7 +82,7 @@ func (r *newRun) interpreter() (version string, err error) {
 	if blank.Draft, err = blank.Template.Inspect(templates.Software{Name: r.software.Name, Version: "0"}, nil); err != nil {
 		return "", err
 	}
-	return compose.Interpreter(blank)
+	return origin.Interpreter(blank)
 }
 
 // openSource reads the source as an archive. It returns nil if there is none, or it cannot be had or is no archive.

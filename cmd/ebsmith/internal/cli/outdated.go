@@ -7,7 +7,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/update"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -47,16 +47,16 @@ func (c *outdatedCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	var statuses []update.Status
+	var statuses []extension.Status
 	for _, file := range files {
-		for _, item := range update.Items(file, j.tree) {
+		for _, item := range extension.Items(file, j.tree) {
 			if c.Extensions || item.Scope == easyconfig.TopLevel {
-				statuses = append(statuses, update.Status{File: file, Item: item})
+				statuses = append(statuses, extension.Status{File: file, Item: item})
 			}
 		}
 	}
 	progress, done := s.countLookUps()
-	update.Check(s.ctx, client, statuses, progress)
+	extension.Check(s.ctx, client, statuses, progress)
 	if done(); s.ctx.Err() != nil {
 		return s.ctx.Err()
 	}
@@ -84,10 +84,10 @@ func (j *job) newestOf(inputs []input) (shown map[*easyconfig.File]string, files
 			found = append(found, file)
 		}
 	}
-	return shown, slices.Concat(files, update.Newest(found, j.tree)), nil
+	return shown, slices.Concat(files, extension.Newest(found, j.tree)), nil
 }
 
-func (c *outdatedCmd) print(j *job, statuses []update.Status, shown map[*easyconfig.File]string) (err error) {
+func (c *outdatedCmd) print(j *job, statuses []extension.Status, shown map[*easyconfig.File]string) (err error) {
 	rows := []outdatedRow{}
 	var unknown int
 	var advice string

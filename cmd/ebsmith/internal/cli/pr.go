@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr/testreport"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/testreport"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -92,7 +92,7 @@ func (c *prTitleCmd) Run(s *session) error {
 		}
 	}
 	if len(files) > 0 {
-		_, err = fmt.Fprintln(s.stdout, text.Printable(review.Title(files)))
+		_, err = fmt.Fprintln(s.stdout, text.Printable(pr.Title(files)))
 	}
 	return err
 }

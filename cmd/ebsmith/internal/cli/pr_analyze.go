@@ -12,8 +12,8 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 )
 
 // commentBudget leaves room below GitHub's limit of 65,536 characters.
@@ -28,7 +28,7 @@ type changeFlags struct {
 
 // analysed is a review, and how to show it.
 type analysed struct {
-	*review.Review
+	*pr.Review
 	blobURL string
 }
 
@@ -58,7 +58,7 @@ func (f changeFlags) analyze(s *session, repository string) (analysed, error) {
 	if err != nil {
 		return analysed{}, err
 	}
-	request := review.Request{Repo: repo, Newest: f.Order == "newest"}
+	request := pr.Request{Repo: repo, Newest: f.Order == "newest"}
 	if f.Base == "" {
 		if f.Base, err = defaultBase(s, repo); err != nil {
 			return analysed{}, err
@@ -78,7 +78,7 @@ func (f changeFlags) analyze(s *session, repository string) (analysed, error) {
 		return analysed{}, fmt.Errorf("with the settings of %s: %w", f.Base, err)
 	}
 	var result analysed
-	if result.Review, err = review.Analyze(s.ctx, request); err != nil {
+	if result.Review, err = pr.Analyze(s.ctx, request); err != nil {
 		return analysed{}, err
 	}
 	for _, note := range result.Notes {

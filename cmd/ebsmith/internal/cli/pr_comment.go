@@ -8,8 +8,8 @@ import (
 	"os"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
@@ -84,7 +84,7 @@ func (c *prCommentCmd) postLabels(s *session, pull *github.PullRequest, labels [
 	if !c.Labels {
 		return nil
 	}
-	err := pull.SetLabels(s.ctx, labels, review.OwnsLabel)
+	err := pull.SetLabels(s.ctx, labels, pr.OwnsLabel)
 	if errors.Is(err, github.ErrForbidden) {
 		s.note("note: %v", err)
 		return nil
@@ -96,7 +96,7 @@ func (c *prCommentCmd) postLabels(s *session, pull *github.PullRequest, labels [
 }
 
 // writeOutputs gives the Action its outputs. None holds text of the pull request.
-func writeOutputs(outcome github.Outcome, result *review.Review) error {
+func writeOutputs(outcome github.Outcome, result *pr.Review) error {
 	counts := map[lint.Severity]int{}
 	for _, finding := range result.Findings() {
 		counts[finding.Severity]++

@@ -6,14 +6,14 @@ import (
 	"path/filepath"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
 // applyBaseSettings takes the settings, and the files that they name, from the base branch, so that a
 // pull request cannot switch off what judges it. Each file gets the rules that the settings above it
 // choose. All else comes from those of the first file.
-func applyBaseSettings(s *session, request *review.Request) error {
+func applyBaseSettings(s *session, request *pr.Request) error {
 	root := request.Repo.Root
 	read := func(file string) ([]byte, error) {
 		if name, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(name) {
@@ -53,7 +53,7 @@ func applyBaseSettings(s *session, request *review.Request) error {
 }
 
 // changedFolders returns those with a changed easyconfig or patch, or else the top one.
-func changedFolders(request *review.Request) []string {
+func changedFolders(request *pr.Request) []string {
 	var folders []string
 	seen := map[string]bool{}
 	for _, change := range request.Changes {

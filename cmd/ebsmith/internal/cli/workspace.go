@@ -13,6 +13,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -108,7 +109,7 @@ func (s *session) settingsFor(dir string) (*config.Settings, error) {
 // optionsFor lays the flags over the settings.
 func (s *session) optionsFor(settings *config.Settings) (easyconfig.Options, error) {
 	options := easyconfig.Options{Facts: settings.Facts(), Arch: cmp.Or(s.flags.Arch, settings.Arch), Env: map[string]string{}}
-	if families := []string{"x86_64", "aarch64", "ppc64le", "riscv64"}; options.Arch != "" && !slices.Contains(families, options.Arch) {
+	if families := facts.Arches(); options.Arch != "" && !slices.Contains(families, options.Arch) {
 		return options, fmt.Errorf("there is no CPU family %q; arch takes %s", options.Arch, strings.Join(families, ", "))
 	}
 	maps.Copy(options.Env, settings.Env)

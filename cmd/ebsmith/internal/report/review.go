@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
 )
@@ -53,10 +53,10 @@ type limits struct{ findings, params, items int }
 // ReviewMarkdown returns the comment on a pull request, or "" if there is nothing
 // to say. To stay within the budget it cuts long lists of findings, then drops
 // diffs, then shortens summaries and at last leaves out files, and says so.
-func ReviewMarkdown(files []review.File, page Page) string {
+func ReviewMarkdown(files []pr.File, page Page) string {
 	var sections []section
 	for _, f := range files {
-		if s := page.section(f); len(s.summary)+len(s.findings) > 0 || f.Status == review.Unread {
+		if s := page.section(f); len(s.summary)+len(s.findings) > 0 || f.Status == pr.Unread {
 			sections = append(sections, s)
 		}
 	}
@@ -100,26 +100,26 @@ func fit(sections []section, budget int) string {
 	return strings.Join(texts[:kept], "") + "… and " + Count(len(texts)-kept, "more file") + ".\n"
 }
 
-func (p Page) section(f review.File) section {
-	title := map[review.Status]string{
-		review.NewSoftware: "New software", review.Updated: "Updated software", review.Changed: "Changed easyconfig",
-		review.Unread: "Not reviewed", review.Affected: "Affected easyconfig", review.Patch: "Patch",
+func (p Page) section(f pr.File) section {
+	title := map[pr.Status]string{
+		pr.NewSoftware: "New software", pr.Updated: "Updated software", pr.Changed: "Changed easyconfig",
+		pr.Unread: "Not reviewed", pr.Affected: "Affected easyconfig", pr.Patch: "Patch",
 	}[f.Status]
 	s := section{heading: "#### " + title + " " + codeSpan(path.Base(f.Path)), findings: slices.Clone(f.Findings)}
 	slices.SortStableFunc(s.findings, func(a, b lint.Finding) int {
 		return slices.Index(gravestFirst(), a.Severity) - slices.Index(gravestFirst(), b.Severity)
 	})
 	switch f.Status {
-	case review.Unread:
+	case pr.Unread:
 		s.lead = "The file was not read: " + codeSpan(cutAt(f.Reason, messageWidth))
-	case review.Changed:
+	case pr.Changed:
 		// GitHub shows the diff of an edited file itself.
 		for _, c := range f.Comparisons {
 			if changes, _ := c.Changes(); len(changes) > 0 {
 				s.summary = summarise(changes, codeSpan)
 			}
 		}
-	case review.Updated:
+	case pr.Updated:
 		s.lead = "Compared with " + codeSpan(path.Base(f.Comparisons[0].Old.Path())) + ":"
 		s.summary = summaryOf(f.Comparisons[0], codeSpan)
 		for rank, c := range f.Comparisons {
@@ -131,7 +131,7 @@ func (p Page) section(f review.File) section {
 	return s
 }
 
-func (p Page) fold(c review.Comparison, rank int) *foldedDiff {
+func (p Page) fold(c pr.Comparison, rank int) *foldedDiff {
 	old := c.Old.Path()
 	body := p.fileLink(p.Name(old), old) + "\n\n" + diffBlock(textdiff.Unified(
 		textdiff.File{Path: p.Name(old), Text: c.Old.Plain()},
@@ -216,7 +216,7 @@ func bullets(items []string, limit int) string {
 }
 
 // ReviewJSON writes the labels, the comment and what is known of each file.
-func ReviewJSON(w io.Writer, r *review.Review, comment string, name Namer) error {
+func ReviewJSON(w io.Writer, r *pr.Review, comment string, name Namer) error {
 	type finding struct {
 		Line     int           `json:"line"`
 		Column   int           `json:"column"`
@@ -226,7 +226,7 @@ func ReviewJSON(w io.Writer, r *review.Review, comment string, name Namer) error
 	}
 	type file struct {
 		File        string             `json:"file"`
-		Status      review.Status      `json:"status"`
+		Status      pr.Status          `json:"status"`
 		Comparisons []comparisonRecord `json:"comparisons"`
 		Findings    []finding          `json:"findings"`
 	}

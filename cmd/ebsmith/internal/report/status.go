@@ -6,7 +6,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/testreport"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr/testreport"
 )
 
 func statusHeader() []string {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pep"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 )
 
 // A Catalog is the packages of one language, as seen from one version of its interpreter.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pep"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 )
 
 // A Package describes a release to someone who writes its first easyconfig.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pep"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 )
 
 // A Service is a kind of place that announces releases.

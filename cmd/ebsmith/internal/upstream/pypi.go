@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pep"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 )
 
 // Python returns the catalog of PyPI for the given interpreter. Without a Python version

@@ -1,6 +1,6 @@
 package upstream
 
-import "github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pep"
+import "github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 
 // A Requirement is one package's need of another.
 type Requirement struct {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pep"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/indextest"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 )
 
 var python312 = pep.Environment{Python: "3.12.3", Arch: "x86_64"}

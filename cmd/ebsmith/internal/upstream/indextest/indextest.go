@@ -17,7 +17,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pep"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 )
 
 // A Server answers for every service at once. It sends an ETag with each page, and obeys it.

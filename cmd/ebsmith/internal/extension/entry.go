@@ -1,0 +1,175 @@
+package extension
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
+)
+
+// An entry is an extension as the file has it before the update.
+type entry struct {
+	easyconfig.Extension
+	download string // the name of its file on the server
+	indexed  bool   // that file is the index's, so the index knows its name and its sum
+	changed  bool   // its version is no longer that of the base
+	outworn  bool   // its file is, or has to be, another than in the base, as a wheel for a new Python is
+}
+
+// lists returns the source lists of a file's extensions in one language, by key. Of an
+// extension that is listed twice, the last counts.
+func (l language) lists(file *easyconfig.File) (byKey map[string]*easyconfig.SourceList, inOrder []*easyconfig.SourceList) {
+	byKey = map[string]*easyconfig.SourceList{}
+	for _, list := range file.SourceLists() {
+		if list.Scope == easyconfig.InExtension && list.Owner.Version != "" && languageOf(file, list.Owner) == l {
+			byKey[l.key(list.Owner.Name)], inOrder = list, append(inOrder, list)
+		}
+	}
+	return byKey, inOrder
+}
+
+// readEntries fills in the bundle's entries, and returns them as the resolver wants them.
+func (b *bundle) readEntries() []resolve.Entry {
+	byKey, inOrder := b.lang.lists(b.file)
+	before, _ := b.lang.lists(b.Base)
+	trial := b.tryOtherVersions(inOrder)
+	var entries []resolve.Entry
+	twice := map[string]bool{}
+	for _, list := range inOrder {
+		ext, key := list.Owner, b.lang.key(list.Owner.Name)
+		if byKey[key] != list {
+			twice[key] = true
+			continue
+		}
+		e := &entry{Extension: ext, changed: before[key] == nil || before[key].Owner.Version != ext.Version}
+		e.download, e.indexed = b.lang.download(list)
+		if e.outworn = e.changed; !e.changed && pep.IsWheel(e.download) {
+			former, _ := b.lang.download(before[key])
+			e.outworn = former != e.download || !b.env.Installs(e.download)
+		}
+		b.entries[key] = e
+		stays := b.whyItStays(e, list, trial)
+		if twice[key] {
+			stays = "is listed twice"
+		}
+		entries = append(entries, resolve.Entry{
+			Name: ext.Name, Version: ext.Version, Stays: stays,
+			Extras: pep.SplitExtras(ext.Option("use_pip_extras").Text()),
+			Edited: !e.changed && (ext.Options.Get("patches").Truth() || editsSource(ext)),
+		})
+	}
+	return entries
+}
+
+func (b *bundle) whyItStays(e *entry, list *easyconfig.SourceList, trial trial) string {
+	located, _ := locate(list, e.Version)
+	switch version, key := e.Entry.Index(1), b.lang.key(e.Name); {
+	case isTied(b.file, e.Extension):
+		return "has the easyconfig's version"
+	case slices.ContainsFunc(b.Pinned, func(name string) bool { return b.lang.key(name) == key }):
+		return "is pinned"
+	case !version.IsLiteral() || version.Text() != e.Version || trial.uses[version.Span()] > 1 || trial.spills && version.Span() != version.Site():
+		return "takes its version from something else in the file"
+	case !e.indexed && b.lang.projectIn(located) != "":
+		return "installs a project of another name, " + b.lang.projectIn(located)
+	case e.download == "" || !e.indexed && (trial.lists[key] == nil || origin(trial.lists[key]) == origin(list)):
+		return "has no source that follows its version"
+	}
+	return ""
+}
+
+// editsSource reports whether an extension runs sed before it is installed, which is how
+// easyconfigs loosen requirements.
+func editsSource(ext easyconfig.Extension) bool {
+	return strings.Contains(ext.Options.Get("preinstallopts").Text(), "sed ")
+}
+
+// download returns the name of a source's file on its server, and whether it is the index's.
+// Its address need not be: a site may have put a mirror in the options for all extensions.
+func (l language) download(list *easyconfig.SourceList) (name string, indexed bool) {
+	source, found := archive(list)
+	if !found {
+		return "", false
+	}
+	name = path.Base(source.DownloadName())
+	projects, _ := locate(list, list.Owner.Version)
+	if project := l.projectIn(projects); project != "" {
+		return name, l.key(project) == l.key(list.Owner.Name)
+	}
+	if source.Git() != nil || source.IsURL() || isOnForge(source) || ownFolders(source).Exists() {
+		return name, false
+	}
+	if l == rLang {
+		return name, name == list.Owner.Name+"_"+list.Owner.Version+".tar.gz"
+	}
+	project, _, ok := pep.SplitFileName(name)
+	return name, ok && l.key(project) == l.key(list.Owner.Name)
+}
+
+// projectIn returns the name of the located project, if it is in the language's index.
+func (l language) projectIn(projects []upstream.Project) string {
+	services := map[language][]upstream.Service{python: {upstream.PyPI}, rLang: {upstream.CRAN, upstream.Bioconductor}}
+	if len(projects) > 0 && slices.Contains(services[l], projects[0].Service) {
+		return projects[0].Name
+	}
+	return ""
+}
+
+// ownFolders returns the source_urls that an extension's source has for itself.
+func ownFolders(source easyconfig.Source) easyconfig.Value {
+	return source.Spec.Get("source_urls").Or(source.List.Owner.Options.Get("source_urls"))
+}
+
+func isOnForge(source easyconfig.Source) bool {
+	urls := source.URLs()
+	return len(urls) > 0 && (strings.Contains(urls[0], "github.com/") || strings.Contains(urls[0], "/-/"))
+}
+
+// A trial shows what else would change with the versions of the extensions.
+type trial struct {
+	uses   map[text.Span]int                 // of each definition of a version
+	lists  map[string]*easyconfig.SourceList // as they are at other versions
+	spills bool                              // a variable carries the change into what the easyconfig is or needs
+}
+
+func (b *bundle) tryOtherVersions(lists []*easyconfig.SourceList) trial {
+	t := trial{uses: map[text.Span]int{b.file.Param("version").Span(): 1}, spills: true}
+	for _, dep := range b.file.Dependencies() {
+		t.uses[dep.VersionValue.Span()]++
+	}
+	for _, ext := range slices.Concat(b.file.Extensions(), b.file.Components()) {
+		t.uses[ext.Entry.Index(1).Span()]++
+	}
+	var edits []text.Edit
+	for _, list := range lists {
+		if version := list.Owner.Entry.Index(1); version.IsLiteral() && t.uses[version.Span()] == 1 {
+			edits = append(edits, text.Edit{Span: version.Span(), New: b.file.Quote("9" + list.Owner.Version)})
+		}
+	}
+	if changed, err := b.file.Apply(edits...); err == nil {
+		t.lists, _ = b.lang.lists(changed)
+		t.spills = slices.ContainsFunc(easyconfig.Changed(b.file, changed), func(param string) bool {
+			return strings.HasPrefix(param, "version") || strings.HasPrefix(param, "source") || strings.HasSuffix(param, "dependencies")
+		})
+	}
+	return t
+}
+
+// origin returns what decides which bytes a list's source has.
+func origin(list *easyconfig.SourceList) string {
+	source, found := archive(list)
+	switch {
+	case !found:
+		return ""
+	case source.Git() != nil:
+		return source.Git().Tag + source.Git().Commit
+	case len(source.URLs()) == 0:
+		return source.Name
+	}
+	return source.URLs()[0]
+}

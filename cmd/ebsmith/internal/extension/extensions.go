@@ -1,0 +1,208 @@
+package extension
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+)
+
+// A Request asks for the extensions of a file to be updated.
+type Request struct {
+	// File has all its other changes already, and Base is what it was before them.
+	File, Base *easyconfig.File
+	Trees      *tree.Tree
+	Client     *upstream.Client
+	// Pinned names the extensions that keep the version that they have in File.
+	Pinned []string
+	// Requires holds, by extension, requirements that take the place of the index's, as for a package that it lacks.
+	Requires map[string][]upstream.Requirement
+	// Progress hears how far the look-ups are.
+	Progress parallel.Progress
+}
+
+// A Result is the updated file, but for the checksums of the extensions that it had.
+type Result struct {
+	File *easyconfig.File
+	// Sums holds the SHA256 of the new sources, by file name, as far as they are known.
+	Sums    map[string]string
+	Remarks remark.List
+}
+
+// A bundle is the extensions of one language in a file that is being updated.
+type bundle struct {
+	Request
+	*Result
+	ctx      context.Context
+	lang     language
+	file     *easyconfig.File
+	env      pep.Environment
+	catalog  upstream.Catalog
+	entries  map[string]*entry
+	provided map[string]resolve.Provider
+
+	prefersSources, tellsArchesApart bool
+}
+
+// Update moves each Python and R extension to the newest release that goes with the
+// others and with the file's dependencies, and adds what they require.
+func Update(ctx context.Context, request Request) (Result, error) {
+	result := Result{File: request.File, Sums: map[string]string{}}
+	left := len(request.File.Extensions())
+	for _, lang := range []language{python, rLang} {
+		b := &bundle{Request: request, Result: &result, ctx: ctx, lang: lang, file: result.File, entries: map[string]*entry{}}
+		b.prefersSources, b.tellsArchesApart = sourcesAreCustom(b.file), len(b.file.Arches()) > 1
+		if _, lists := lang.lists(b.file); lists != nil {
+			if err := b.update(); err != nil {
+				return Result{}, err
+			}
+			result.File, left = b.file, left-len(lists)
+		}
+	}
+	switch all := request.File.Extensions(); {
+	case len(all) == 0:
+		result.Remarks.Note(remark.Extension, "there are no extensions to update")
+	case left > bareNames(all):
+		result.Remarks.Open(remark.Extension, "update by hand the %d extensions that are neither Python nor R packages; "+
+			"'ebsmith outdated' lists their releases", left-bareNames(all))
+	}
+	return result, nil
+}
+
+func bareNames(exts []easyconfig.Extension) (count int) {
+	for _, ext := range exts {
+		if ext.Version == "" {
+			count++
+		}
+	}
+	return count
+}
+
+func (b *bundle) apply(edits []text.Edit) (err error) {
+	if len(edits) > 0 {
+		b.file, err = b.file.Apply(edits...)
+	}
+	return err
+}
+
+func (b *bundle) update() error {
+	interpreter := b.lang.version(b.file, b.Trees)
+	if interpreter == "" {
+		b.Remarks.Open(remark.Extension, "the %[1]s extensions are not updated, since no dependency says which %[1]s they are for", b.lang)
+		return nil
+	}
+	if err := b.openCatalog(interpreter); err != nil {
+		return err
+	}
+	dependencies, missing := runtimeDependencies(b.file, b.Trees)
+	if missing != nil {
+		b.Remarks.Note(remark.Extension, "no tree has %s, so what is installed there may be added here again", strings.Join(missing, ", "))
+	}
+	b.provided = b.lang.provided(b.file, dependencies, interpreter)
+	solved, err := resolve.Resolve(b.ctx, resolve.Request{
+		Catalog:  amended{b.catalog, b.Requires},
+		Entries:  b.readEntries(),
+		Provided: b.provided,
+		Progress: b.Progress,
+		Unfit: func(e *resolve.Entry, release upstream.Release) string {
+			_, unfit := b.pick(b.entryOf(e), release)
+			return unfit
+		},
+	})
+	if err != nil {
+		return err
+	}
+	b.report(solved)
+	files := b.newFiles(solved.Choices)
+	if err := b.setVersions(solved.Choices); err != nil {
+		return err
+	}
+	if err := b.apply(b.arrange(solved.Choices)); err != nil {
+		return err
+	}
+	return b.setFiles(solved.Choices, files)
+}
+
+func (b *bundle) openCatalog(interpreter string) error {
+	if b.lang == python {
+		b.env = pep.Environment{Python: interpreter, Arch: b.file.Options().Arch}
+		b.catalog = b.Client.Python(b.env)
+		return nil
+	}
+	release, err := b.settleBioconductor(interpreter)
+	b.catalog = b.Client.R(upstream.RTarget{Version: interpreter, Bioconductor: release})
+	return err
+}
+
+// amended is a catalog that has been told the requirements of some packages.
+type amended struct {
+	upstream.Catalog
+	requires map[string][]upstream.Requirement
+}
+
+func (a amended) Requirements(ctx context.Context, name, version, extra string) ([]upstream.Requirement, error) {
+	if needs, told := a.requires[name]; told && extra == "" {
+		return needs, nil
+	}
+	return a.Catalog.Requirements(ctx, name, version, extra)
+}
+
+func (b *bundle) entryOf(e *resolve.Entry) *entry {
+	if e == nil {
+		return nil
+	}
+	return b.entries[b.lang.key(e.Name)]
+}
+
+func (b *bundle) setVersions(choices []*resolve.Choice) error {
+	var edits []text.Edit
+	for _, c := range choices {
+		if e := b.entryOf(c.Entry); e != nil && e.Version != c.Version {
+			more, err := b.file.SetString(e.Entry.Index(1), c.Version)
+			if edits = append(edits, more...); err != nil {
+				return err
+			}
+		}
+	}
+	return b.apply(edits)
+}
+
+// setFiles makes the extensions name their files as the index does, and checks the outcome.
+func (b *bundle) setFiles(choices []*resolve.Choice, files []upstream.File) error {
+	lists, _ := b.lang.lists(b.file)
+	var edits []text.Edit
+	for i, c := range choices {
+		if list := lists[b.lang.key(c.Name)]; list != nil && files[i].Name != "" {
+			more, _ := b.followIndex(list, files[i], c.Entry == nil) // a failure shows below
+			edits = append(edits, more...)
+		}
+	}
+	if err := b.apply(edits); err != nil {
+		return err
+	}
+	lists, _ = b.lang.lists(b.file)
+	for i, c := range choices {
+		list := lists[b.lang.key(c.Name)]
+		switch {
+		case list == nil && c.Entry == nil: // arrange has said why
+		case list == nil || list.Owner.Version != c.Version:
+			return errors.New("the edits did not give " + c.Name + " its version " + c.Version)
+		case files[i].Name == "":
+		default:
+			if name, _ := b.lang.download(list); name != files[i].Name {
+				b.Remarks.Open(remark.Extension, "%s: make its source %s, not %s", c.Name, files[i].Name, name)
+			} else if files[i].SHA256 != "" {
+				b.Sums[list.Sources[0].Name] = files[i].SHA256
+			}
+		}
+	}
+	return nil
+}

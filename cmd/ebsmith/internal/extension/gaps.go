@@ -1,0 +1,91 @@
+package extension
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+)
+
+// A Wish is a package that a software requires.
+type Wish struct {
+	upstream.Requirement
+	Build bool // only to be built
+}
+
+// A Gap is a wish that a file's dependencies do not meet.
+type Gap struct {
+	Wish
+	// Have is the dependency that brings the package in another version, if there is one.
+	Have resolve.Provider
+	// Offer is an easyconfig that the file could depend on for it, or nil, and Fits tells that its version would do.
+	Offer *easyconfig.File
+	Fits  bool
+}
+
+// Gaps returns what a file lacks of the packages of a language, which is Python or R.
+func Gaps(file *easyconfig.File, trees *tree.Tree, lang string, wishes []Wish) []Gap {
+	l := language(lang)
+	interpreter := l.version(file, trees)
+	loaded, _ := runtimeDependencies(file, trees) // those that are missing have been reported
+	atRun := l.provided(file, loaded, interpreter)
+	tools := buildDependencies(file, trees)
+	atBuild := l.provided(file, slices.Concat(tools, loaded), interpreter)
+	for _, tool := range tools {
+		l.add(atBuild, tool.Name(), tool.Name(), tool.Version())
+	}
+	shelf := l.newShelf(file, trees)
+	var gaps []Gap
+	for _, wish := range wishes {
+		meets := func(p resolve.Provider) bool { return p.By != "" && (p.Version == "" || wish.Allows(p.Version)) }
+		gap := Gap{Wish: wish, Have: atRun[l.key(wish.Name)]}
+		if wish.Build {
+			gap.Have = atBuild[l.key(wish.Name)]
+		}
+		if meets(gap.Have) {
+			continue
+		}
+		var offered resolve.Provider
+		gap.Offer, offered = shelf.supplier(wish)
+		gap.Fits = meets(offered)
+		gaps = append(gaps, gap)
+	}
+	return gaps
+}
+
+// buildDependencies returns the files of the build dependencies, and of what is loaded with them.
+func buildDependencies(file *easyconfig.File, trees *tree.Tree) (tools []*easyconfig.File) {
+	var theirs []*easyconfig.File
+	for _, dep := range file.Dependencies() {
+		if tool := load(trees.Resolve(file.Toolchain(), dep.Spec)); dep.Role == easyconfig.Build && tool != nil {
+			loaded, _ := runtimeDependencies(tool, trees)
+			tools, theirs = append(tools, tool), append(theirs, loaded...)
+		}
+	}
+	return append(tools, theirs...)
+}
+
+// supplier is find, but for a build it also knows two more kinds: a backend that comes with its front end, as
+// poetry-core does with poetry, and a program that PyPI merely wraps, as it does CMake.
+func (s *shelf) supplier(wish Wish) (*easyconfig.File, resolve.Provider) {
+	key := s.lang.key(wish.Name)
+	if found := s.find(wish.Name); found != nil {
+		return found, s.offer(found.Name()).packages[key]
+	}
+	if !wish.Build {
+		return nil, resolve.Provider{}
+	}
+	family, _, _ := strings.Cut(key, "-")
+	for _, software := range slices.Concat(s.byKey[key], s.byKey[family]) {
+		switch offer := s.offer(software); {
+		case offer.packages[key].By != "":
+			return offer.file, offer.packages[key]
+		case offer.file != nil && s.lang.key(software) == key:
+			return offer.file, resolve.Provider{By: software, Version: offer.file.Version()}
+		}
+	}
+	return nil, resolve.Provider{}
+}

@@ -1,0 +1,112 @@
+package extension
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+)
+
+// maxNamed bounds the packages that one message names.
+const maxNamed = 8
+
+// report gives the reason for each choice that is not simply the newest release.
+func (b *bundle) report(solved resolve.Result) {
+	shelf := sync.OnceValue(func() *shelf { return b.lang.newShelf(b.file, b.Trees) })
+	var moved int
+	var added []string
+	var failed failures
+	for _, c := range solved.Choices {
+		e := b.entryOf(c.Entry)
+		switch {
+		case e == nil:
+			added = append(added, c.Name)
+			b.Remarks.Note(remark.Extension, "%s %s: added, as %s requires it%s", c.Name, c.Version, c.NeededBy, b.suggestion(shelf(), c.Name))
+		case c.Version != e.Version:
+			if moved++; editsSource(e.Extension) {
+				b.Remarks.Note(remark.Extension, "%s: check that its preinstallopts still suit %s", c.Name, c.Version)
+			}
+		case c.Entry.Stays != "" && !isTied(b.file, e.Extension):
+			b.Remarks.Note(remark.Extension, "%s: stays at %s, as it %s", c.Name, c.Version, c.Entry.Stays)
+		}
+		switch {
+		case c.HeldBack != "":
+			b.Remarks.Note(remark.Extension, "%s: %s is the newest that fits: %s", c.Name, c.Version, c.HeldBack)
+		case errors.Is(c.Err, upstream.ErrNotFound) && e != nil && !e.indexed:
+			b.Remarks.Note(remark.Extension, "%s: stays at %s, as it comes from elsewhere and the index does not have it", c.Name, c.Version)
+		case c.Err != nil:
+			failed.add(c.Name, c.Err)
+		}
+	}
+	for _, failure := range solved.Failed {
+		failed.add(failure.Name, failure.Err)
+	}
+	b.Remarks.Note(remark.Extension, "%s extensions: %d of %d updated, %d added", b.lang, moved, len(b.entries), len(added))
+	if moved > 0 {
+		b.noteDatedComment()
+	}
+	if added != nil && b.lang == python {
+		b.Remarks.Note(remark.Extension, "PyPI knows neither import names nor build requirements: %s may need a 'modulename' or a build dependency", some(added))
+	}
+	for _, unmet := range solved.Unmet {
+		b.Remarks.Open(remark.Extension, "%s%s", unmet.Reason, b.suggestion(shelf(), unmet.Name))
+	}
+	for _, line := range failed.lines() {
+		b.Remarks.Open(remark.Extension, "could not look up %s", line)
+	}
+}
+
+// noteDatedComment points out the comment in which the large bundles say when they were updated.
+func (b *bundle) noteDatedComment() {
+	for line := range strings.Lines(b.file.Source()) {
+		if strings.HasPrefix(line, "#") && strings.Contains(line, " updated on ") {
+			b.Remarks.Note(remark.Extension, "this comment is now out of date: %s", strings.TrimSpace(line))
+		}
+	}
+}
+
+// suggestion names an easyconfig that has a package which the file lacks, if there is one.
+func (b *bundle) suggestion(s *shelf, name string) string {
+	found := s.find(name)
+	if found == nil || b.entries[b.lang.key(name)] != nil || b.provided[b.lang.key(name)].By != "" {
+		return ""
+	}
+	return fmt.Sprintf("; %s has it too: consider --dep %s", found.FileName(), found.Name())
+}
+
+// failures gathers failed look-ups by their cause, so that a service that is down costs one
+// line and not a thousand. The zero value is empty.
+type failures struct {
+	causes []string
+	names  map[string][]string
+}
+
+func (f *failures) add(name string, err error) {
+	cause := upstream.Cause(err)
+	if f.names == nil {
+		f.names = map[string][]string{}
+	}
+	if f.names[cause] == nil {
+		f.causes = append(f.causes, cause)
+	}
+	f.names[cause] = append(f.names[cause], name)
+}
+
+func (f *failures) lines() []string {
+	var lines []string
+	for _, cause := range f.causes {
+		lines = append(lines, some(f.names[cause])+": "+cause)
+	}
+	return lines
+}
+
+func some(names []string) string {
+	if len(names) > maxNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
+	}
+	return strings.Join(names, ", ")
+}

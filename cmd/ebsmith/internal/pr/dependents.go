@@ -1,0 +1,118 @@
+package pr
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+)
+
+// maxDependents keeps the users of a removed library from crowding out the rest of a review.
+const maxDependents = 10
+
+// losses are what a pull request deletes, or moves away.
+type losses struct {
+	software []string
+	patches  map[string][]string // names, by folder
+}
+
+// dependents returns the easyconfigs of the checkout that need a file which the pull request takes away.
+// It searches the whole tree only if an easyconfig is gone.
+func (a *analysis) dependents() []string {
+	lost := a.losses()
+	if len(lost.software) == 0 && len(lost.patches) == 0 {
+		return nil
+	}
+	entries := a.after.All()
+	names := make([]string, len(entries))
+	parallel.Each(len(entries), runtime.GOMAXPROCS(0), func(i int) {
+		e := entries[i]
+		if a.merged.Has(e.Path()) && (usesPatch(e, lost.patches[path.Dir(e.Path())]) || a.losesDependency(e, lost.software)) {
+			names[i] = e.Path()
+		}
+	})
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+func (a *analysis) losses() losses {
+	lost := losses{patches: map[string][]string{}}
+	for _, change := range a.Changes {
+		switch folder := path.Dir(change.Path); {
+		case !change.Deleted || archived(change.Path):
+		case isPatch(change.Path):
+			lost.patches[folder] = append(lost.patches[folder], path.Base(change.Path))
+		case strings.HasSuffix(change.Path, ".eb") && a.hasTree:
+			src, _ := fs.ReadFile(a.Base, change.Path) // if the base lacks it too, nothing is lost
+			if file, err := easyconfig.Parse(change.Path, string(src), a.Lint.Parse); err == nil && file.Name() != "" {
+				lost.software = append(lost.software, file.Name())
+			}
+		}
+	}
+	slices.Sort(lost.software)
+	lost.software = slices.Compact(lost.software)
+	return lost
+}
+
+func usesPatch(entry *tree.Entry, patches []string) bool {
+	if len(patches) == 0 {
+		return false
+	}
+	file, err := entry.Load()
+	return err == nil && slices.ContainsFunc(file.SourceLists(), func(list *easyconfig.SourceList) bool {
+		return slices.ContainsFunc(list.Sources, func(source easyconfig.Source) bool { return slices.Contains(patches, source.Name) })
+	})
+}
+
+// losesDependency reports whether the base has a file for the entry's toolchain or one of its dependencies,
+// and the merged tree has none.
+func (a *analysis) losesDependency(entry *tree.Entry, software []string) bool {
+	if len(software) == 0 {
+		return false
+	}
+	src, _ := entry.Source() // searching is quicker than evaluating
+	if !slices.ContainsFunc(software, func(name string) bool { return strings.Contains(src, name) }) {
+		return false
+	}
+	file, err := entry.Load()
+	if err != nil {
+		return false
+	}
+	toolchain := file.Toolchain()
+	needs := []easyconfig.Spec{{Name: toolchain.Name, Version: toolchain.Version, Toolchain: easyconfig.System()}}
+	for _, dep := range file.Dependencies() {
+		needs = append(needs, dep.Spec)
+	}
+	return slices.ContainsFunc(needs, func(need easyconfig.Spec) bool {
+		return slices.Contains(software, need.Name) && a.after.Resolve(toolchain, need) == nil && a.before.Resolve(toolchain, need) != nil
+	})
+}
+
+// aboutLosses thins out the findings of files that are only dependents: it keeps those about what is missing,
+// and only for the first few files.
+func aboutLosses(findings []lint.Finding, dependent map[string]bool) []lint.Finding {
+	var kept []lint.Finding
+	seen, last := map[string]bool{}, 0
+	for _, f := range findings {
+		if dependent[f.File] {
+			if f.Rule != "dep-missing" && f.Rule != "patch-missing" {
+				continue
+			}
+			if seen[f.File] = true; len(seen) > maxDependents {
+				continue
+			}
+			last = len(kept)
+		}
+		kept = append(kept, f)
+	}
+	if len(seen) > maxDependents {
+		kept[last].Message += fmt.Sprintf(" (%d files in all need what is removed)", len(seen))
+	}
+	return kept
+}

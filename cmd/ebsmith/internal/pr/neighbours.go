@@ -1,0 +1,144 @@
+package pr
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/diff"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+	"github.com/ebsmith/ebsmith/easyconfig/version"
+)
+
+// A Document is an easyconfig whose text could be read.
+type Document struct {
+	*easyconfig.File
+	// Err says why it does not evaluate. It can still be compared as text.
+	Err error
+}
+
+// NewDocument takes the results of [easyconfig.Parse] or of loading a tree's
+// entry. It fails only if there is no text to compare.
+func NewDocument(file *easyconfig.File, err error) (Document, error) {
+	var fault *easyconfig.Error
+	if file == nil || errors.As(err, &fault) && fault.Kind == easyconfig.Limit && file.Source() == "" {
+		return Document{}, err
+	}
+	return Document{file, err}, nil
+}
+
+// Plain returns the text as a clean save would have it: without a byte order
+// mark, and with Unix line ends.
+func (d Document) Plain() string {
+	return strings.ReplaceAll(strings.TrimPrefix(d.Source(), text.BOM), "\r\n", "\n")
+}
+
+// Software returns the name that the file gives, or if it does not evaluate,
+// the part of its file name before the version.
+func (d Document) Software() string {
+	if d.Name() != "" {
+		return d.Name()
+	}
+	name := strings.TrimSuffix(path.Base(d.Path()), ".eb")
+	if folder := path.Base(path.Dir(d.Path())); strings.HasPrefix(name, folder+"-") {
+		return folder
+	}
+	for i := 1; i < len(name); i++ {
+		if name[i-1] == '-' && '0' <= name[i] && name[i] <= '9' {
+			return name[:i-1]
+		}
+	}
+	return name
+}
+
+// A Comparison is a file set against an older one.
+type Comparison struct {
+	Old, New Document
+	// Lines is the number of lines removed or added, line ends aside.
+	Lines int
+}
+
+// Compare sets two files against each other.
+func Compare(old, file Document) Comparison {
+	return Comparison{old, file, textdiff.Distance(old.Plain(), file.Plain())}
+}
+
+// Changes lists what changed in meaning, or says which file does not evaluate.
+func (c Comparison) Changes() ([]diff.Change, error) {
+	if err := cmp.Or(c.New.Err, c.Old.Err); err != nil {
+		return nil, err
+	}
+	return diff.Compare(c.Old.File, c.New.File), nil
+}
+
+// SavedDifferently reports whether only one file has a byte order mark, or
+// Windows line ends.
+func (c Comparison) SavedDifferently() bool {
+	a, b := c.Old.Source(), c.New.Source()
+	return strings.HasPrefix(a, text.BOM) != strings.HasPrefix(b, text.BOM) ||
+		strings.Contains(a, "\r\n") != strings.Contains(b, "\r\n")
+}
+
+// Nearest compares a file with the others of its software, and returns first
+// the one with the fewest changed lines. Ties go to the same toolchain name,
+// and then to the closest version that is not later.
+func Nearest(t *tree.Tree, file Document) []Comparison {
+	var neighbours []Comparison
+	for _, entry := range t.Entries(file.Software()) {
+		old, err := NewDocument(entry.Load())
+		if err != nil {
+			continue
+		}
+		// However the file was reached, it is not its own neighbour.
+		if entry.FileName != path.Base(file.Path()) || old.Source() != file.Source() {
+			neighbours = append(neighbours, Compare(old, file))
+		}
+	}
+	own := file.Toolchain()
+	slices.SortStableFunc(neighbours, func(a, b Comparison) int {
+		if a.Lines != b.Lines {
+			return a.Lines - b.Lines
+		}
+		x, y := a.Old.Toolchain(), b.Old.Toolchain()
+		return cmp.Or(
+			trueFirst(x.Name == own.Name, y.Name == own.Name),
+			closestEarlier(file.Version(), a.Old.Version(), b.Old.Version()),
+			closestEarlier(own.Version, x.Version, y.Version),
+		)
+	})
+	return neighbours
+}
+
+// closestEarlier orders versions from own downwards, then from own upwards.
+func closestEarlier(own, a, b string) int {
+	earlyA, earlyB := version.Compare(a, own) <= 0, version.Compare(b, own) <= 0
+	if earlyA && earlyB {
+		return version.Compare(b, a)
+	}
+	return cmp.Or(trueFirst(earlyA, earlyB), version.Compare(a, b))
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// sortNewest orders neighbours as upstream's bot does: by the date of their
+// first commit and then by path, both falling.
+func sortNewest(neighbours []Comparison, added map[string]time.Time) {
+	slices.SortFunc(neighbours, func(a, b Comparison) int {
+		x, y := a.Old.Path(), b.Old.Path()
+		return cmp.Or(added[y].Compare(added[x]), strings.Compare(y, x))
+	})
+}

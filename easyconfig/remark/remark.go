@@ -1,0 +1,65 @@
+// Package remark holds what a step has to say about a file: notes, which are advice, and open points,
+// which a person must still settle.
+package remark
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Kind tells what a remark is about. Code goes by the kind, so that rewording a text changes nothing.
+type Kind string
+
+// The kinds.
+const (
+	Refused     Kind = "refused"            // the file cannot be made
+	Present     Kind = "present"            // the file, or one like it, exists already
+	Missing     Kind = "missing-dependency" // no easyconfig provides something that it needs
+	Dependency  Kind = "dependency"
+	Value       Kind = "value" // a parameter that was computed, guessed or left as it was
+	Source      Kind = "source"
+	Requirement Kind = "requirement" // what the software's own files ask for
+	Extension   Kind = "extension"
+	Patch       Kind = "patch"
+	Checksum    Kind = "checksum"
+	Lint        Kind = "lint"
+)
+
+// Remark is one note or open point.
+type Remark struct {
+	Kind Kind
+	Open bool
+	// Text is for people. Lines after the first quote something, such as a hunk.
+	Text string
+}
+
+// List holds remarks in the order in which they were made.
+type List []Remark
+
+// Note adds advice.
+func (l *List) Note(kind Kind, format string, args ...any) {
+	*l = append(*l, Remark{Kind: kind, Text: fmt.Sprintf(format, args...)})
+}
+
+// Open adds an open point.
+func (l *List) Open(kind Kind, format string, args ...any) {
+	*l = append(*l, Remark{Kind: kind, Open: true, Text: fmt.Sprintf(format, args...)})
+}
+
+// Add appends the remarks of another step.
+func (l *List) Add(more ...Remark) { *l = append(*l, more...) }
+
+// HasOpen reports whether there is an open point.
+func (l List) HasOpen() bool { return slices.ContainsFunc(l, func(r Remark) bool { return r.Open }) }
+
+// Texts returns the wording of the notes and of the open points.
+func (l List) Texts() (notes, open []string) {
+	for _, r := range l {
+		if r.Open {
+			open = append(open, r.Text)
+		} else {
+			notes = append(notes, r.Text)
+		}
+	}
+	return notes, open
+}
