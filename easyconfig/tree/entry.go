@@ -1,8 +1,11 @@
 package tree
 
 import (
+	"cmp"
 	"path"
+	"strings"
 	"sync"
+	"weak"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
@@ -15,9 +18,12 @@ type Entry struct {
 
 	index *index // nil for an overlay
 	dir   string
-	once  sync.Once
-	file  *easyconfig.File
-	err   error
+
+	lock       sync.Mutex
+	file       *easyconfig.File
+	peeked     weak.Pointer[easyconfig.File] // spares a second evaluation while the file is still in memory
+	err        error
+	unreadable bool
 }
 
 // IsOverlay reports whether the entry was added by [Tree.With].
@@ -33,17 +39,31 @@ func (e *Entry) Path() string {
 
 // Load reads and evaluates the file, once. The results are those of [easyconfig.Parse],
 // except that the File is nil if the file cannot be opened or read.
-func (e *Entry) Load() (*easyconfig.File, error) {
-	e.once.Do(func() {
-		if e.IsOverlay() {
-			return
+func (e *Entry) Load() (*easyconfig.File, error) { return e.evaluate(true) }
+
+// Peek is like Load, but the tree does not keep the file for it. That spares memory in a pass over many files.
+func (e *Entry) Peek() (*easyconfig.File, error) { return e.evaluate(false) }
+
+func (e *Entry) evaluate(keep bool) (*easyconfig.File, error) {
+	if e.IsOverlay() {
+		return e.file, nil
+	}
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	file := cmp.Or(e.file, e.peeked.Value())
+	if file == nil && !e.unreadable {
+		src, err := e.Source()
+		if err == nil {
+			file, err = easyconfig.Parse(e.Path(), src, e.index.options)
 		}
-		var src string
-		if src, e.err = e.Source(); e.err == nil {
-			e.file, e.err = easyconfig.Parse(e.Path(), src, e.index.options)
-		}
-	})
-	return e.file, e.err
+		e.err, e.unreadable = err, file == nil
+	}
+	if keep {
+		e.file = file
+	} else if e.file == nil {
+		e.peeked = weak.Make(file)
+	}
+	return file, e.err
 }
 
 // Source reads the file's text without evaluating or keeping it, for a quick search through many files.
@@ -57,6 +77,12 @@ func (e *Entry) Source() (string, error) {
 	}
 	defer func() { _ = file.Close() }()
 	return easyconfig.ReadSource(file)
+}
+
+// IsNamedFor reports whether the file's name allows that it is built with a toolchain. It reads nothing.
+// Any name allows the system toolchain.
+func (e *Entry) IsNamedFor(toolchain easyconfig.Toolchain) bool {
+	return toolchain.IsSystem() || strings.Contains(e.FileName, "-"+toolchain.Name+"-"+toolchain.Version)
 }
 
 // isOf tells the files of UCX from those of UCX-CUDA where the two share a folder.

@@ -113,6 +113,21 @@ func (t *Tree) Resolve(toolchain easyconfig.Toolchain, dep easyconfig.Spec) *Ent
 	return nil
 }
 
+// Builds returns the readable easyconfigs of a software for a toolchain and those below it, sorted by file name.
+func (t *Tree) Builds(software string, toolchain easyconfig.Toolchain) []*easyconfig.File {
+	levels, _ := t.Hierarchy(toolchain)
+	var builds []*easyconfig.File
+	for _, entry := range t.Entries(software) {
+		if !slices.ContainsFunc(levels, entry.IsNamedFor) {
+			continue
+		}
+		if file, err := entry.Load(); err == nil && slices.Contains(levels, file.Toolchain()) {
+			builds = append(builds, file)
+		}
+	}
+	return builds
+}
+
 // Core returns the GCCcore at the bottom of a toolchain, which is what the toolchains of a generation share.
 func (t *Tree) Core(toolchain easyconfig.Toolchain) (core easyconfig.Toolchain, ok bool) {
 	levels, _ := t.Hierarchy(toolchain)

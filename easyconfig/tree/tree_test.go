@@ -179,3 +179,20 @@ func TestOnlyWhatIsAskedForIsOpenedAndOnce(t *testing.T) {
 		t.Errorf("opened %v, want %v", files.opened, want)
 	}
 }
+
+func TestBuildsForAToolchain(t *testing.T) {
+	trees := open(future())
+	for on, want := range map[string]string{
+		"foss/2031.1":    "FFTW/4-GCC-21.1.0 FFTW/4-gompi-2031.1 zlib/2-GCCcore-21.1.0",
+		"GCCcore/21.1.0": "zlib/2-GCCcore-21.1.0",
+		"system/system":  "zlib/3",
+	} {
+		var got []string
+		for _, file := range slices.Concat(trees.Builds("FFTW", toolchain(on)), trees.Builds("zlib", toolchain(on))) {
+			got = append(got, file.Spec().String())
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s has %q, want %s", on, got, want)
+		}
+	}
+}

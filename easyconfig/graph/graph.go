@@ -1,0 +1,107 @@
+// Package graph relates the easyconfigs of a tree: what a file needs, in which order and through which
+// chains, what uses it, and what a generation holds.
+//
+// A graph reads a file when it is first asked about it, and keeps a summary in place of its syntax tree.
+// All but a [Walk] is safe for concurrent use, and a cycle of dependencies does no harm.
+package graph
+
+import (
+	"path"
+	"sync"
+	"sync/atomic"
+	"unique"
+
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+)
+
+// Graph holds the dependencies of one tree, as far as they were asked for.
+type Graph struct {
+	tree        *tree.Tree
+	summaries   *cache[*tree.Entry, *summary] // shared by the graphs that For derives
+	nodes       cache[*tree.Entry, *Node]
+	providers   cache[request, *Node]
+	generations cache[easyconfig.Toolchain, string]
+	// Nodes and software have numbers from 1, so that a walk needs no maps.
+	lastID      atomic.Int32
+	softwareIDs cache[string, int32]
+}
+
+// request is a dependency of a file with some toolchain. Most are made by many files, and resolved once.
+type request struct {
+	toolchain  unique.Handle[easyconfig.Toolchain]
+	dependency unique.Handle[easyconfig.Spec]
+}
+
+// New reads nothing yet.
+func New(t *tree.Tree) *Graph {
+	return &Graph{tree: t, summaries: &cache[*tree.Entry, *summary]{}}
+}
+
+// For returns the graph of a tree that shares files with that of g, as one with more overlays does.
+// It reads none of those a second time. For g's own tree it returns g.
+func (g *Graph) For(t *tree.Tree) *Graph {
+	if t == g.tree {
+		return g
+	}
+	return &Graph{tree: t, summaries: g.summaries}
+}
+
+// Node returns the node of an entry, which is always the same one, or nil for a nil entry.
+func (g *Graph) Node(entry *tree.Entry) *Node {
+	if entry == nil {
+		return nil
+	}
+	return g.nodes.get(entry, func() *Node {
+		s := g.summaries.get(entry, func() *summary { return &summary{entry: entry} })
+		return &Node{graph: g, id: g.lastID.Add(1), path: entry.Path(), summary: s}
+	})
+}
+
+// NodeOf returns the node of a file that evaluates. Unless the tree has loaded this very File, the node
+// is a new one, whose edges lead into the tree and to which none leads.
+func (g *Graph) NodeOf(file *easyconfig.File) *Node {
+	if entry := g.tree.Find(file.Spec()); entry != nil && entry.FileName == path.Base(file.Path()) {
+		if same, _ := entry.Peek(); same == file {
+			return g.Node(entry)
+		}
+	}
+	s := &summary{}
+	s.once.Do(func() { s.describe(file) })
+	return &Node{graph: g, id: g.lastID.Add(1), path: file.Path(), summary: s}
+}
+
+// All returns the nodes of [tree.Tree.All]. It reads no file.
+func (g *Graph) All() []*Node {
+	var nodes []*Node
+	for _, entry := range g.tree.All() {
+		nodes = append(nodes, g.Node(entry))
+	}
+	return nodes
+}
+
+// cache keeps one value for each key. It builds a value outside its lock, so that no file waits for another.
+type cache[K comparable, V any] struct {
+	lock   sync.RWMutex
+	values map[K]V
+}
+
+func (c *cache[K, V]) get(key K, build func() V) V {
+	c.lock.RLock()
+	value, ok := c.values[key]
+	c.lock.RUnlock()
+	if ok {
+		return value
+	}
+	value = build()
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if first, ok := c.values[key]; ok {
+		return first
+	}
+	if c.values == nil {
+		c.values = map[K]V{}
+	}
+	c.values[key] = value
+	return value
+}

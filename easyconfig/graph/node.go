@@ -1,0 +1,147 @@
+package graph
+
+import (
+	"path"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unique"
+
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+)
+
+// Kind tells why one file needs another. Kinds are joined with | to choose several.
+type Kind uint8
+
+// The kinds of edges, and the usual choices of them.
+const (
+	Toolchain Kind = 1 << iota
+	Build          // builddependencies
+	Runtime        // dependencies
+	Multi          // one version in multi_deps
+
+	Loaded = Toolchain | Runtime    // all that is loaded with a module
+	All    = Loaded | Build | Multi // all that must be installed first
+)
+
+// Includes reports whether an edge is of one of the kinds.
+func (k Kind) Includes(e *Edge) bool { return e.Kind&k != 0 }
+
+// Edge leads from a file to its toolchain or to a dependency. The system toolchain and external modules have none.
+type Edge struct {
+	// To is nil if no easyconfig provides it.
+	To *Node
+	// Index is its place in [easyconfig.File.Dependencies], or -1 for the toolchain.
+	Index int
+	Kind  Kind
+	// AlsoBuild marks a Runtime edge to a file that a Build edge leads to as well.
+	AlsoBuild bool
+
+	toID int32 // with it, a walk passes a node that it has seen without fetching it
+	spec unique.Handle[easyconfig.Spec]
+}
+
+// Spec returns what the file asks for. Its toolchain is zero unless the file names one for it.
+func (e *Edge) Spec() easyconfig.Spec { return e.spec.Value() }
+
+// summary is what a file says by itself, whatever tree it is in. Its strings went through
+// unique.Make, which copies them, so they don't keep the file's text alive.
+type summary struct {
+	entry   *tree.Entry
+	once    sync.Once
+	err     error
+	spec    easyconfig.Spec
+	wrapper bool
+	edges   []Edge // without their ends
+}
+
+func (s *summary) read() *summary {
+	s.once.Do(func() {
+		var file *easyconfig.File
+		if file, s.err = s.entry.Peek(); s.err == nil {
+			s.describe(file)
+		}
+	})
+	return s
+}
+
+func (s *summary) describe(file *easyconfig.File) {
+	deps := file.Dependencies()
+	s.spec, s.wrapper = unique.Make(file.Spec()).Value(), file.Param("easyblock").Text() == "ModuleRC"
+	s.edges = make([]Edge, 0, len(deps)+1)
+	if t := s.spec.Toolchain; !t.IsSystem() && !t.IsZero() {
+		own := easyconfig.Spec{Name: t.Name, Version: t.Version, Toolchain: easyconfig.System()}
+		s.edges = append(s.edges, Edge{Index: -1, Kind: Toolchain, spec: unique.Make(own)})
+	}
+	kinds := [...]Kind{easyconfig.Runtime: Runtime, easyconfig.Build: Build, easyconfig.Multi: Multi}
+	for i := range deps {
+		if dep := &deps[i]; !dep.External && dep.Role != easyconfig.Hidden {
+			s.edges = append(s.edges, Edge{Index: i, Kind: kinds[dep.Role], spec: unique.Make(dep.Spec)})
+		}
+	}
+}
+
+// Node is an easyconfig in a graph.
+type Node struct {
+	graph   *Graph
+	id      int32
+	path    string
+	summary *summary
+	cycles  atomic.Int32 // see leadsToCycle
+
+	once       sync.Once // Edges sets the fields below
+	softwareID int32
+	edges      []Edge
+}
+
+// Entry returns the file's entry in the tree, or nil if it has none.
+func (n *Node) Entry() *tree.Entry { return n.summary.entry }
+
+// Path returns the file's path.
+func (n *Node) Path() string { return n.path }
+
+// FileName returns the file's name without its folder.
+func (n *Node) FileName() string { return path.Base(n.path) }
+
+// Err tells why the file cannot be read or evaluated. Such a node has a zero spec and no edges.
+func (n *Node) Err() error { return n.summary.read().err }
+
+// Spec returns the build that the file describes.
+func (n *Node) Spec() easyconfig.Spec { return n.summary.read().spec }
+
+// IsWrapper reports whether the module is only another name for its first dependency, as Java 17 is.
+func (n *Node) IsWrapper() bool { return n.summary.read().wrapper }
+
+// String returns the module's name, or the file's if that cannot be read.
+func (n *Node) String() string {
+	if n.Err() != nil {
+		return n.FileName()
+	}
+	return n.Spec().String()
+}
+
+// Edges returns the edge to the toolchain and then those to the dependencies, in the order of
+// [easyconfig.File.Dependencies]. Several may lead to one file. The slice is shared.
+func (n *Node) Edges() []Edge {
+	n.once.Do(n.resolve)
+	return n.edges
+}
+
+func (n *Node) resolve() {
+	g, s := n.graph, n.summary.read()
+	n.softwareID = g.softwareIDs.get(s.spec.Name, func() int32 { return g.lastID.Add(1) })
+	n.edges = slices.Clone(s.edges)
+	toolchain, forBuilding := unique.Make(s.spec.Toolchain), map[*Node]bool{}
+	for i := range n.edges {
+		e := &n.edges[i]
+		e.To = g.providers.get(request{toolchain, e.spec}, func() *Node { return g.Node(g.tree.Resolve(s.spec.Toolchain, e.Spec())) })
+		if e.To == nil {
+			continue
+		}
+		e.toID, e.AlsoBuild = e.To.id, e.Kind == Runtime && forBuilding[e.To]
+		if e.Kind == Build {
+			forBuilding[e.To] = true
+		}
+	}
+}
