@@ -1,8 +1,8 @@
 // Package fetch gets files over HTTP, HTTPS, FTP and git without trusting the network.
 //
-// A [Client] retries what may pass, keeps to 8 connections a host, gives up on a silent server, and never shows a
-// password. [Client.Get] reads a small document into memory. [Client.Download] streams a file of any size to disk,
-// and a [Place] says where EasyBuild would look for it.
+// A [Client] retries after transient failures, keeps to 8 connections a host, gives up on a silent server, and never
+// shows a password. [Client.Get] reads a small document into memory, and [Client.Query] does so within a service's
+// rate limit. [Client.Download] streams a file of any size to disk, and a [Place] says where EasyBuild would look for it.
 package fetch
 
 import (
@@ -47,11 +47,11 @@ type Progress struct {
 // A Client makes requests. It is safe for concurrent use, and its limits hold across all its users.
 // It obeys the variables http_proxy, https_proxy, ftp_proxy and no_proxy.
 type Client struct {
-	options Options
-	http    *http.Client
-	clones  chan struct{} // a slot for each repository that is being packed
-	pause   time.Duration // before the second attempt; it doubles
-	dead    sync.Map      // from an origin to its lastFailure
+	options   Options
+	transport *transport
+	clones    chan struct{} // a slot for each repository that is being packed
+	pause     time.Duration // before the second attempt; it doubles
+	dead      sync.Map      // from an origin to its lastFailure
 }
 
 // New returns a client. It opens no connection yet.
@@ -63,10 +63,10 @@ func New(options Options) *Client {
 		options.Progress = func(Progress) {}
 	}
 	return &Client{
-		options: options,
-		http:    &http.Client{Transport: newTransport(options.Timeout), CheckRedirect: followRedirect},
-		clones:  make(chan struct{}, parallelClones),
-		pause:   time.Second,
+		options:   options,
+		transport: newTransport(options.Timeout),
+		clones:    make(chan struct{}, parallelClones),
+		pause:     time.Second,
 	}
 }
 
@@ -118,8 +118,9 @@ func (c *Client) request(ctx context.Context, address string, header http.Header
 	if err != nil {
 		return err
 	}
+	client := http.Client{Transport: c.transport, CheckRedirect: followRedirect}
 	return retry(ctx, c.pause, func() error {
-		response, err := c.http.Do(request)
+		response, err := client.Do(request)
 		if err != nil {
 			return withoutURL(err)
 		}

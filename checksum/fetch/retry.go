@@ -8,14 +8,10 @@ import (
 	"net"
 	"net/http"
 	"net/textproto"
-	"strconv"
 	"time"
 )
 
-const (
-	attempts      = 3
-	maxRetryAfter = time.Minute
-)
+const attempts = 3
 
 // permanent marks an error that another attempt would only repeat.
 type permanent struct{ error }
@@ -31,26 +27,37 @@ func retry(ctx context.Context, pause time.Duration, try func() error) error {
 			return nil
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case !mayPass(err):
+		case !isTransient(err):
 			return err
 		case attempt == attempts:
 			return fmt.Errorf("%w (%d attempts)", err, attempts)
 		}
-		wait := max(pause, retryAfter(err))
-		if wait > maxRetryAfter {
+		wait := pause
+		if status := (*StatusError)(nil); errors.As(err, &status) {
+			asked, _ := retryAfter(status.Header)
+			wait = max(pause, asked)
+		}
+		if wait > maxPause {
 			return fmt.Errorf("%w (the server asks for a pause of %s)", err, wait.Round(time.Second))
 		}
-		select {
-		case <-time.After(wait):
-			pause *= 2
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := sleep(ctx, wait); err != nil {
+			return err
 		}
+		pause *= 2
 	}
 }
 
-// mayPass reports whether the same request could succeed a moment later.
-func mayPass(err error) bool {
+func sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-time.After(pause):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// isTransient reports whether the same request could succeed a moment later.
+func isTransient(err error) bool {
 	var (
 		status      *StatusError
 		reply       *textproto.Error
@@ -68,20 +75,4 @@ func mayPass(err error) bool {
 		return !lookup.IsNotFound
 	}
 	return true
-}
-
-// retryAfter returns the pause that the server asked for, in seconds or as a date, or zero.
-func retryAfter(err error) time.Duration {
-	var status *StatusError
-	if !errors.As(err, &status) {
-		return 0
-	}
-	value := status.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if date, err := http.ParseTime(value); err == nil {
-		return time.Until(date)
-	}
-	return 0
 }

@@ -27,7 +27,7 @@ func serveTLS(t *testing.T, http2 bool, handler http.HandlerFunc) (server *httpt
 
 func trusting(server *httptest.Server, options Options) *Client {
 	client := testClient(options)
-	client.http.Transport.(*transport).http.TLSClientConfig = server.Client().Transport.(*http.Transport).TLSClientConfig.Clone()
+	client.transport.http.TLSClientConfig = server.Client().Transport.(*http.Transport).TLSClientConfig.Clone()
 	return client
 }
 

@@ -12,15 +12,6 @@ import (
 	"time"
 )
 
-const (
-	connectionsPerHost = 8
-
-	// A host that leaves this many requests in a row without any answer is taken to be down. Otherwise a bundle of a
-	// thousand extensions would wait out three timeouts for each of them.
-	unansweredLimit = connectionsPerHost * attempts
-	downFor         = time.Minute
-)
-
 // transport applies the limits to each hop of a request, so that they also hold for the hosts that redirects lead to.
 type transport struct {
 	http    *http.Transport
@@ -53,10 +44,11 @@ func httpProxy(request *http.Request) (*url.URL, error) {
 	return http.ProxyFromEnvironment(request)
 }
 
-// RoundTrip waits for a free slot at the host, which is held until the body is closed. Waiting is not silence.
+// RoundTrip holds a slot at the host until the body is closed. The wait for it does not count towards the timeout.
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	host := t.host(request.URL.Host)
-	if err := host.enter(request.Context()); err != nil {
+	rate, _ := request.Context().Value(rateKey{}).(*Rate)
+	if err := host.enter(request.Context(), rate); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancelCause(request.Context())
@@ -81,6 +73,9 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		body.release()
 		return nil, err
 	}
+	if pause, asked := pauseAfter(response.StatusCode, response.Header); asked && rate != nil {
+		host.pause(pause)
+	}
 	body.body, response.Body, response.Request = response.Body, body, request
 	return response, nil
 }
@@ -90,47 +85,9 @@ func (t *transport) host(name string) *host {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.hosts[name] == nil {
-		t.hosts[name] = &host{slots: make(chan struct{}, connectionsPerHost)}
+		t.hosts[name] = &host{name: name, slots: make(chan struct{}, connectionsPerHost)}
 	}
 	return t.hosts[name]
-}
-
-// host counts the open requests to one server, and remembers whether it answers.
-type host struct {
-	slots chan struct{}
-
-	mu         sync.Mutex
-	unanswered int
-	lastError  error
-	lastTry    time.Time
-}
-
-func (h *host) enter(ctx context.Context) error {
-	select {
-	case h.slots <- struct{}{}:
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.unanswered >= unansweredLimit && time.Since(h.lastTry) < downFor {
-		h.leave()
-		return permanent{fmt.Errorf("the host seems to be down: %w", h.lastError)}
-	}
-	return nil
-}
-
-func (h *host) leave() { <-h.slots }
-
-func (h *host) record(err error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if err == nil || !mayPass(err) {
-		h.unanswered = 0
-		return
-	}
-	h.unanswered++
-	h.lastError, h.lastTry = err, time.Now()
 }
 
 // watchedBody ends its request when the server stays silent for too long.

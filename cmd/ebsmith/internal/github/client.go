@@ -12,8 +12,6 @@ import (
 	"time"
 
 	gh "github.com/google/go-github/v62/github"
-
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 )
 
 const pageSize = 100 // the most that GitHub allows
@@ -54,7 +52,7 @@ func New(opts Options) (*Client, error) {
 		return nil, errors.New("GITHUB_API_URL must be a URL such as https://github.example.org/api/v3")
 	}
 	t := &transport{
-		base: base, token: strings.TrimSpace(opts.Token), maxWait: opts.MaxWait, notify: opts.Notify, sleep: parallel.Sleep,
+		base: base, token: strings.TrimSpace(opts.Token), maxWait: opts.MaxWait, notify: opts.Notify, sleep: sleep,
 	}
 	if t.notify == nil {
 		t.notify = func(string) {}

@@ -8,8 +8,9 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"time"
+
+	"github.com/ebsmith/ebsmith/checksum/fetch"
 )
 
 const (
@@ -41,12 +42,15 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		case err == nil && rateLimited(response, body):
 			// The request was turned away, so even a POST may be sent again.
 			pause = rateLimitPause(response.Header, limits)
-			if limits, waited = limits+1, waited+pause; waited > t.maxWait {
+			limits++
+			waited += pause
+			if waited > t.maxWait {
 				return nil, t.limitError(pause)
 			}
 			t.notify(fmt.Sprintf("GitHub's rate limit is reached; waiting %s", pause))
 		case err != nil || response.StatusCode >= http.StatusInternalServerError:
-			if failures++; failures == attempts || request.Method == http.MethodPost {
+			failures++
+			if failures == attempts || request.Method == http.MethodPost {
 				return response, err
 			}
 			pause = backoff(failures)
@@ -75,7 +79,8 @@ func (t *transport) send(original *http.Request) (response *http.Response, body 
 	if t.token != "" && request.URL.Scheme == t.base.Scheme && request.URL.Host == t.base.Host {
 		request.Header.Set("Authorization", "Bearer "+t.token)
 	}
-	if response, err = http.DefaultTransport.RoundTrip(request); err == nil {
+	response, err = http.DefaultTransport.RoundTrip(request)
+	if err == nil {
 		body, err = io.ReadAll(io.LimitReader(response.Body, maxReplySize))
 		_ = response.Body.Close()
 	}
@@ -105,18 +110,20 @@ func rateLimited(response *http.Response, body []byte) bool {
 // rateLimitPause follows GitHub's guidance: Retry-After, else the time of the
 // reset, else a minute that doubles with each earlier refusal.
 func rateLimitPause(header http.Header, earlier int) time.Duration {
-	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
-		return time.Duration(max(seconds, 1)) * time.Second
+	if pause, asked := fetch.AskedPause(header); asked {
+		return max(pause.Round(time.Second), time.Second)
 	}
-	reset, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64)
-	if err != nil || header.Get("X-RateLimit-Remaining") != "0" {
-		return time.Minute << earlier
-	}
-	now, err := http.ParseTime(header.Get("Date")) // the reset is by GitHub's clock
-	if err != nil {
-		now = time.Now()
-	}
-	return time.Duration(min(max(reset-now.Unix(), 0), 24*60*60)+1) * time.Second
+	return time.Minute << earlier
 }
 
 func backoff(failures int) time.Duration { return time.Second / 2 << failures }
+
+// sleep pauses, unless the context ends first.
+func sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-time.After(pause):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,12 +1,10 @@
-// Package parallel spreads work over a bounded number of goroutines, counts it and lets it wait.
+// Package parallel spreads work over a bounded number of goroutines, and counts it.
 package parallel
 
 import (
-	"context"
 	"fmt"
 	"sync"
 	"sync/atomic"
-	"time"
 )
 
 // Each calls work for each index below count, in at most that many goroutines. A panic
@@ -46,14 +44,4 @@ func (p Progress) Counter(total int) (tick func()) {
 	}
 	var done atomic.Int64
 	return func() { p(int(done.Add(1)), total) }
-}
-
-// Sleep pauses, unless the context ends first.
-func Sleep(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-time.After(pause):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
@@ -80,14 +79,4 @@ func (c *Client) store(address string, r *reply) {
 	if c.options.Cache != "" && err == nil && os.MkdirAll(c.options.Cache, 0o700) == nil {
 		_ = os.WriteFile(c.cachePath(address), append(append(head, '\n'), r.body...), 0o600)
 	}
-}
-
-// turns makes those who want the same address wait for the first, whose reply then serves all.
-type turns struct{ locks sync.Map }
-
-func (t *turns) take(address string) (release func()) {
-	entry, _ := t.locks.LoadOrStore(address, new(sync.Mutex))
-	lock := entry.(*sync.Mutex)
-	lock.Lock()
-	return lock.Unlock
 }

@@ -13,11 +13,16 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 )
 
 // ErrNotFound says that a service does not know what it was asked for.
 var ErrNotFound = errors.New("not found")
+
+// ErrRateLimit says that a service will not answer again soon.
+var ErrRateLimit = fetch.ErrRateLimit
 
 // Cause says why a look-up failed, in the same words for all that failed alike at one host.
 func Cause(err error) string {
@@ -69,14 +74,13 @@ type Client struct {
 	options Options
 	indexes Indexes
 	started time.Time
-	limits  limits
-	turns   turns
+	pending singleflight.Group // by address, so that one reply serves all who wait for it
 
 	packageLists memo[map[string]record]
 	downloads    memo[download]
 }
 
-// New returns a client. The fetcher brings the retries and the bound on connections; if it
+// New returns a client. The fetcher brings the retries and the limits of each host; if it
 // is offline, the client answers from its cache.
 func New(fetcher *fetch.Client, options Options) *Client {
 	return &Client{fetch: fetcher, options: options, indexes: options.Indexes.withDefaults(), started: time.Now()}

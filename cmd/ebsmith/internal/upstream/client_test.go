@@ -108,12 +108,13 @@ func TestShortPauseIsSatOut(t *testing.T) {
 	}
 }
 
-func TestGitHubIsPaced(t *testing.T) {
-	var g gate
-	for i := range gitHubPerMinute + 1 {
-		if pause, err := g.book(true); err != nil || pause > 0 != (i == gitHubPerMinute) {
-			t.Fatalf("request %d: got %v, %v", i, pause, err)
-		}
+func TestOnlyGitHubIsPaced(t *testing.T) {
+	c := New(nil, Options{})
+	if rate := c.rateOf("https://api.github.com/repos/o/k/tags"); rate != (fetch.Rate{Requests: 850, Per: time.Minute}) {
+		t.Errorf("GitHub: got %v", rate)
+	}
+	if rate := c.rateOf("https://pypi.org/pypi/k/json"); rate != (fetch.Rate{}) {
+		t.Errorf("PyPI: got %v", rate)
 	}
 }
 

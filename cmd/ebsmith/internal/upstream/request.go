@@ -40,7 +40,8 @@ func decodeJSON(address string, body []byte, into any) error {
 }
 
 func (c *Client) getWithHeader(ctx context.Context, address string, header http.Header) ([]byte, http.Header, error) {
-	reply, err := c.reply(ctx, address, header)
+	shared, err, _ := c.pending.Do(address, func() (any, error) { return c.reply(ctx, address, header) })
+	reply := shared.(*reply)
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -55,12 +56,11 @@ func (c *Client) getWithHeader(ctx context.Context, address string, header http.
 
 // reply answers from the cache where that is allowed, and otherwise asks whether it still holds.
 func (c *Client) reply(ctx context.Context, address string, header http.Header) (*reply, error) {
-	defer c.turns.take(address)()
 	kept := c.load(address)
 	if kept != nil && (c.fetch.Offline() || kept.Checked.After(c.started) || !c.options.Revalidate && kept.isFresh()) {
 		return kept, nil
 	}
-	document, err := c.ask(ctx, address, requestHeader(address, header, kept))
+	document, err := c.fetch.Query(ctx, address, requestHeader(address, header, kept), c.rateOf(address))
 	var status *fetch.StatusError
 	switch {
 	case errors.Is(err, fetch.ErrOffline):
@@ -77,6 +77,14 @@ func (c *Client) reply(ctx context.Context, address string, header http.Header) 
 	kept.Checked = time.Now()
 	c.store(address, kept)
 	return kept, nil
+}
+
+// rateOf returns the rate at which the service behind an address may be asked.
+func (c *Client) rateOf(address string) fetch.Rate {
+	if strings.HasPrefix(address, c.indexes.GitHub+"/repos/") {
+		return fetch.Rate{Requests: 850, Per: time.Minute} // GitHub allows 900 reads a minute
+	}
+	return fetch.Rate{}
 }
 
 func meansMissing(code int) bool {
@@ -109,7 +117,7 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &http.Response{StatusCode: http.StatusOK, Header: header, Body: io.NopCloser(bytes.NewReader(body)), Request: request}, nil
+	return &http.Response{StatusCode: http.StatusOK, Header: header.Clone(), Body: io.NopCloser(bytes.NewReader(body)), Request: request}, nil
 }
 
 func gunzip(address string, packed []byte) ([]byte, error) {
