@@ -52,18 +52,6 @@ func decode[T any](d *Draft, file string) (content T) {
 	return content
 }
 
-// fields reads the "Key: value" lines that start PKG-INFO and make up R's DESCRIPTION. Indented lines continue one.
-func fields(text string) map[string][]string {
-	head, _, _ := strings.Cut(strings.ReplaceAll(text, "\r\n", "\n"), "\n\n")
-	values := map[string][]string{}
-	for line := range strings.Lines(strings.NewReplacer("\n ", " ", "\n\t", " ").Replace(head)) {
-		if key, value, ok := strings.Cut(line, ":"); ok {
-			values[key] = append(values[key], strings.TrimSpace(value))
-		}
-	}
-	return values
-}
-
 // firstText returns the text of the first file that matches one of the patterns, tried in order.
 func (d *Draft) firstText(globs ...string) string {
 	for _, glob := range globs {

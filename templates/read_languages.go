@@ -34,7 +34,7 @@ func (d *Draft) readGo() {
 }
 
 func (d *Draft) readR() {
-	description := fields(d.archive.Text("DESCRIPTION"))
+	description := firstParagraph(d.archive.Text("DESCRIPTION"))
 	field := func(key string) string { return strings.Join(description[key], " ") }
 	homepage, _, _ := strings.Cut(field("URL"), ",")
 	d.about(homepage, cmp.Or(field("Description"), field("Title")))

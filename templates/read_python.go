@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
 type pyproject struct {
@@ -26,7 +28,7 @@ type pyproject struct {
 func (d *Draft) readPython() {
 	config := decode[pyproject](d, "pyproject.toml")
 	project := config.Project
-	metadata := fields(d.firstText("PKG-INFO", "*.dist-info/METADATA"))
+	metadata := firstParagraph(d.firstText("PKG-INFO", "*.dist-info/METADATA"))
 	field := func(key string) string { return strings.Join(metadata[key], " ") }
 
 	links := map[string]string{"homepage": field("Home-page")}
@@ -76,9 +78,7 @@ func (d *Draft) readPythonScripts(declared []string) {
 }
 
 // bareName is what the spellings of a project and of its module have in common.
-func bareName(name string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("-_.", r) }), "")
-}
+func bareName(name string) string { return strings.ReplaceAll(facts.PythonName(name), "-", "") }
 
 // readPythonModule finds the name to import, which EasyBuild takes to be the name in lower case with "_" for "-".
 func (d *Draft) readPythonModule() {

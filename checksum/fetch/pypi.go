@@ -2,16 +2,10 @@ package fetch
 
 import (
 	"context"
-	"html"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
-)
 
-var (
-	separatorRun = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-_.]+`) })
-	hashedLink   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`href="([^"#]+)#(sha256|md5)=([0-9a-f]+)"`) })
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
 // resolvePyPI turns the address that PYPI_SOURCE spells, which PyPI no longer serves for every file, into the one
@@ -23,20 +17,21 @@ func (c *Client) resolvePyPI(ctx context.Context, address string) (resolved, sha
 	if !found {
 		return address, ""
 	}
-	project := separatorRun().ReplaceAllString(strings.ToLower(path.Base(path.Dir(rest))), "-")
+	project := facts.PythonName(path.Base(path.Dir(rest)))
 	index, err := c.Get(ctx, prefix+site+"/simple/"+project+"/", nil)
 	if err != nil {
 		return address, ""
 	}
-	for _, match := range hashedLink().FindAllSubmatch(index.Body, -1) {
-		link, err := index.address.Parse(html.UnescapeString(string(match[1])))
-		if err != nil || path.Base(link.Path) != path.Base(rest) {
+	for _, link := range Links(index.Body) {
+		kind, sum, _ := strings.Cut(link.Fragment, "=")
+		if kind != "sha256" && kind != "md5" || path.Base(link.Path) != path.Base(rest) {
 			continue
 		}
-		if string(match[2]) == "sha256" {
-			sha256 = string(match[3])
+		if kind == "sha256" {
+			sha256 = strings.ToLower(sum)
 		}
-		return link.String(), sha256
+		link.Fragment = ""
+		return index.address.ResolveReference(link).String(), sha256
 	}
 	return address, ""
 }

@@ -1,11 +1,15 @@
 package patch
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -46,6 +50,22 @@ func ReadArchive(ctx context.Context, file string, keep func(path string) bool) 
 	return a, nil
 }
 
+// ReadMember returns up to 16 MiB of the file at a stored path. Unlike [ReadArchive], it unpacks nothing beyond it.
+func ReadMember(ctx context.Context, file, name string) (text string, err error) {
+	visit := func(m member) (err error) {
+		if path.Clean(m.name) != name {
+			return nil
+		}
+		text, err = m.content(maxFile)
+		return cmp.Or(err, fs.SkipAll)
+	}
+	err = withFile(file, func(r io.ReaderAt, size int64) error { return walk(ctx, r, size, visit) })
+	if errors.Is(err, fs.SkipAll) {
+		return text, nil
+	}
+	return "", cmp.Or(err, errors.New("it has no "+name))
+}
+
 // Folder returns the folder that EasyBuild starts in, or "." if the archive has no single top folder.
 func (a *Archive) Folder() string { return a.start }
 
@@ -83,6 +103,16 @@ func cutFolder(name, dir string) (rest string, below bool) {
 
 // unpack adds the members of a file, less strip leading folders.
 func (a *Archive) unpack(ctx context.Context, file string, strip int, keep func(string) bool) error {
+	return withFile(file, func(r io.ReaderAt, size int64) error {
+		if err := a.read(ctx, r, size, strip, keep); err != nil {
+			return fmt.Errorf("cannot read %s: %w", filepath.Base(file), err)
+		}
+		return nil
+	})
+}
+
+// withFile opens a file for the time that read takes.
+func withFile(file string, read func(r io.ReaderAt, size int64) error) error {
 	f, err := os.Open(file)
 	if err != nil {
 		return err
@@ -92,10 +122,7 @@ func (a *Archive) unpack(ctx context.Context, file string, strip int, keep func(
 	if err != nil {
 		return err
 	}
-	if err := a.read(ctx, f, info.Size(), strip, keep); err != nil {
-		return fmt.Errorf("cannot read %s: %w", info.Name(), err)
-	}
-	return nil
+	return read(f, info.Size())
 }
 
 func (a *Archive) read(ctx context.Context, r io.ReaderAt, size int64, strip int, keep func(string) bool) error {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -78,10 +80,7 @@ func (u *update) setVersion() error {
 }
 
 // samePackage compares names as package indexes do.
-func samePackage(a, b string) bool {
-	normal := strings.NewReplacer("_", "-", ".", "-")
-	return strings.EqualFold(normal.Replace(a), normal.Replace(b))
-}
+func samePackage(a, b string) bool { return facts.PythonName(a) == facts.PythonName(b) }
 
 // HasPart reports whether a file has an extension or a component that a name in [Request.Exts] would reach.
 func HasPart(file *easyconfig.File, name string) bool {

@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/ebsmith/ebsmith/checksum/fetch"
 )
 
 // BioconductorIn returns the Bioconductor release that an address names, or "".
@@ -21,28 +25,24 @@ func BioconductorIn(address string) string {
 // BioconductorFor returns the Bioconductor releases that were made for a version of R,
 // oldest first. Each release works with one minor version of R only.
 func (c *Client) BioconductorFor(ctx context.Context, rVersion string) ([]string, error) {
-	config, err := c.get(ctx, c.indexes.Bioconductor+"/config.yaml", nil)
+	address := c.indexes.Bioconductor + "/config.yaml"
+	body, err := c.get(ctx, address, nil)
 	if err != nil {
 		return nil, err
 	}
-	var released, section string
+	var config struct {
+		Released string            `yaml:"release_version"`
+		RFor     map[string]string `yaml:"r_ver_for_bioc_ver"`
+	}
+	if err := yaml.Unmarshal(body, &config); err != nil {
+		return nil, fmt.Errorf("%s: %w", fetch.Redact(address), err)
+	}
 	var releases []string
-	// The two settings that matter are flat, which saves every start-up a YAML library.
-	for line := range strings.Lines(string(config)) {
-		line, _, _ = strings.Cut(line, "#")
-		key, value, found := strings.Cut(line, ":")
-		key, value = strings.Trim(key, ` "'`), strings.Trim(value, " \"'\r\n")
-		switch {
-		case !found:
-		case line[0] != ' ':
-			if section = key; key == "release_version" {
-				released = value
-			}
-		case section == "r_ver_for_bioc_ver" && isRVersion(key) && strings.HasPrefix(rVersion+".", value+"."):
-			releases = append(releases, key)
+	for release, series := range config.RFor {
+		if isRVersion(release) && strings.HasPrefix(rVersion+".", series+".") && compareR(release, config.Released) <= 0 {
+			releases = append(releases, release)
 		}
 	}
-	releases = slices.DeleteFunc(releases, func(release string) bool { return compareR(release, released) > 0 })
 	slices.SortFunc(releases, compareR)
 	if len(releases) == 0 {
 		return nil, fmt.Errorf("there is no release of Bioconductor for R %s", rVersion)

@@ -116,7 +116,7 @@ func (c *Client) packageList(ctx context.Context, folder string) (map[string]rec
 		return nil, err
 	}
 	index := map[string]record{}
-	for entry := range records(string(list)) {
+	for _, entry := range records(string(list)) {
 		// An entry with a Path is a copy kept for some other version of R.
 		name := entry["Package"]
 		if entry["Path"] == "" && isPlainName(name) && isRVersion(entry["Version"]) &&

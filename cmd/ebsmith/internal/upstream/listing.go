@@ -4,31 +4,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"html"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/ebsmith/ebsmith/checksum/fetch"
 )
 
 // foldersTried bounds the search among versioned folders. The newest are often empty, or
 // hold only pre-releases.
 const foldersTried = 4
 
-var link = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\bhref\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))`)
-})
-
 // list returns the last part of each address that a page links to, sorted.
 func (c *Client) list(ctx context.Context, address string) ([]string, error) {
 	page, err := c.get(ctx, address, nil)
 	var names []string
-	for _, match := range link().FindAllStringSubmatch(string(page), -1) {
-		if target, err := url.Parse(html.UnescapeString(match[1] + match[2] + match[3])); err == nil {
-			names = append(names, path.Base(target.Path))
-		}
+	for _, link := range fetch.Links(page) {
+		names = append(names, path.Base(link.Path))
 	}
 	slices.Sort(names)
 	return slices.Compact(names), err

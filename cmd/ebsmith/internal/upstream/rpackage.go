@@ -1,9 +1,7 @@
 package upstream
 
 import (
-	"archive/tar"
 	"cmp"
-	"compress/gzip"
 	"context"
 	"crypto/md5"
 	"crypto/sha256"
@@ -12,16 +10,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path"
 	"path/filepath"
 
-	"github.com/ebsmith/ebsmith/checksum/fetch"
-)
+	"github.com/ebsmith/ebsmith/checksum/patch"
 
-// Bounds on the search for DESCRIPTION, which R packs first, and on the file itself.
-const (
-	maxUnpacked    = 4 << 30
-	maxDescription = 1 << 20
+	"github.com/ebsmith/ebsmith/checksum/fetch"
 )
 
 type download struct{ path, sha256 string }
@@ -82,36 +75,12 @@ func (c *Client) description(ctx context.Context, release Release) (record, File
 		return nil, source, err
 	}
 	source.SHA256 = got.sha256
-	text, err := readMember(got.path, release.Name+"/DESCRIPTION")
+	text, err := patch.ReadMember(ctx, got.path, release.Name+"/DESCRIPTION")
 	if err != nil {
 		return nil, source, fmt.Errorf("%s: %w", source.Name, err)
 	}
-	for description := range records(text) {
-		return description, source, nil
+	if paragraphs := records(text); len(paragraphs) > 0 {
+		return paragraphs[0], source, nil
 	}
 	return nil, source, fmt.Errorf("%s: its DESCRIPTION is empty", source.Name)
-}
-
-func readMember(archive, member string) (string, error) {
-	file, err := os.Open(archive)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	stream, err := gzip.NewReader(file)
-	if err != nil {
-		return "", err
-	}
-	for members := tar.NewReader(io.LimitReader(stream, maxUnpacked)); ; {
-		header, err := members.Next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return "", errors.New("it has no " + member)
-		case err != nil:
-			return "", err
-		case path.Clean(header.Name) == member:
-			text, err := io.ReadAll(io.LimitReader(members, maxDescription))
-			return string(text), err
-		}
-	}
 }

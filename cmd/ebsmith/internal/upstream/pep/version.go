@@ -12,12 +12,20 @@ import (
 	"slices"
 	"strings"
 
-	"deps.dev/util/pypi"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+
 	"deps.dev/util/semver"
 )
 
-// Normalize returns the form of a project's name under which all its spellings are equal.
-func Normalize(name string) string { return pypi.CanonPackageName(name) }
+// Normalize is [facts.PythonName] without the characters that no project's name has, so that it is safe in an address.
+func Normalize(name string) string {
+	return strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '-' {
+			return r
+		}
+		return -1
+	}, facts.PythonName(name))
+}
 
 // A Version is a valid PEP 440 version.
 type Version struct {

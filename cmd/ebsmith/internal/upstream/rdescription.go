@@ -3,37 +3,28 @@ package upstream
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/templates"
 )
 
 // A record is a paragraph of R's DESCRIPTION and PACKAGES files: fields by name.
 type record map[string]string
 
-// records yields the paragraphs of a text, with each field's lines joined by spaces.
-func records(text string) iter.Seq[record] {
-	return func(yield func(record) bool) {
-		current, field, words := record{}, "", []string(nil)
-		for line := range strings.Lines(text + "\n\n") {
-			blank := strings.TrimSpace(line) == ""
-			if !blank && (line[0] == ' ' || line[0] == '\t') {
-				words = append(words, strings.TrimSpace(line))
-				continue
-			}
-			if field != "" {
-				current[field] = strings.TrimSpace(strings.Join(words, " "))
-			}
-			name, value, _ := strings.Cut(line, ":")
-			field, words = strings.TrimSpace(name), append(words[:0], strings.TrimSpace(value))
-			if blank && len(current) > 0 {
-				if !yield(current) {
-					return
-				}
-				current = record{}
-			}
+// records returns the paragraphs of a text. A second Package field starts one too, since R also takes a line of
+// blanks for the end of a paragraph.
+func records(text string) []record {
+	all := []record{{}}
+	for name, value := range templates.Fields(text) {
+		if name == "" || name == "Package" && all[len(all)-1][name] != "" {
+			all = append(all, record{})
+		}
+		if name != "" {
+			all[len(all)-1][name] = value
 		}
 	}
+	return slices.DeleteFunc(all, func(r record) bool { return len(r) == 0 })
 }
 
 // requirements returns what must be installed first, R itself included.
@@ -46,7 +37,7 @@ func (r record) requirements() ([]Requirement, error) {
 			continue
 		}
 		bound := strings.TrimLeft(need.Range, "<>=!")
-		orders, known := ordersOf(strings.TrimSuffix(need.Range, bound))
+		orders, known := ordersOf[strings.TrimSuffix(need.Range, bound)]
 		switch {
 		case !isPlainName(name) || need.Range != "" && !known:
 			return nil, fmt.Errorf("%s %s: cannot read the requirement %q", r["Package"], r["Version"], strings.TrimSpace(item))
@@ -59,11 +50,8 @@ func (r record) requirements() ([]Requirement, error) {
 	return needs, nil
 }
 
-// ordersOf returns the results of a comparison that satisfy an operator.
-func ordersOf(op string) ([]int, bool) {
-	orders, known := map[string][]int{">=": {0, 1}, ">": {1}, "<=": {-1, 0}, "<": {-1}, "==": {0}, "!=": {-1, 1}}[op]
-	return orders, known
-}
+// ordersOf holds for each operator the results of a comparison that satisfy it.
+var ordersOf = map[string][]int{">=": {0, 1}, ">": {1}, "<=": {-1, 0}, "<": {-1}, "==": {0}, "!=": {-1, 1}}
 
 // compareR orders R's versions: whole numbers, between which "." and "-" mean the same.
 func compareR(a, b string) int {
