@@ -145,7 +145,7 @@ func (e editor) writeList(newRows []int) ([]text.Edit, error) {
 		return e.file.InsertAfter(owner.Entry.Index(1), block("{", []string{e.file.Quote("checksums") + ": " + code}, "}"))
 	case owner.Options.Len() == 0 && !strings.Contains(owner.Options.Site().Of(e.file.Source()), "#"):
 		return e.file.Replace(owner.Options, block("{", []string{e.file.Quote("checksums") + ": " + code}, "}"))
-	case len(items) > 1 && !startsLine(e.file.Source(), firstKey(owner.Options).Site().Start):
+	case len(items) > 1 && !text.FollowsLineEnd(e.file.Source(), firstKey(owner.Options).Site().Start):
 		code = "[" + strings.Join(items, ", ") + "]"
 	}
 	return e.file.SetEntry(e.list.Owner.Options, "checksums", code)
@@ -196,7 +196,7 @@ func (e editor) insert(positions []int) ([]text.Edit, error) {
 }
 
 func (e editor) separator(item easyconfig.Value) string {
-	if startsLine(e.file.Source(), item.Site().Start) {
+	if text.FollowsLineEnd(e.file.Source(), item.Site().Start) {
 		return ",\n"
 	}
 	return ", "
@@ -205,7 +205,7 @@ func (e editor) separator(item easyconfig.Value) string {
 // labelLike puts the file's name in a comment after each new line, if the neighbour has its own name there.
 func (e editor) labelLike(neighbour *row, run []*row, codes []string, edits []text.Edit) {
 	src, site := e.file.Source(), neighbour.entry.Site()
-	if len(edits) == 0 || !startsLine(src, site.Start) || !strings.HasSuffix(src[site.End:text.LineEnd(src, site.End)], "# "+neighbour.Name) {
+	if len(edits) == 0 || !text.FollowsLineEnd(src, site.Start) || !strings.HasSuffix(src[site.End:text.LineEnd(src, site.End)], "# "+neighbour.Name) {
 		return
 	}
 	var labelled strings.Builder
@@ -270,7 +270,7 @@ func (e editor) addKey(r *row) ([]text.Edit, error) {
 		name = strings.Replace(name, version, "%(version)s", 1)
 	}
 	gap := " "
-	if keyStart, valueStart := key.Site().Start, value.Site().Start; startsLine(src, keyStart) && startsLine(src, valueStart) {
+	if keyStart, valueStart := key.Site().Start, value.Site().Start; text.FollowsLineEnd(src, keyStart) && text.FollowsLineEnd(src, valueStart) {
 		gap = "\n" + strings.TrimPrefix(text.Indent(src, valueStart), text.Indent(src, keyStart))
 	}
 	return e.file.Append(r.entry, e.file.Quote(name)+":"+gap+e.file.Quote(r.SHA256))

@@ -84,7 +84,7 @@ func (f fitter) fit(container easyconfig.Value) []text.Edit {
 			edits = append(edits, f.fit(m.value)...)
 			continue
 		}
-		crowded := !isUnit && !startsLine(f.src, m.Start)
+		crowded := !isUnit && !text.FollowsLineEnd(f.src, m.Start)
 		if crowded && container.Kind() != easyconfig.Tuple && f.canSpread(container, members) {
 			return f.spread(container.Span(), members)
 		}
@@ -93,7 +93,7 @@ func (f fitter) fit(container easyconfig.Value) []text.Edit {
 			edits = append(edits, f.breakAt(members[i-1].End, m.Start, ",", f.firstOnLine(members[:i])))
 		case m.key.Exists() && m.key.Text() != "checksums" && m.value.Kind() != easyconfig.Dict && f.isGap(m.key.Site().End, m.value.Site().Start):
 			indent := f.column(m.Start)
-			if startsLine(f.src, m.Start) {
+			if text.FollowsLineEnd(f.src, m.Start) {
 				indent += indentStep
 			}
 			edits = append(edits, f.breakAt(m.key.Site().End, m.value.Site().Start, ":", indent))
@@ -188,8 +188,4 @@ func (f fitter) shift(member text.Span, indent string) []text.Edit {
 		}
 	}
 	return edits
-}
-
-func startsLine(src string, offset int) bool {
-	return strings.HasSuffix(strings.TrimRight(src[:offset], " \t"), "\n")
 }

@@ -145,7 +145,7 @@ func blankSum(file *easyconfig.File, sum easyconfig.Value) ([]text.Edit, error) 
 
 // renameLabels follows a file's name in a comment that says only that, after its entry or on the line above.
 func (s *staleEntry) renameLabels(src string, site text.Span) []text.Edit {
-	start, alone := text.LineStart(src, site.Start), startsLine(src, site.Start)
+	start, alone := text.LineStart(src, site.Start), text.FollowsLineEnd(src, site.Start)
 	var edits []text.Edit
 	if above := text.LineStart(src, max(start-1, 0)); alone {
 		if label, name := s.label(src, above); name != "" {

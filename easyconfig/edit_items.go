@@ -67,11 +67,7 @@ func (d display) afterComma(i int) (end int, hasComma bool) {
 	return end, false
 }
 
-func (d display) startsLine(offset int) bool {
-	src := d.module.Source
-	before := strings.TrimRight(src[:offset], " \t")
-	return strings.HasSuffix(before, "\n")
-}
+func (d display) startsLine(offset int) bool { return text.FollowsLineEnd(d.module.Source, offset) }
 
 // endsLine reports whether at most a comment follows on the line.
 func (d display) endsLine(offset int) bool {
@@ -98,17 +94,7 @@ func (f *File) InsertBefore(item Value, code string) ([]text.Edit, error) {
 		return []text.Edit{{Span: text.At(start), New: f.layOut(code, text.Indent(src, start)) + ", "}}, nil
 	}
 	indent := d.column(start)
-	return []text.Edit{{Span: text.At(d.commentsAbove(start)), New: indent + f.layOut(code+",", indent) + text.Newline(src)}}, nil
-}
-
-// commentsAbove returns the start of the comment lines directly above an offset's line, or of that line.
-func (d display) commentsAbove(offset int) int {
-	tokens := d.module.Tokens
-	i := d.module.TokenAt(offset)
-	for i >= 2 && tokens[i-2].Kind == syntax.TokComment && d.startsLine(int(tokens[i-2].Start)) {
-		i -= 2
-	}
-	return text.LineStart(d.module.Source, int(tokens[i].Start))
+	return []text.Edit{{Span: text.At(d.module.CommentsAbove(start)), New: indent + f.layOut(code+",", indent) + text.Newline(src)}}, nil
 }
 
 // InsertAfter adds Python code as items after another: on lines of their own if that ends its line.

@@ -23,7 +23,7 @@ func (f *File) SetParam(name, code string) ([]text.Edit, error) {
 		return []text.Edit{{Span: text.At(text.LineEnd(src, statement.Span.End)), New: f.layOut(gap+line, "")}}
 	}
 	before := func(statement *syntax.Node, gap string) []text.Edit {
-		start := display{module: eval.ModuleOf(f)}.commentsAbove(statement.Span.Start)
+		start := eval.ModuleOf(f).CommentsAbove(statement.Span.Start)
 		return []text.Edit{{Span: text.At(start), New: f.layOut(line+gap, "")}}
 	}
 	groups, group, position := f.paramOrder(name)

@@ -85,7 +85,7 @@ func Parse(path, src string, options Options) (*File, error) {
 	if options.Facts == nil {
 		options.Facts = facts.Builtin()
 	}
-	options.Arch = cmp.Or(options.Arch, "x86_64")
+	options.Arch = cmp.Or(options.Arch, facts.Arches()[0])
 	f := &File{path: path, options: options}
 	module, fault := parse(src)
 	var stop *eval.Error

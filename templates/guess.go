@@ -62,20 +62,23 @@ func (d *Draft) guessAbout() {
 	}
 }
 
+// classWords has in each row a module class, then the beginnings of words that point to it.
+var classWords = [][]string{
+	{"bio", "bio-informatics", "bioinformatics", "biocviews", "genom", "sequencing", "protein", "phylogen"},
+	{"chem", "chemistry", "molecular", "density functional"},
+	{"astro", "astronom", "astrophys"},
+	{"geo", "geospatial", "geoscien", "climate", "seism"},
+	{"quantum", "quantum comput", "quantum circuit"},
+	{"ai", "machine learning", "deep learning", "neural network", "artificial intelligence"},
+	{"phys", "physics"},
+	{"vis", "visuali", "plotting"},
+	{"math", "mathemati", "linear algebra", "statistic"},
+	{"perf", "profiler", "profiling"},
+}
+
 func (d *Draft) moduleClass() (class, reason string) {
 	words := " " + strings.ToLower(d.software.Description+" "+d.found.topics)
-	for _, field := range [][]string{
-		{"bio", "bio-informatics", "bioinformatics", "biocviews", "genom", "sequencing", "protein", "phylogen"},
-		{"chem", "chemistry", "molecular", "density functional"},
-		{"astro", "astronom", "astrophys"},
-		{"geo", "geospatial", "geoscien", "climate", "seism"},
-		{"quantum", "quantum comput", "quantum circuit"},
-		{"ai", "machine learning", "deep learning", "neural network", "artificial intelligence"},
-		{"phys", "physics"},
-		{"vis", "visuali", "plotting"},
-		{"math", "mathemati", "linear algebra", "statistic"},
-		{"perf", "profiler", "profiling"},
-	} {
+	for _, field := range classWords {
 		for _, word := range field[1:] {
 			if at := strings.Index(words, " "+word); at >= 0 {
 				whole := word + words[at+1+len(word):][:strings.IndexAny(words[at+1+len(word):]+" ", " ,.;:")]

@@ -10,6 +10,13 @@ import (
 
 // This file reads the build systems of compiled software. It only searches their text, which is enough for a guess.
 
+var (
+	// generators holds the software that turns a grammar into code, by the ending of the grammar's file.
+	generators = map[string]string{".y": "Bison", ".yy": "Bison", ".l": "flex"}
+	// cmakeTools holds the build tools by the names under which CMake looks for them.
+	cmakeTools = map[string]string{"PkgConfig": "pkgconf", "BISON": "Bison", "FLEX": "flex"}
+)
+
 // script joins the build files of one name, the top one first, without comment lines and line continuations.
 func (d *Draft) script(base string) string {
 	texts := []string{d.archive.Text(base)}
@@ -33,7 +40,6 @@ func (d *Draft) asksFor(name string) {
 
 // needGenerators adds Bison and flex for grammars whose generated code is not in the archive.
 func (d *Draft) needGenerators() {
-	generators := map[string]string{".y": "Bison", ".yy": "Bison", ".l": "flex"}
 	for file := range d.ownFiles() {
 		stem := strings.TrimSuffix(file, path.Ext(file))
 		generated := func(ending string) bool { return d.has(stem + ending) }
@@ -83,9 +89,8 @@ func (d *Draft) readCMake() {
 	d.atLeast("CMake", true, first(`(?i)cmake_minimum_required\s*\(\s*VERSION\s+(\d+(?:\.\d+)*)`, script), "CMakeLists.txt")
 	inProject := `(?i:\bproject)\s*\((?:"[^"]*"|[^)"])*?`
 	d.about(first(inProject+`HOMEPAGE_URL\s+"?([^\s")$]+)`, script), first(inProject+`DESCRIPTION\s+"([^"$]*)"`, script))
-	tools := map[string]string{"PkgConfig": "pkgconf", "BISON": "Bison", "FLEX": "flex"}
 	for _, m := range all(`(?i:\bfind_package)\s*\(\s*(\w+)([^)]*)`, script) {
-		if tool := tools[m[1]]; tool != "" {
+		if tool := cmakeTools[m[1]]; tool != "" {
 			d.tool(tool, "CMakeLists.txt looks for "+m[1])
 		} else if strings.Contains(m[2], "REQUIRED") {
 			d.asksFor(m[1])

@@ -111,10 +111,9 @@ func (p *pass) hasBlankLine(from, to int) bool {
 // withCommentsAbove returns where a top-level statement begins, with the comment lines right above it.
 // Those that open the file are its header, and belong to no statement.
 func (p *pass) withCommentsAbove(statement int) int {
-	tokens := p.module.Tokens
-	i := p.module.TokenAt(p.module.Body[statement].Span.Start)
-	for statement > 0 && i >= 2 && tokens[i-2].Kind == syntax.TokComment && startsItsLine(tokens, i-2) {
-		i -= 2
+	start := p.module.Body[statement].Span.Start
+	if statement == 0 {
+		return text.LineStart(p.src, start)
 	}
-	return text.LineStart(p.src, int(tokens[i].Start))
+	return p.module.CommentsAbove(start)
 }

@@ -177,8 +177,8 @@ func (p *pass) mayLieBelow(toolchain easyconfig.Toolchain) bool {
 func checkOpenSSL(p *pass) {
 	for _, entry := range p.file.Param("osdependencies").Items() {
 		toolchain := p.file.Toolchain()
-		hasWrapper := listed("GCC GCCcore", toolchain.Name) && version.Compare(toolchain.Version, "10.3.0") > 0 ||
-			listed("foss gompi iimpi intel", toolchain.Name) && version.Compare(toolchain.Version, "2021") >= 0
+		hasWrapper := listed(gccToolchains, toolchain.Name) && version.Compare(toolchain.Version, "10.3.0") > 0 ||
+			listed(yearToolchains, toolchain.Name) && version.Compare(toolchain.Version, "2021") >= 0
 		for name := range entry.Strings() {
 			if hasWrapper && (strings.Contains(name.Text(), "libssl") || strings.Contains(name.Text(), "openssl")) {
 				p.report(entry.Site(), "%s is required of the operating system; remove it, and depend on the OpenSSL wrapper of this generation", abridged(name))

@@ -136,25 +136,6 @@ func checkCrates(p *pass) {
 	}
 }
 
-// supportedVersions lists the easyblocks that refuse versions below from, or from until on.
-var supportedVersions = [...]struct{ class, from, until, instead string }{
-	{class: "EB_Advisor", from: "2020"},
-	{class: "EB_Clang", until: "18.1.6", instead: "EB_LLVM"},
-	{class: "EB_Inspector", from: "2020"},
-	{class: "EB_Kokkos", from: "4.1"},
-	{class: "EB_MrBayes", until: "3.2.7", instead: "ConfigureMake"},
-	{class: "EB_PETSc", from: "3.9"},
-	{class: "EB_Paraver", from: "4.7"},
-	{class: "EB_VTune", from: "2020"},
-	{class: "EB_icc", from: "2020"},
-	{class: "EB_ifort", from: "2020"},
-	{class: "EB_imkl", from: "2020"},
-	{class: "EB_intel_minus_compilers", from: "2021"},
-	{class: "EB_ipp", from: "2021"},
-	{class: "EB_itac", from: "2019"},
-	{class: "EB_tbb", from: "2020"},
-}
-
 func checkSupportedVersion(p *pass, block *facts.Easyblock) {
 	have, at := p.file.Version(), p.file.Param("version").Site()
 	for _, limit := range supportedVersions {
@@ -174,11 +155,20 @@ func checkSupportedVersion(p *pass, block *facts.Easyblock) {
 }
 
 func checkSoftwareOptions(p *pass, block *facts.Easyblock) {
+	for _, row := range neededOptions {
+		if block.Is(row.class) && p.effective(row.option).Truth() && !p.effective(row.needs).Truth() {
+			p.report(p.paramSpan(row.option, row.needs, "name"), "%s is on and needs %s; set that too, or switch %[1]s off", row.option, row.needs)
+		}
+	}
 	switch {
-	case block.Is("EB_LLVM"):
-		checkLLVM(p)
+	case block.Is("EB_LLVM") && p.file.Param("minimal").Truth():
+		for option := range strings.FieldsSeq(llvmExtras) {
+			if p.effective(option).Truth() {
+				p.report(p.paramSpan(option, "minimal"), "a minimal build cannot have %s on; set it to False", option)
+			}
+		}
 	case block.Is("EB_AOCC"):
-		if !listed("2.3.0 3.0.0 3.1.0 3.2.0 4.0.0 4.1.0 4.2.0 5.0.0", p.file.Version()) && !p.file.Param("clangversion").Truth() {
+		if !listed(knownAOCCVersions, p.file.Version()) && !p.file.Param("clangversion").Truth() {
 			p.report(p.paramSpan("version"), "the easyblock does not know the Clang that AOCC %s is based on; set clangversion", p.file.Version())
 		}
 	case block.Is("EB_FlexiBLAS"):
@@ -190,10 +180,6 @@ func checkSoftwareOptions(p *pass, block *facts.Easyblock) {
 				p.report(backend.Site(), "the backend %s is no dependency; add it to the dependencies", abridged(backend))
 			}
 		}
-	case block.Is("EB_GCC"):
-		p.needsOption("clooguseisl", "withisl")
-	case block.Is("EB_ORCA"):
-		p.needsOption("files_to_copy", "sanity_check_paths")
 	case block.Is("EB_OpenSSL_wrapper"):
 		if minimum := p.file.Param("minimum_openssl_version"); minimum.Text() != "" && !strings.HasPrefix(minimum.Text(), p.file.Version()) {
 			p.report(minimum.Site(), "minimum_openssl_version is %s, but must start with the wrapper's version %s", abridged(minimum), p.file.Version())
@@ -201,31 +187,6 @@ func checkSoftwareOptions(p *pass, block *facts.Easyblock) {
 	case block.Is("EB_torchvision"):
 		if _, ok := p.file.Dependency("PyTorch"); !ok {
 			p.report(p.paramSpan("dependencies", "name"), "the easyblock %s needs PyTorch as a direct dependency; add it", block.Name)
-		}
-	}
-}
-
-func (p *pass) needsOption(option, needed string) {
-	if p.effective(option).Truth() && !p.effective(needed).Truth() {
-		p.report(p.paramSpan(option, needed, "name"), "%s is on and needs %s; set that too, or switch %[1]s off", option, needed)
-	}
-}
-
-func checkLLVM(p *pass) {
-	for _, needed := range [...]string{"bootstrap", "build_lld", "build_runtimes"} {
-		p.needsOption("full_llvm", needed)
-	}
-	for _, option := range [...]string{"build_openmp_tools", "build_openmp_offload", "build_openmp_library_aliases"} {
-		p.needsOption(option, "build_openmp")
-	}
-	if !p.file.Param("minimal").Truth() {
-		return
-	}
-	const extras = "bootstrap build_bolt build_clang_extras build_lld build_lldb build_openmp build_openmp_tools " +
-		"build_runtimes full_llvm python_bindings use_polly"
-	for option := range strings.FieldsSeq(extras) {
-		if p.effective(option).Truth() {
-			p.report(p.paramSpan(option, "minimal"), "a minimal build cannot have %s on; set it to False", option)
 		}
 	}
 }

@@ -173,15 +173,13 @@ func deprecatedRule() Rule {
 
 // successorOf returns what supersedes a deprecated parameter, or "" for any other name.
 func (p *pass) successorOf(name string) string {
-	switch {
-	case name == "parallel":
+	if name == "parallel" {
 		return "maxparallel"
-	case name == "usepolly" && p.file.Easyblock().Is("EB_LLVM"):
-		return "use_polly"
-	case name == "shared_libs" && p.file.Easyblock().Is("EB_Trilinos"):
-		return "build_shared_libs"
-	case name == "use_fma" && p.file.Easyblock().Is("EB_FFTW") && !p.file.Param("use_fma4").Exists():
-		return "use_fma4"
+	}
+	for _, row := range deprecatedOptions {
+		if name == row.option && p.file.Easyblock().Is(row.class) && !p.file.Param(row.ignoredBeside).Exists() {
+			return row.successor
+		}
 	}
 	successor, _ := p.facts().DeprecatedParameter(name)
 	return successor

@@ -71,7 +71,7 @@ func (p *pass) comesFromToolchain(template string) bool {
 		return !known || len(toolchain.MPIModules) > 0 && toolchain.MPIModules[0] != "impi"
 	}
 	return !known || slices.ContainsFunc(toolchain.CompilerModules, func(module string) bool {
-		return listed("CUDA NVHPC nvidia-compilers", module)
+		return listed(cudaCompilers, module)
 	})
 }
 

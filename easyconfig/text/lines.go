@@ -74,6 +74,11 @@ func NextLine(src string, offset int) int {
 	return len(src)
 }
 
+// FollowsLineEnd reports whether only blanks lie between a line end and offset.
+func FollowsLineEnd(src string, offset int) bool {
+	return strings.HasSuffix(strings.TrimRight(src[:offset], " \t"), "\n")
+}
+
 // Indent returns the blanks that begin the line around offset.
 func Indent(src string, offset int) string {
 	line := src[LineStart(src, offset):]

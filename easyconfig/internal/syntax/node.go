@@ -125,3 +125,12 @@ func (m *Module) Path(span text.Span) []*Node {
 func (m *Module) TokenAt(offset int) int {
 	return sort.Search(len(m.Tokens), func(i int) bool { return int(m.Tokens[i].Start) >= offset })
 }
+
+// CommentsAbove returns the start of the comment lines directly above the token at offset, or of the token's line.
+func (m *Module) CommentsAbove(offset int) int {
+	i := m.TokenAt(offset)
+	for i >= 2 && m.Tokens[i-2].Kind == TokComment && text.FollowsLineEnd(m.Source, int(m.Tokens[i-2].Start)) {
+		i -= 2 // past the line end
+	}
+	return text.LineStart(m.Source, int(m.Tokens[i].Start))
+}

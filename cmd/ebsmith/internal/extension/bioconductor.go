@@ -1,7 +1,6 @@
 package extension
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -12,13 +11,13 @@ import (
 )
 
 // bioconductorOfFile returns the release that a file's extensions come from, or "".
-func bioconductorOfFile(file *easyconfig.File) (release string) {
+func bioconductorOfFile(file *easyconfig.File) string {
 	for _, list := range file.SourceLists()[1:] {
-		if release = cmp.Or(release, bioconductorOf(list)); release != "" {
-			break
+		if release := bioconductorOf(list); release != "" {
+			return release
 		}
 	}
-	return release
+	return ""
 }
 
 // settleBioconductor returns the Bioconductor release to take packages from. That is the one

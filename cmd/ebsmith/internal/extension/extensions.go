@@ -87,9 +87,7 @@ func bareNames(exts []easyconfig.Extension) (count int) {
 }
 
 func (b *bundle) apply(edits []text.Edit) (err error) {
-	if len(edits) > 0 {
-		b.file, err = b.file.Apply(edits...)
-	}
+	b.file, err = b.file.Apply(edits...)
 	return err
 }
 

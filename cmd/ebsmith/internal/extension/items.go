@@ -122,7 +122,7 @@ func (l language) project(item Item) (upstream.Project, bool) {
 	}
 	switch l {
 	case python:
-		p.Service, p.Name = upstream.PyPI, item.Name
+		p.Service = upstream.PyPI
 		if likeliest := pythonNames(item.Name)[0]; likeliest != l.key(item.Name) {
 			p.Name = likeliest
 		}
@@ -144,16 +144,18 @@ func bioconductorOf(list *easyconfig.SourceList) (release string) {
 	return release
 }
 
+// pypiNames holds the projects on PyPI, likeliest first, of the software that has other names there.
+var pypiNames = map[string][]string{
+	"opencv":      {"opencv-python", "opencv-python-headless", "opencv-contrib-python", "opencv-contrib-python-headless"},
+	"pillow-simd": {"pillow-simd", "pillow"},
+	"pytorch":     {"torch"},
+}
+
 // pythonNames returns the projects on PyPI that a software may stand for, likeliest first.
 func pythonNames(software string) []string {
 	key := pep.Normalize(software)
-	switch key {
-	case "pytorch":
-		return []string{"torch"}
-	case "pillow-simd":
-		return []string{key, "pillow"}
-	case "opencv":
-		return []string{"opencv-python", "opencv-python-headless", "opencv-contrib-python", "opencv-contrib-python-headless"}
+	if names, listed := pypiNames[key]; listed {
+		return slices.Clone(names)
 	}
 	return slices.Compact([]string{key, strings.TrimSuffix(key, "-python")})
 }

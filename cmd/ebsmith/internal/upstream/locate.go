@@ -83,6 +83,9 @@ func LocateGit(repository, tag, current string) ([]Project, error) {
 	return []Project{p}, nil
 }
 
+// unlistedDomains serve files, but no listings of their folders.
+var unlistedDomains = []string{"sourceforge.net", "bitbucket.org", "github.com", "githubusercontent.com", "zenodo.org"}
+
 func locate(address, current string) (Project, error) {
 	source, err := url.Parse(address)
 	if err != nil || source.Host == "" {
@@ -99,8 +102,7 @@ func locate(address, current string) (Project, error) {
 	switch _, versioned := learn(path.Base(source.Path), current); {
 	case source.Scheme != "http" && source.Scheme != "https":
 		return Project{}, fmt.Errorf("folders are not listed over %s", source.Scheme)
-	case slices.ContainsFunc([]string{"sourceforge.net", "bitbucket.org", "github.com", "githubusercontent.com", "zenodo.org"},
-		func(domain string) bool { return strings.HasSuffix("."+host, "."+domain) }):
+	case slices.ContainsFunc(unlistedDomains, func(domain string) bool { return strings.HasSuffix("."+host, "."+domain) }):
 		return Project{}, fmt.Errorf("%s has no plain listing of this source", host)
 	case !versioned:
 		return Project{}, errors.New("the name of its source does not hold the version")
