@@ -8,27 +8,27 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
-// seat identifies a file's place in an easyconfig, across CPU families and versions.
-type seat struct {
+// slot identifies a file's place in an easyconfig, across CPU families and versions.
+type slot struct {
 	scope    easyconfig.Scope
 	owner    string
 	repeat   int // an extension may be listed more than once
 	position int
 }
 
-// seatsOf returns the first seat of each list of sources.
-func seatsOf(file *easyconfig.File) []seat {
-	seats, count := make([]seat, len(file.SourceLists())), map[seat]int{}
+// slotsOf returns the first slot of each list of sources.
+func slotsOf(file *easyconfig.File) []slot {
+	slots, count := make([]slot, len(file.SourceLists())), map[slot]int{}
 	for i, list := range file.SourceLists() {
-		first := seat{scope: list.Scope, owner: list.Owner.Name}
-		seats[i] = first
-		seats[i].repeat = count[first]
+		first := slot{scope: list.Scope, owner: list.Owner.Name}
+		slots[i] = first
+		slots[i].repeat = count[first]
 		count[first]++
 	}
-	return seats
+	return slots
 }
 
-func (s seat) of(source easyconfig.Source) seat {
+func (s slot) of(source easyconfig.Source) slot {
 	s.position = source.Position
 	return s
 }
@@ -38,10 +38,10 @@ type arches struct {
 	own string
 	// named are the families that get sums: the file's own first, then those that its code or its keys name.
 	named []string
-	// byCode are those that its code names. The others need only the files whose keys are there.
+	// byCode are the families that its code names. Any other family needs only the files that have a key in checksums.
 	byCode []string
 	// files holds the sources for each family that the easyconfig can be read for. It is nil if they cannot vary.
-	files map[string]map[seat]easyconfig.Source
+	files map[string]map[slot]easyconfig.Source
 }
 
 func archesOf(file *easyconfig.File) *arches {
@@ -50,17 +50,17 @@ func archesOf(file *easyconfig.File) *arches {
 	if len(a.byCode) == 1 && !strings.Contains(file.Source(), "ARCH") && !strings.Contains(file.Source(), "arch)s") {
 		return a
 	}
-	a.files = map[string]map[seat]easyconfig.Source{own: sourcesBySeat(file)}
+	a.files = map[string]map[slot]easyconfig.Source{own: sourcesBySlot(file)}
 	for _, arch := range facts.Arches() {
 		variant, err := file.ForArch(arch)
 		if err != nil || arch == own {
 			continue
 		}
-		a.files[arch] = sourcesBySeat(variant)
+		a.files[arch] = sourcesBySlot(variant)
 		named := slices.Contains(a.byCode, arch)
-		for seat, source := range a.files[arch] {
+		for place, source := range a.files[arch] {
 			key, _ := lookUp(source.Checksum, source.List, source.Key())
-			named = named || key.Exists() && source.Name != a.files[own][seat].Name
+			named = named || key.Exists() && source.Name != a.files[own][place].Name
 		}
 		if named {
 			a.named = append(a.named, arch)
@@ -69,20 +69,20 @@ func archesOf(file *easyconfig.File) *arches {
 	return a
 }
 
-func sourcesBySeat(file *easyconfig.File) map[seat]easyconfig.Source {
-	sources, seats := map[seat]easyconfig.Source{}, seatsOf(file)
+func sourcesBySlot(file *easyconfig.File) map[slot]easyconfig.Source {
+	sources, slots := map[slot]easyconfig.Source{}, slotsOf(file)
 	for i, list := range file.SourceLists() {
 		for _, source := range list.Sources {
 			if source.Err() == nil {
-				sources[seats[i].of(source)] = source
+				sources[slots[i].of(source)] = source
 			}
 		}
 	}
 	return sources
 }
 
-// names returns the different names that the file in a seat has, on any family.
-func (a *arches) names(place seat) []string {
+// names returns the different names that the file in a slot has, on any family.
+func (a *arches) names(place slot) []string {
 	var names []string
 	for _, files := range a.files {
 		if source, ok := files[place]; ok && !slices.Contains(names, source.Key()) {
@@ -92,8 +92,8 @@ func (a *arches) names(place seat) []string {
 	return names
 }
 
-// shareSum reports whether two families read the same text as the sum of the file in a seat, or both find none.
-func (a *arches) shareSum(place seat, one, other string) bool {
+// shareSum reports whether two families read the same text as the sum of the file in a slot, or both find none.
+func (a *arches) shareSum(place slot, one, other string) bool {
 	first, second := a.files[one][place], a.files[other][place]
 	return first.List != nil && second.List != nil &&
 		sumIn(first.Checksum, first.List, first.Key()).Span() == sumIn(second.Checksum, second.List, second.Key()).Span()

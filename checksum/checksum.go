@@ -131,7 +131,7 @@ func (j *job) run(ctx context.Context, file *easyconfig.File) (*easyconfig.File,
 
 func (j *job) pass(ctx context.Context, file *easyconfig.File) (*easyconfig.File, []*table, error) {
 	var tables []*table
-	for i, first := range seatsOf(file) {
+	for i, first := range slotsOf(file) {
 		tables = append(tables, j.newTable(file, file.SourceLists()[i], i, first))
 	}
 	// The sums of the files can show that an entry belongs to another file than its position says, and a file that

@@ -9,14 +9,14 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
-// editor words the edits of one table. It leaves it to fitLines to break lines that come out too long.
+// An editor works out the edits of one table. It leaves it to fitLines to break lines that come out too long.
 type editor struct {
 	*table
 	style style
 	// full asks for an entry for every file, even for one without a sum.
 	full bool
-	// disputed tells that tables with other files have the same list, or the same place for one.
-	disputed bool
+	// shared tells that tables with other files have the same list, or the same place for one.
+	shared bool
 }
 
 // style counts how many more of a file's lists have keyed entries than bare sums, for each shape of list.
@@ -59,15 +59,15 @@ func (e editor) wantsKeys() bool {
 	return votes > 0 || votes == 0 && len(e.list.Sources) > 1
 }
 
-// edits returns those of all rows.
+// edits returns the edits for all rows of the table.
 func (e editor) edits() ([]text.Edit, error) {
 	newRows := e.newRows()
 	switch grows := len(newRows) > 0; {
 	case grows && !e.mayGrow:
 		return nil, errors.New("only " + e.file.Options().Arch + " needs it, so its sum belongs under the same condition")
-	case e.isInherited() && (grows || e.disputed && e.isEdited()):
+	case e.isInherited() && (grows || e.shared && e.isEdited()):
 		return e.writeList(newRows)
-	case grows && e.disputed:
+	case grows && e.shared:
 		return nil, errShared
 	case grows && !e.list.Checksums.IsSequence():
 		return e.writeList(newRows)
@@ -104,7 +104,7 @@ func (e editor) newRows() []int {
 	return positions
 }
 
-// newEntry words the entry of a row that has none. Where the sum is unknown, it holds the place with an empty
+// newEntry writes the entry of a row that has none. Where the sum is unknown, it holds the place with an empty
 // string, which EasyBuild refuses, or with None if that leads EasyBuild to checksums.json.
 func (e editor) newEntry(r *row, keyed bool) string {
 	sum := ""
@@ -262,7 +262,7 @@ func setSum(file *easyconfig.File, old easyconfig.Value, sum string) ([]text.Edi
 	return file.Replace(old, file.Quote(sum))
 }
 
-// addKey adds a CPU family's file to a dict, worded and wrapped like the first key.
+// addKey adds a CPU family's file to a dict, written and wrapped like the first key.
 func (e editor) addKey(r *row) ([]text.Edit, error) {
 	src, name := e.file.Source(), r.key
 	key, value := firstEntry(r.entry)

@@ -14,7 +14,8 @@ const (
 
 // lookUp returns the key and the value that a dict has for a file. Keys may hold templates.
 func lookUp(dict easyconfig.Value, list *easyconfig.SourceList, name string) (key, value easyconfig.Value) {
-	if key, value = dict.Entry(name); key.Exists() {
+	key, value = dict.Entry(name)
+	if key.Exists() {
 		return key, value
 	}
 	for key, value := range dict.Entries() {

@@ -67,11 +67,11 @@ type query struct {
 	// invalid says why there is no such file, and refusal why it can only be found, not fetched.
 	invalid, refusal error
 
-	diskOnly bool // leave the network alone
-	fresh    bool // do not trust the sourcepaths
-	private  bool // never store the download
-	// outranks, if set, tells whether a stored file has more right to its name than a fresh download that differs.
-	outranks func(stored, download Copy) bool
+	diskOnly   bool // leave the network alone
+	fresh      bool // do not trust the sourcepaths
+	neverStore bool // never store the download
+	// keepsStored, if set, tells whether a stored file stays in place of a fresh download that differs.
+	keepsStored func(stored, download Copy) bool
 }
 
 // errNotSought is the answer for a file that is not on disk and not worth a download.
@@ -148,16 +148,16 @@ func (f *Finder) answer(ctx context.Context, q query) (Copy, error) {
 	if err != nil {
 		return Copy{}, err
 	}
-	if own := q.place.Find(q.folders...); own != "" && !q.private {
+	if own := q.place.Find(q.folders...); own != "" && !q.neverStore {
 		return f.hashed(ctx, own)
 	}
-	key := fmt.Sprint(target, q.urls, q.git, q.diskOnly, q.fresh, q.private)
+	key := fmt.Sprint(target, q.urls, q.git, q.diskOnly, q.fresh, q.neverStore)
 	return f.once(key, func() (Copy, error) { return f.storedOrFetched(ctx, q, target) })
 }
 
 func (f *Finder) storedOrFetched(ctx context.Context, q query, target string) (Copy, error) {
 	stored := ""
-	if !q.private {
+	if !q.neverStore {
 		stored = q.place.Find(q.sourcepaths...)
 	}
 	fetchable := q.refusal == nil && (len(q.urls) > 0 || q.git != nil)
@@ -199,11 +199,11 @@ func (f *Finder) download(ctx context.Context, q query, target, stored string) (
 	}
 	found := Copy{Path: target}
 	request.Keep = func(staged, sum string) bool {
-		if q.private {
+		if q.neverStore {
 			found.Path = ""
-		} else if stored != "" && q.outranks != nil {
+		} else if stored != "" && q.keepsStored != nil {
 			old, err := digest(ctx, stored, kindSHA256)
-			if err == nil && old != sum && q.outranks(Copy{Path: stored, SHA256: old}, Copy{Path: staged, SHA256: sum}) {
+			if err == nil && old != sum && q.keepsStored(Copy{Path: stored, SHA256: old}, Copy{Path: staged, SHA256: sum}) {
 				found.Path, found.Shadowed = "", stored
 			}
 		}

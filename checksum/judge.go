@@ -22,9 +22,9 @@ const filesAtOnce = 64
 func (j *job) obtain(ctx context.Context, tables []*table) error {
 	var group errgroup.Group
 	group.SetLimit(filesAtOnce)
-	var bug atomic.Value // a panic is handed to the caller's goroutine, where it can be recovered
+	var panicked atomic.Value // a panic is handed to the caller's goroutine, where it can be recovered
 	defer func() {
-		if cause := bug.Load(); cause != nil {
+		if cause := panicked.Load(); cause != nil {
 			panic(cause)
 		}
 	}()
@@ -37,7 +37,7 @@ func (j *job) obtain(ctx context.Context, tables []*table) error {
 			group.Go(func() error {
 				defer func() {
 					if cause := recover(); cause != nil {
-						bug.Store(fmt.Sprint(cause))
+						panicked.Store(fmt.Sprint(cause))
 					}
 				}()
 				r.Copy, r.Err = j.obtainOne(ctx, t, r)
@@ -52,23 +52,23 @@ func (j *job) obtain(ctx context.Context, tables []*table) error {
 }
 
 func (j *job) obtainOne(ctx context.Context, t *table, r *row) (Copy, error) {
-	if sum := j.Known[r.Name]; sum != "" && !r.twin {
+	if sum := j.Known[r.Name]; sum != "" && !r.clashesWithOwn {
 		return Copy{SHA256: sum}, nil
 	}
 	q := j.finder.query(t.file, r.source, j.Folders)
 	if r.Name != r.source.Name {
 		q = q.renamed(r.Name)
 	}
-	q.private = r.twin
-	// Another family's archive may have gigabytes, and a sum that is there is not what a plain run is for.
-	q.diskOnly = r.hasSumOfAnotherFamily() && (j.finder.Client.Offline() || j.Mode == Fill && !q.fresh)
+	q.neverStore = r.clashesWithOwn
+	// Another family's archive may have gigabytes, so a run that only fills in sums does not fetch it to verify one.
+	q.diskOnly = r.isOtherArchWithSum() && (j.finder.Client.Offline() || j.Mode == Fill && !q.fresh)
 	if j.Mode != Force {
 		// If upstream has replaced a file, the stored copy may be the last one that the easyconfig can be built from.
-		q.outranks = func(stored, download Copy) bool {
+		q.keepsStored = func(stored, download Copy) bool {
 			return j.agrees(ctx, t, r, stored) && !j.agrees(ctx, t, r, download)
 		}
 	}
-	if j.renewal != nil && !r.twin && j.renewal.reusesName(r.source) {
+	if j.renewal != nil && !r.clashesWithOwn && j.renewal.reusesName(r.source) {
 		return j.renewal.obtainUnderOldName(ctx, j.finder, q)
 	}
 	found, err := j.finder.answer(ctx, q)
@@ -79,8 +79,8 @@ func (j *job) obtainOne(ctx context.Context, t *table, r *row) (Copy, error) {
 	return found, err
 }
 
-func (r *row) hasSumOfAnotherFamily() bool {
-	return r.foreign && r.sum.Truth() && !r.lacksOwnAlternative()
+func (r *row) isOtherArchWithSum() bool {
+	return r.otherArchOnly && r.sum.Truth() && !r.lacksOwnAlternative()
 }
 
 // lacksOwnAlternative reports whether the row's only sum is that of the own family's file.
@@ -111,7 +111,8 @@ func (j *job) judge(ctx context.Context, t *table) {
 		case r.sum.Exists() || t.isForAnotherFile(r):
 			r.Recorded = r.sum.Or(r.entry).String()
 		}
-		if r.Status = j.status(ctx, t, r); r.Status == Unavailable {
+		r.Status = j.status(ctx, t, r)
+		if r.Status == Unavailable {
 			r.Instructions = r.source.Instructions()
 		}
 		r.Weak = r.Status == Verified && !r.listed && !mentions(r.sum, r.SHA256)

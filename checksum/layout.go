@@ -25,11 +25,11 @@ func linesOf(src string) map[string]bool {
 }
 
 // fitLines breaks the lines that hold a sum and are too long, from the outermost bracket inwards, the way EasyBuild
-// and upstream's maintainers do. It changes no value, and none of the lines that are the author's own.
-func fitLines(file *easyconfig.File, authors map[string]bool) *easyconfig.File {
+// and upstream's maintainers do. It changes no value, and none of the original lines.
+func fitLines(file *easyconfig.File, original map[string]bool) *easyconfig.File {
 	for range maxNesting {
 		var edits []text.Edit
-		f := fitter{src: file.Source(), newline: text.Newline(file.Source()), authors: authors}
+		f := fitter{src: file.Source(), newline: text.Newline(file.Source()), original: original}
 		done := map[easyconfig.Value]bool{}
 		for _, list := range file.SourceLists() {
 			holder := list.Checksums
@@ -53,7 +53,7 @@ func fitLines(file *easyconfig.File, authors map[string]bool) *easyconfig.File {
 
 type fitter struct {
 	src, newline string
-	authors      map[string]bool
+	original     map[string]bool
 }
 
 // member is an item of a list or a tuple, or an entry of a dict.
@@ -109,7 +109,7 @@ func (f fitter) fit(container easyconfig.Value) []text.Edit {
 func (f fitter) overflows(value easyconfig.Value, offset int) bool {
 	line := text.Span{Start: text.LineStart(f.src, offset), End: text.LineEnd(f.src, offset)}
 	closes := strings.IndexAny(strings.TrimLeft(line.Of(f.src), " \t"), "})") == 0
-	if line.End-line.Start <= maxWidth && !closes || f.authors[line.Of(f.src)] {
+	if line.End-line.Start <= maxWidth && !closes || f.original[line.Of(f.src)] {
 		return false
 	}
 	for sum := range value.Strings() {

@@ -32,13 +32,13 @@ func Renew(ctx context.Context, base, result *easyconfig.File, finder *Finder, o
 }
 
 // filesByArch holds an easyconfig's sources for each CPU family that they may differ for.
-type filesByArch map[string]map[seat]easyconfig.Source
+type filesByArch map[string]map[slot]easyconfig.Source
 
 func everyFile(file *easyconfig.File) filesByArch {
 	if files := archesOf(file).files; files != nil {
 		return files
 	}
-	return filesByArch{file.Options().Arch: sourcesBySeat(file)}
+	return filesByArch{file.Options().Arch: sourcesBySlot(file)}
 }
 
 // renewal knows what a new version of an easyconfig changed.
@@ -49,7 +49,7 @@ type renewal struct {
 	oldSums    map[string]bool
 	// changed holds the names of the files that need new sums, and touched the owners of their lists.
 	changed map[string]bool
-	touched map[seat]bool
+	touched map[slot]bool
 }
 
 func newRenewal(base *easyconfig.File, after filesByArch) *renewal {
@@ -57,7 +57,7 @@ func newRenewal(base *easyconfig.File, after filesByArch) *renewal {
 		oldOrigins: map[string][]string{},
 		oldSums:    map[string]bool{},
 		changed:    map[string]bool{},
-		touched:    map[seat]bool{},
+		touched:    map[slot]bool{},
 	}
 	if base != nil {
 		r.before = everyFile(base)
@@ -80,8 +80,8 @@ func newRenewal(base *easyconfig.File, after filesByArch) *renewal {
 	return r
 }
 
-func ownerOf(source easyconfig.Source) seat {
-	return seat{scope: source.List.Scope, owner: source.List.Owner.Name}
+func ownerOf(source easyconfig.Source) slot {
+	return slot{scope: source.List.Scope, owner: source.List.Owner.Name}
 }
 
 func (r *renewal) isNew(source easyconfig.Source) bool {
@@ -95,7 +95,8 @@ func (r *renewal) isNew(source easyconfig.Source) bool {
 	return !slices.Contains(origins, origin(source))
 }
 
-// concerns also takes in a file without a sum that shares a list with a changed one, since positions allow no gaps.
+// concerns reports whether a file needs a new sum: it has changed, or it has no sum and shares a list with a changed
+// file, since a list of checksums allows no gaps.
 func (r *renewal) concerns(source easyconfig.Source) bool {
 	return r.changed[source.Name] || !source.Checksum.Exists() && r.touched[ownerOf(source)]
 }
@@ -105,7 +106,7 @@ func (r *renewal) reusesName(source easyconfig.Source) bool {
 	return r.changed[source.Name] && r.oldOrigins[source.Name] != nil
 }
 
-// obtainUnderOldName gets a file whose stored copy may well be the old version's. That one is kept, and never believed.
+// obtainUnderOldName gets a file whose stored copy may well be the old version's. That copy stays, but is not trusted.
 func (r *renewal) obtainUnderOldName(ctx context.Context, finder *Finder, q query) (Copy, error) {
 	onDisk := q
 	onDisk.diskOnly = true
@@ -114,7 +115,7 @@ func (r *renewal) obtainUnderOldName(ctx context.Context, finder *Finder, q quer
 		return finder.answer(ctx, q)
 	}
 	q.folders, q.fresh = nil, true
-	q.outranks = func(Copy, Copy) bool { return true }
+	q.keepsStored = func(Copy, Copy) bool { return true }
 	found, err := finder.answer(ctx, q)
 	switch isOld := r.oldSums[stored.SHA256]; {
 	case errors.Is(err, fetch.ErrOffline) && !isOld:

@@ -12,8 +12,8 @@ import (
 
 // staleEntry is an entry of the result together with the files that it serves, on all CPU families.
 type staleEntry struct {
-	// readings has a file for each family, since the keys and sums in one entry may be computed from ARCH.
-	readings map[string]easyconfig.Source
+	// byArch has a file for each family, since the keys and sums in one entry may be computed from ARCH.
+	byArch map[string]easyconfig.Source
 	// renames maps the base's keys to the result's, and kept holds the keys of files that have not changed.
 	renames map[string]string
 	kept    map[string]bool
@@ -35,15 +35,15 @@ func (r *renewal) dropStale(file *easyconfig.File, after filesByArch) (*easyconf
 				continue
 			}
 			if entries[site] == nil {
-				entries[site] = &staleEntry{readings: map[string]easyconfig.Source{}, renames: map[string]string{}, kept: map[string]bool{}}
+				entries[site] = &staleEntry{byArch: map[string]easyconfig.Source{}, renames: map[string]string{}, kept: map[string]bool{}}
 			}
-			entries[site].readings[arch] = source
-			entries[site].serve(source, r.before[arch][place], r.changed[source.Name])
+			entries[site].byArch[arch] = source
+			entries[site].addFile(source, r.before[arch][place], r.changed[source.Name])
 		}
 	}
 	var edits []text.Edit
 	for _, stale := range entries {
-		for _, source := range stale.readings {
+		for _, source := range stale.byArch {
 			more, err := stale.blank(file, source)
 			if err != nil {
 				return nil, err
@@ -58,7 +58,8 @@ func (r *renewal) dropStale(file *easyconfig.File, after filesByArch) (*easyconf
 	return blanked, err
 }
 
-func (s *staleEntry) serve(source, old easyconfig.Source, changed bool) {
+// addFile notes a file that the entry serves, with the one that the base has in the same slot.
+func (s *staleEntry) addFile(source, old easyconfig.Source, changed bool) {
 	if !changed {
 		s.kept[source.Key()] = true
 		return
@@ -82,14 +83,14 @@ func (s *staleEntry) serve(source, old easyconfig.Source, changed bool) {
 }
 
 // successor returns the name that a key must have now, or "" if its file has not changed.
-func (s *staleEntry) successor(name string, reading easyconfig.Source) string {
+func (s *staleEntry) successor(name string, source easyconfig.Source) string {
 	switch {
 	case s.kept[name]:
 		return ""
 	case s.renames[name] != "":
 		return s.renames[name]
-	case reading.Checksum.Len() == 1 && len(s.readings) == 1:
-		return reading.Key()
+	case source.Checksum.Len() == 1 && len(s.byArch) == 1:
+		return source.Key()
 	case !s.oldKeys[name]:
 		return name // the key follows the version by itself
 	case s.oldVersion != s.newVersion && strings.Contains(name, s.oldVersion):
@@ -98,23 +99,24 @@ func (s *staleEntry) successor(name string, reading easyconfig.Source) string {
 	return ""
 }
 
-func (s *staleEntry) blank(file *easyconfig.File, reading easyconfig.Source) ([]text.Edit, error) {
+func (s *staleEntry) blank(file *easyconfig.File, source easyconfig.Source) ([]text.Edit, error) {
 	if len(s.renames) == 0 {
 		return nil, nil
 	}
-	edits := s.renameLabels(file.Source(), reading.Checksum.Site())
-	if reading.Checksum.Kind() != easyconfig.Dict {
-		more, err := blankSum(file, reading.Checksum)
+	edits := s.renameLabels(file.Source(), source.Checksum.Site())
+	if source.Checksum.Kind() != easyconfig.Dict {
+		more, err := blankSum(file, source.Checksum)
 		return append(edits, more...), err
 	}
-	for key, sum := range reading.Checksum.Entries() {
-		name := reading.List.Resolve(key.Text())
-		successor := s.successor(name, reading)
+	for key, sum := range source.Checksum.Entries() {
+		name := source.List.Resolve(key.Text())
+		successor := s.successor(name, source)
 		if successor == "" {
 			continue
 		}
 		more, err := blankSum(file, sum)
-		if edits = append(edits, more...); err == nil && successor != name {
+		edits = append(edits, more...)
+		if err == nil && successor != name {
 			more, err = s.renameKey(file, key, name, successor)
 			edits = append(edits, more...)
 		}

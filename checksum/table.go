@@ -6,15 +6,15 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
 
-// table sets the files of one list beside their entries, for one CPU family.
+// A table pairs the files of one list with their entries in checksums, for one CPU family.
 type table struct {
 	file  *easyconfig.File
 	list  *easyconfig.SourceList
 	index int // among the file's lists
 	// rows has one for each position of the list of checksums.
 	rows []*row
-	// strays stand for blank keys that no CPU family accounts for, such as those of another operating system.
-	strays []*row
+	// extraKeys stand for blank keys that no CPU family accounts for, such as those of another operating system.
+	extraKeys []*row
 	// surplus are the entries that belong to no row.
 	surplus []surplus
 	// mayGrow is false if the list is shared with a CPU family that has another number of files.
@@ -26,7 +26,7 @@ type surplus struct {
 	status Status
 }
 
-// row is one file on its way from the disk or the network into the list of checksums.
+// A row is one file of a table: its entry, its sum once that is known, and the outcome.
 type row struct {
 	Outcome
 	source easyconfig.Source
@@ -36,18 +36,19 @@ type row struct {
 
 	// varies tells that the file has other names on other CPU families, and needsKey that one of those shares its entry.
 	varies, needsKey bool
-	// foreign tells that the easyconfig's own family does not need the file, and twin that it has one of the same name.
-	foreign, twin bool
+	// otherArchOnly tells that the easyconfig's own family does not need the file, and clashesWithOwn that this
+	// family needs another file of the same name.
+	otherArchOnly, clashesWithOwn bool
 	// sharesSum tells that one value has to hold the sums of this file and of the own family's.
 	sharesSum bool
 	// ignored rows are neither fetched nor reported.
 	ignored bool
 	sought  bool
-	// listed tells that checksums.json speaks for the file.
+	// listed tells that the file's sum comes from checksums.json.
 	listed bool
 }
 
-func (j *job) newTable(file *easyconfig.File, list *easyconfig.SourceList, index int, first seat) *table {
+func (j *job) newTable(file *easyconfig.File, list *easyconfig.SourceList, index int, first slot) *table {
 	t := &table{file: file, list: list, index: index, mayGrow: true}
 	if len(list.Sources) > 0 && list.Sources[0].Position > 0 {
 		t.rows = append(t.rows, &row{ignored: true, listed: true}) // the unused first place under nosource
@@ -63,14 +64,14 @@ func (j *job) newTable(file *easyconfig.File, list *easyconfig.SourceList, index
 	t.align()
 	if file.Options().Arch == j.arches.own && list.Checksums.Kind() != easyconfig.Dict {
 		for _, r := range t.rows {
-			t.addStrays(r, j.arches.names(first.of(r.source)))
+			t.addExtraKeys(r, j.arches.names(first.of(r.source)))
 		}
 	}
 	return t
 }
 
 // describe notes how a row's file relates to that of other CPU families.
-func (a *arches) describe(r *row, t *table, place seat) {
+func (a *arches) describe(r *row, t *table, place slot) {
 	arch := t.file.Options().Arch
 	r.varies = len(a.names(place)) > 1
 	r.needsKey = slices.ContainsFunc(a.named, func(other string) bool {
@@ -79,33 +80,33 @@ func (a *arches) describe(r *row, t *table, place seat) {
 	if arch == a.own {
 		return
 	}
-	own, seated := a.files[a.own][place]
+	own, ownHasSlot := a.files[a.own][place]
 	r.Arch = arch
-	r.foreign = !seated || own.Name != r.Name || origin(own) != origin(r.source)
-	r.twin = r.foreign && own.Name == r.Name
-	r.sharesSum = r.foreign && a.shareSum(place, arch, a.own)
-	if !seated && !a.files[arch][place].Checksum.Exists() {
+	r.otherArchOnly = !ownHasSlot || own.Name != r.Name || origin(own) != origin(r.source)
+	r.clashesWithOwn = r.otherArchOnly && own.Name == r.Name
+	r.sharesSum = r.otherArchOnly && a.shareSum(place, arch, a.own)
+	if !ownHasSlot && !a.files[arch][place].Checksum.Exists() {
 		t.mayGrow = false
 	}
 	key, _ := lookUp(r.source.Checksum, t.list, r.key)
 	r.ignored = r.ignored || r.source.Err() != nil || !key.Exists() && !slices.Contains(a.byCode, arch)
 }
 
-func (t *table) addStrays(r *row, accounted []string) {
+func (t *table) addExtraKeys(r *row, accounted []string) {
 	if r.ignored || r.entry.Len() < 2 {
 		return
 	}
 	for key, sum := range r.entry.Entries() {
 		name := t.list.Resolve(key.Text())
 		if isBlank(bare(sum)) && name != r.key && !slices.Contains(accounted, name) {
-			stray := *r
-			stray.Name, stray.key, stray.sum = name, name, bare(sum)
-			t.strays = append(t.strays, &stray)
+			extra := *r
+			extra.Name, extra.key, extra.sum = name, name, bare(sum)
+			t.extraKeys = append(t.extraKeys, &extra)
 		}
 	}
 }
 
-func (t *table) allRows() []*row { return slices.Concat(t.rows, t.strays) }
+func (t *table) allRows() []*row { return slices.Concat(t.rows, t.extraKeys) }
 
 // entries returns the items of the list of checksums.
 func (t *table) entries() []easyconfig.Value {
@@ -132,7 +133,7 @@ func (t *table) align() {
 				entry = entries[nextEntry]
 				nextEntry++
 			}
-			t.seat(t.rows[nextRow], entry)
+			t.assign(t.rows[nextRow], entry)
 		}
 		for _, entry := range entries[nextEntry:anchor.entry] {
 			// The lists of components are joined, so there even the last entry has others after it.
@@ -143,13 +144,14 @@ func (t *table) align() {
 			t.surplus = append(t.surplus, surplus{entry, status})
 		}
 		if anchor.row < len(t.rows) {
-			t.seat(t.rows[anchor.row], entries[anchor.entry])
+			t.assign(t.rows[anchor.row], entries[anchor.entry])
 		}
 		nextRow, nextEntry = anchor.row+1, anchor.entry+1
 	}
 }
 
-func (t *table) seat(r *row, entry easyconfig.Value) {
+// assign gives a row its entry. A list that is one dict is the entry of every row.
+func (t *table) assign(r *row, entry easyconfig.Value) {
 	if t.list.Checksums.Kind() == easyconfig.Dict && t.list.Checksums.Len() > 0 {
 		entry = t.list.Checksums
 	}
@@ -191,7 +193,7 @@ func (t *table) anchors(entries []easyconfig.Value) []anchor {
 	return anchors
 }
 
-// outcomes returns what is worth telling. A pass for another CPU family leaves out what an earlier one has told.
+// outcomes returns the outcomes to report. A pass for another CPU family leaves out the files that an earlier one reported.
 func (t *table) outcomes(laterPass bool, seen map[string]bool) []Outcome {
 	var outcomes []Outcome
 	for _, r := range t.allRows() {

@@ -44,12 +44,12 @@ func plan(file *easyconfig.File, tables []*table) map[*table][]text.Edit {
 		edit  text.Edit
 	}
 	plans, claims := map[*table][]text.Edit{}, map[text.Span]claim{}
-	var rivals []*table
+	var conflicting []*table
 	style, joined := styleOf(file), needFullLists(tables)
-	disputed := disputedHolders(tables)
+	shared := sharedHolders(tables)
 	for _, t := range tables {
 		full := joined && t.list.Scope == easyconfig.InComponent
-		edits, err := editor{table: t, style: style, full: full, disputed: disputed[t.holder()]}.edits()
+		edits, err := editor{table: t, style: style, full: full, shared: shared[t.holder()]}.edits()
 		if err != nil {
 			t.giveUp(err)
 			continue
@@ -59,11 +59,11 @@ func plan(file *easyconfig.File, tables []*table) map[*table][]text.Edit {
 			if first, claimed := claims[edit.Span]; !claimed {
 				claims[edit.Span] = claim{t, edit}
 			} else if first.table != t && first.edit != edit {
-				rivals = append(rivals, first.table, t)
+				conflicting = append(conflicting, first.table, t)
 			}
 		}
 	}
-	for _, t := range rivals {
+	for _, t := range conflicting {
 		t.giveUp(errShared)
 		delete(plans, t)
 	}
@@ -82,20 +82,20 @@ func (t *table) holder() text.Span {
 	return t.list.Checksums.Or(owner.Options).Or(owner.Entry).Span()
 }
 
-// disputedHolders returns those that tables with different files have in common, through a default, a variable or a loop.
-func disputedHolders(tables []*table) map[text.Span]bool {
-	disputed, first := map[text.Span]bool{}, map[text.Span]*table{}
+// sharedHolders returns the places of lists that tables with different files have in common, through a default, a variable or a loop.
+func sharedHolders(tables []*table) map[text.Span]bool {
+	shared, first := map[text.Span]bool{}, map[text.Span]*table{}
 	for _, t := range tables {
 		if other := first[t.holder()]; other == nil {
 			first[t.holder()] = t
 		} else if !slices.EqualFunc(t.rows, other.rows, func(a, b *row) bool { return a.SHA256 == b.SHA256 }) {
-			disputed[t.holder()] = true
+			shared[t.holder()] = true
 		}
 	}
-	return disputed
+	return shared
 }
 
-// merge counts an edit once that several tables want of a value that they share.
+// merge joins the edits of all tables. Tables that share a value may ask for the same edit, which then counts once.
 func merge(tables []*table, plans map[*table][]text.Edit) []text.Edit {
 	var edits []text.Edit
 	for _, t := range tables {

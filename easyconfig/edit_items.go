@@ -160,36 +160,36 @@ func (f *File) SetEntry(dict Value, key, code string) ([]text.Edit, error) {
 // Remove deletes items, or the entries of a dict given by key or value. An item that has its lines
 // to itself goes with them, and so with the comment at its end. Give all items of one list in one call.
 func (f *File) Remove(items ...Value) ([]text.Edit, error) {
-	doomed := map[display]map[int]bool{}
+	removed := map[display]map[int]bool{}
 	for _, item := range items {
 		d, i, err := f.placeOf(item)
 		if err != nil {
 			return nil, err
 		}
-		if doomed[d] == nil {
-			doomed[d] = map[int]bool{}
+		if removed[d] == nil {
+			removed[d] = map[int]bool{}
 		}
-		doomed[d][i] = true
+		removed[d][i] = true
 	}
 	var edits []text.Edit
-	for d, positions := range doomed {
+	for d, positions := range removed {
 		edits = append(edits, d.remove(positions)...)
 	}
 	slices.SortFunc(edits, func(a, b text.Edit) int { return a.Start - b.Start })
 	return edits, nil
 }
 
-func (d display) remove(doomed map[int]bool) []text.Edit {
+func (d display) remove(removed map[int]bool) []text.Edit {
 	var edits []text.Edit
 	for first := 0; first < d.count(); first++ {
-		if !doomed[first] {
+		if !removed[first] {
 			continue
 		}
 		last := first
-		for doomed[last+1] && (!d.hasOwnLines(first, last) || !d.hasOwnLines(last+1, last+1)) {
+		for removed[last+1] && (!d.hasOwnLines(first, last) || !d.hasOwnLines(last+1, last+1)) {
 			last++
 		}
-		edits = append(edits, d.removeRun(first, last, doomed[first-1], d.count()-len(doomed)))
+		edits = append(edits, d.removeRun(first, last, removed[first-1], d.count()-len(removed)))
 		first = last
 	}
 	return edits

@@ -132,7 +132,8 @@ func (f *File) formatPieces(format *syntax.Node, field string, operands []*synta
 	body, _, _ := f.plainBody(format)
 	for i, literal := range strings.Split(body.Of(f.Source()), field) {
 		pieces = append(pieces, piece{text: literal, span: text.Span{Start: body.Start, End: body.Start + len(literal)}})
-		if body.Start += len(literal) + len(field); i < len(operands) {
+		body.Start += len(literal) + len(field)
+		if i < len(operands) {
 			pieces = append(pieces, f.computed(operands[i]))
 		}
 	}
@@ -156,7 +157,8 @@ func (f *File) setPieces(pieces []piece, old, s string, depth int) ([]text.Edit,
 		case share == p.text:
 		case p.value != nil && share != "":
 			more, ok := f.setString(p.value, share, depth+1)
-			if edits = append(edits, more...); !ok {
+			edits = append(edits, more...)
+			if !ok {
 				return nil, false
 			}
 		case p.value == nil && !strings.ContainsAny(share, "%{}'\"\\\n\r"):

@@ -118,7 +118,8 @@ func (t Templates) Resolve(s string) (resolved, missing string) {
 		}
 		// Before a template, two signs stand for one.
 		out.WriteString(rest[:start+signs/2])
-		if rest = after; signs%2 == 1 {
+		rest = after
+		if signs%2 == 1 {
 			value, ok := t.Lookup(name)
 			if !ok {
 				return s, name

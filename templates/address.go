@@ -158,7 +158,7 @@ func (s Software) fileName(file string) string {
 // named quotes an address whose last part may be the software's name.
 func (s Software) named(address string) string {
 	if folder, ends := strings.CutSuffix(address, "/"+s.Name); ends {
-		return pattern(inert(folder) + "/%(name)s")
+		return pattern(escapeTemplates(folder) + "/%(name)s")
 	}
 	return literal(address)
 }

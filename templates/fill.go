@@ -89,7 +89,8 @@ func (d *Draft) extensions() string {
 	from := s.download()
 	usual, urls := "SOURCE_TAR_GZ", from.urlsUnlessPyPI()
 	if d.Language == "R" {
-		if usual = "'%(name)s_%(version)s.tar.gz'"; isCRAN(s.URL) {
+		usual = "'%(name)s_%(version)s.tar.gz'"
+		if isCRAN(s.URL) {
 			urls = ""
 		}
 	}

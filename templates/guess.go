@@ -55,7 +55,8 @@ func (d *Draft) guessAbout() {
 		s.Description = s.Name
 		d.guess("description", "none was found, so it is only the name; --description sets it")
 	}
-	if s.ModuleClass = cmp.Or(s.ModuleClass, d.template.header.ModuleClass); s.ModuleClass == "" {
+	s.ModuleClass = cmp.Or(s.ModuleClass, d.template.header.ModuleClass)
+	if s.ModuleClass == "" {
 		var reason string
 		s.ModuleClass, reason = d.moduleClass()
 		d.guess("moduleclass", "%s, as %s; --moduleclass sets it", s.ModuleClass, reason)
@@ -99,7 +100,7 @@ func introduction(readme string) string {
 	readme = strings.ReplaceAll(readme[:min(len(readme), 1<<14)], "\r", "")
 	for paragraph := range strings.SplitSeq(regexp.MustCompile(`(?m)^(#.*|.*\n[-=~]{3,})$`).ReplaceAllString(readme, ""), "\n\n") {
 		prose := strings.Join(strings.Fields(markup.ReplaceAllString(paragraph, "$1")), " ")
-		sentence := first(`^(\pL[^<>|:]*?\.)(?: \p{Lu}|$)`, prose)
+		sentence := firstMatch(`^(\pL[^<>|:]*?\.)(?: \p{Lu}|$)`, prose)
 		if words := len(strings.Fields(sentence)); words >= shortest && words <= longest {
 			return sentence
 		}

@@ -18,16 +18,16 @@ const (
 
 var templateSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%+\(\w+\)s`) })
 
-// inert keeps EasyBuild from expanding what looks like one of its templates. It leaves any other "%" alone.
-func inert(text string) string {
+// escapeTemplates keeps EasyBuild from expanding what looks like one of its templates. It leaves any other "%" alone.
+func escapeTemplates(text string) string {
 	return templateSyntax().ReplaceAllStringFunc(text, func(match string) string {
 		return strings.Repeat("%", strings.IndexByte(match, '(')) + match
 	})
 }
 
-// house is an easyconfig in the style of the results, to quote as edits of them will.
-var house = sync.OnceValue(func() *easyconfig.File {
-	file, _ := easyconfig.Parse("", "name = 'house'\n", easyconfig.Options{}) // it is valid
+// quotingSample is an easyconfig in the style of the results, so that strings are quoted as later edits will quote them.
+var quotingSample = sync.OnceValue(func() *easyconfig.File {
+	file, _ := easyconfig.Parse("", "name = 'sample'\n", easyconfig.Options{}) // it is valid
 	return file
 })
 
@@ -36,11 +36,11 @@ func pattern(s string) string {
 	if s == "" {
 		return ""
 	}
-	return house().Quote(s)
+	return quotingSample().Quote(s)
 }
 
 // literal quotes a string that must stay as it is.
-func literal(s string) string { return pattern(inert(s)) }
+func literal(s string) string { return pattern(escapeTemplates(s)) }
 
 // longString cuts a quoted string that is too long for a line into adjacent strings.
 func longString(quoted string, column int) string {
@@ -67,7 +67,7 @@ func paragraph(text string) string {
 	// Upstream's checks search the raw text for these, wherever they stand.
 	disguise := strings.NewReplacer("$root", `\x24root`, "python -", `python\x20-`)
 	var escaped strings.Builder
-	text = inert(text)
+	text = escapeTemplates(text)
 	for i, r := range text {
 		if r == '"' && (i+1 == len(text) || text[i+1] == '"') { // alone, a quote cannot end the string
 			escaped.WriteByte('\\')

@@ -12,22 +12,22 @@ import (
 
 // This file holds what the readers of build files share.
 
-// first returns the first group of the first match, or "".
-func first(expression, text string) string {
+// firstMatch returns the first group of the first match, or "".
+func firstMatch(expression, text string) string {
 	if m := regexp.MustCompile(expression).FindStringSubmatch(text); m != nil {
 		return m[1]
 	}
 	return ""
 }
 
-// all returns the groups of every match.
-func all(expression, text string) [][]string {
+// allMatches returns the groups of every match.
+func allMatches(expression, text string) [][]string {
 	return regexp.MustCompile(expression).FindAllStringSubmatch(text, -1)
 }
 
 // ownFiles yields the files that belong to what is installed: not tests, examples or other people's code.
 func (d *Draft) ownFiles() iter.Seq[string] {
-	isAside := func(folder string) bool {
+	isAuxiliary := func(folder string) bool {
 		switch strings.TrimSuffix(strings.ToLower(folder), "s") {
 		case "test", "testing", "testdata", "example", "doc", "demo", "bench", "benchmark", "contrib", "vendor",
 			"third_party", "third-party", "thirdparty", "3rdparty", "extern", "external", "subproject", "dep":
@@ -37,14 +37,14 @@ func (d *Draft) ownFiles() iter.Seq[string] {
 	}
 	return func(yield func(string) bool) {
 		for _, file := range d.files {
-			if !slices.ContainsFunc(strings.Split(path.Dir(file), "/"), isAside) && !yield(file) {
+			if !slices.ContainsFunc(strings.Split(path.Dir(file), "/"), isAuxiliary) && !yield(file) {
 				return
 			}
 		}
 	}
 }
 
-// decode reads a TOML file of the archive. A file that is broken costs its part of the draft, which is said.
+// decode reads a TOML file of the archive. A broken file adds nothing to the draft but an open point.
 func decode[T any](d *Draft, file string) (content T) {
 	if _, err := toml.Decode(strings.TrimPrefix(d.archive.Text(file), "\ufeff"), &content); err != nil {
 		d.Open = append(d.Open, "add by hand what "+file+" asks for, as it cannot be read: "+err.Error())

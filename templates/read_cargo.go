@@ -47,7 +47,7 @@ func (m cargoManifest) field(key string) string {
 func (d *Draft) readCargo() {
 	manifest := decode[cargoManifest](d, "Cargo.toml")
 	d.about(cmp.Or(manifest.field("homepage"), manifest.field("repository")), manifest.field("description"))
-	d.atLeast("Rust", true, first(`^(\d+(?:\.\d+)*)$`, manifest.field("rust-version")), "Cargo.toml")
+	d.atLeast("Rust", true, firstMatch(`^(\d+(?:\.\d+)*)$`, manifest.field("rust-version")), "Cargo.toml")
 	if !d.found.ownChecks {
 		for _, bin := range manifest.Bin {
 			d.program(bin.Name)

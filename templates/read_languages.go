@@ -9,8 +9,8 @@ import (
 
 func (d *Draft) readGo() {
 	manifest := d.archive.Text("go.mod")
-	d.atLeast("Go", true, first(`(?m)^go[ \t]+(\d+(?:\.\d+)*)`, manifest), "go.mod")
-	module := first(`(?m)^module[ \t]+"?([^\s"]+?)(?:/v\d+)?"?\s*$`, manifest)
+	d.atLeast("Go", true, firstMatch(`(?m)^go[ \t]+(\d+(?:\.\d+)*)`, manifest), "go.mod")
+	module := firstMatch(`(?m)^module[ \t]+"?([^\s"]+?)(?:/v\d+)?"?\s*$`, manifest)
 	if strings.HasPrefix(module, "github.com/") && !d.software.isLocal() {
 		d.about("https://"+module, "")
 	}
@@ -41,7 +41,7 @@ func (d *Draft) readR() {
 	if field("biocViews") != "" {
 		d.found.topics = "biocViews"
 	}
-	d.atLeast("R", false, first(`\bR\s*\(>=?\s*(\d+(?:\.\d+)*)`, field("Depends")), "DESCRIPTION")
+	d.atLeast("R", false, firstMatch(`\bR\s*\(>=?\s*(\d+(?:\.\d+)*)`, field("Depends")), "DESCRIPTION")
 	d.Language = "R"
 	d.require(false, strings.Split(field("Depends")+","+field("Imports")+","+field("LinkingTo"), ","))
 	if outside := field("SystemRequirements"); outside != "" {
@@ -69,7 +69,7 @@ func (d *Draft) readPerl() {
 		}
 	}
 	script := d.archive.Text("Makefile.PL") + d.archive.Text("Build.PL")
-	module := cmp.Or(first(`\b(?:NAME|module_name)['"]?\s*=>\s*['"](\w+(?:::\w+)*)['"]`, script),
+	module := cmp.Or(firstMatch(`\b(?:NAME|module_name)['"]?\s*=>\s*['"](\w+(?:::\w+)*)['"]`, script),
 		strings.ReplaceAll(d.software.Name, "-", "::"))
 	if module != d.software.Name {
 		d.found.module = module

@@ -58,17 +58,18 @@ func (d *Draft) readAutotools() {
 	if strings.Contains(configure, "PKG_CHECK_MODULES") || strings.Contains(configure, "PKG_PROG_PKG_CONFIG") {
 		d.tool("pkgconf", "configure uses pkg-config")
 	}
-	for _, m := range all(`PKG_CHECK_MODULES\([^,]*,[\s\[]*([\w.+-]+)`, configure) {
+	for _, m := range allMatches(`PKG_CHECK_MODULES\([^,]*,[\s\[]*([\w.+-]+)`, configure) {
 		d.asksFor(m[1])
 	}
-	d.about(first(`AC_INIT\((?:[^,)]*,){4}[\s\[]*([^\s\])]+)`, configure), "")
+	d.about(firstMatch(`AC_INIT\((?:[^,)]*,){4}[\s\[]*([^\s\])]+)`, configure), "")
 	d.needGenerators()
 
 	d.found.evidence = "Makefile.am"
 	const installed = `(?m)^[ \t]*(bin_PROGRAMS|(?:dist_)?bin_SCRIPTS|lib_LTLIBRARIES|include_HEADERS)[ \t]*\+?=(.*)`
-	for _, m := range all(installed, d.script("Makefile.am")) {
+	for _, m := range allMatches(installed, d.script("Makefile.am")) {
 		for name := range strings.FieldsSeq(m[2]) {
-			switch name = path.Base(name); m[1] {
+			name = path.Base(name)
+			switch m[1] {
 			case "include_HEADERS":
 				collect(&d.found.files, "include/", name)
 			case "lib_LTLIBRARIES":
@@ -84,12 +85,12 @@ func (d *Draft) readAutotools() {
 
 func (d *Draft) readCMake() {
 	script := d.script("CMakeLists.txt")
-	project := first(`(?i)\bproject\s*\(\s*"?([\w.+-]+)`, script)
+	project := firstMatch(`(?i)\bproject\s*\(\s*"?([\w.+-]+)`, script)
 	script = strings.NewReplacer("${PROJECT_NAME}", project, "${CMAKE_PROJECT_NAME}", project).Replace(script)
-	d.atLeast("CMake", true, first(`(?i)cmake_minimum_required\s*\(\s*VERSION\s+(\d+(?:\.\d+)*)`, script), "CMakeLists.txt")
+	d.atLeast("CMake", true, firstMatch(`(?i)cmake_minimum_required\s*\(\s*VERSION\s+(\d+(?:\.\d+)*)`, script), "CMakeLists.txt")
 	inProject := `(?i:\bproject)\s*\((?:"[^"]*"|[^)"])*?`
-	d.about(first(inProject+`HOMEPAGE_URL\s+"?([^\s")$]+)`, script), first(inProject+`DESCRIPTION\s+"([^"$]*)"`, script))
-	for _, m := range all(`(?i:\bfind_package)\s*\(\s*(\w+)([^)]*)`, script) {
+	d.about(firstMatch(inProject+`HOMEPAGE_URL\s+"?([^\s")$]+)`, script), firstMatch(inProject+`DESCRIPTION\s+"([^"$]*)"`, script))
+	for _, m := range allMatches(`(?i:\bfind_package)\s*\(\s*(\w+)([^)]*)`, script) {
 		if tool := cmakeTools[m[1]]; tool != "" {
 			d.tool(tool, "CMakeLists.txt looks for "+m[1])
 		} else if strings.Contains(m[2], "REQUIRED") {
@@ -103,17 +104,17 @@ func (d *Draft) readCMake() {
 // readCMakeTargets takes the targets that are installed, or all of them if no install command names one.
 func (d *Draft) readCMakeTargets(script string) {
 	installed, output := map[string]bool{}, map[string]string{}
-	for _, m := range all(`(?i:\binstall)\s*\(\s*TARGETS([^)]*)`, script) {
+	for _, m := range allMatches(`(?i:\binstall)\s*\(\s*TARGETS([^)]*)`, script) {
 		for word := range strings.FieldsSeq(m[1]) {
 			installed[word] = true
 		}
 	}
-	for _, m := range all(`(?i:set_target_properties)\s*\(\s*([\w.+-]+)[^)]*?\bOUTPUT_NAME\s+"?([^\s")]+)`, script) {
+	for _, m := range allMatches(`(?i:set_target_properties)\s*\(\s*([\w.+-]+)[^)]*?\bOUTPUT_NAME\s+"?([^\s")]+)`, script) {
 		output[m[1]] = m[2]
 	}
-	targets := all(`\b(?i:add_(executable|library))\s*\(\s*([\w.+-]+)(?:\s+(\w*)|\))`, script)
+	targets := allMatches(`\b(?i:add_(executable|library))\s*\(\s*([\w.+-]+)(?:\s+(\w*)|\))`, script)
 	selective := slices.ContainsFunc(targets, func(m []string) bool { return installed[m[2]] })
-	sharedByDefault := first(`(BUILD_SHARED_LIBS\s+(?:"[^"]*"\s+)?(?:ON|TRUE))\b`, script) != ""
+	sharedByDefault := firstMatch(`(BUILD_SHARED_LIBS\s+(?:"[^"]*"\s+)?(?:ON|TRUE))\b`, script) != ""
 	for _, m := range targets {
 		switch name, kind := cmp.Or(output[m[2]], m[2]), m[3]; {
 		case selective && !installed[m[2]], slices.Contains([]string{"IMPORTED", "ALIAS", "OBJECT", "MODULE"}, kind):
@@ -131,9 +132,9 @@ func (d *Draft) readCMakeTargets(script string) {
 
 func (d *Draft) readMeson() {
 	script := d.script("meson.build")
-	script = strings.ReplaceAll(script, "meson.project_name()", "'"+first(`\bproject\s*\(\s*'([\w.+-]+)'`, script)+"'")
-	d.atLeast("Meson", true, first(`meson_version\s*:\s*'>=?\s*(\d+(?:\.\d+)*)`, script), "meson.build")
-	for _, m := range all(`\bdependency\s*\(\s*'([^']+)'`, script) {
+	script = strings.ReplaceAll(script, "meson.project_name()", "'"+firstMatch(`\bproject\s*\(\s*'([\w.+-]+)'`, script)+"'")
+	d.atLeast("Meson", true, firstMatch(`meson_version\s*:\s*'>=?\s*(\d+(?:\.\d+)*)`, script), "meson.build")
+	for _, m := range allMatches(`\bdependency\s*\(\s*'([^']+)'`, script) {
 		if d.asksFor(m[1]); len(d.found.asked) > 0 {
 			d.tool("pkgconf", "meson.build looks for libraries")
 		}
@@ -143,7 +144,7 @@ func (d *Draft) readMeson() {
 	d.found.evidence = "meson.build"
 	installs := regexp.MustCompile(`\binstall\s*:\s*true`)
 	call := `\b(executable|library|shared_library|both_libraries|static_library)\s*\(\s*'([^']+)'((?:[^()]|\([^()]*\))*)`
-	for _, m := range all(call, script) {
+	for _, m := range allMatches(call, script) {
 		switch {
 		case !installs.MatchString(m[3]):
 		case m[1] == "executable":
@@ -161,10 +162,10 @@ func (d *Draft) readMake() {
 	makefile := cmp.Or(d.archive.Text("GNUmakefile"), d.archive.Text("makefile"), d.archive.Text("Makefile"))
 	d.needGenerators()
 	isAction := func(name string) bool {
-		return slices.Contains(strings.Fields(first(`(?m)^\.PHONY[ \t]*:(.*)`, makefile)), name)
+		return slices.Contains(strings.Fields(firstMatch(`(?m)^\.PHONY[ \t]*:(.*)`, makefile)), name)
 	}
 	for _, expression := range []string{`(?m)^(?:PROG|PROGRAM|TARGET|BIN|EXE|EXEC)S?[ \t]*[:?]?=(.*)`, `(?m)^all[ \t]*:(.*)`} {
-		names := strings.Fields(first(expression, makefile))
+		names := strings.Fields(firstMatch(expression, makefile))
 		for _, name := range names[:min(len(names), 4*maxPaths)] {
 			if path.Ext(name) == "" && !isAction(name) {
 				d.program(name)

@@ -42,7 +42,7 @@ func (d *Draft) readBinary() {
 		d.found.python["extract_sources"] = "True"
 		return
 	}
-	d.found.files = []string{replaceNumber(inert(stored), d.software.Version, "%(version)s")}
+	d.found.files = []string{replaceNumber(escapeTemplates(stored), d.software.Version, "%(version)s")}
 	d.found.evidence = "the source's name, as it is only copied (an installer needs install_cmd)"
 }
 

@@ -42,7 +42,7 @@ func (d *Draft) readPython() {
 	d.about(cmp.Or(links["homepage"], links["home"], links["documentation"], links["repository"], links["source"]),
 		cmp.Or(project.Description, field("Summary")))
 	d.found.topics = field("Classifier") + " " + strings.Join(project.Classifiers, " ")
-	d.atLeast("Python", false, first(`>=\s*(\d+(?:\.\d+)*)`, cmp.Or(project.RequiresPython, field("Requires-Python"))), "the package")
+	d.atLeast("Python", false, firstMatch(`>=\s*(\d+(?:\.\d+)*)`, cmp.Or(project.RequiresPython, field("Requires-Python"))), "the package")
 	name := cmp.Or(field("Name"), project.Name)
 	if isPyPI(d.software.URL) && plainName().MatchString(name) && bareName(name) != bareName(d.software.Name) {
 		d.software.project = name
@@ -65,7 +65,7 @@ func (d *Draft) readPython() {
 
 func (d *Draft) readPythonScripts(declared []string) {
 	points := d.firstText("*-info/entry_points.txt", "*/*-info/entry_points.txt")
-	for _, m := range all(`(?m)^([^\s=]+)\s*=`, first(`\[console_scripts\]((?:\s+[^\[\s].*)*)`, points)) {
+	for _, m := range allMatches(`(?m)^([^\s=]+)\s*=`, firstMatch(`\[console_scripts\]((?:\s+[^\[\s].*)*)`, points)) {
 		declared = append(declared, m[1])
 	}
 	for _, name := range declared {

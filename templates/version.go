@@ -38,7 +38,7 @@ func (s Software) versionedAfter(prefix, text string) string {
 		host, route, _ := strings.Cut(rest, "/")
 		prefix, text = prefix+scheme+"://"+host, "/"+route
 	}
-	text = replaceNumber(inert(text), s.Version, "%(version)s")
+	text = replaceNumber(escapeTemplates(text), s.Version, "%(version)s")
 	if series := s.series(); series != s.Version {
 		text = replaceNumber(text, series, "%(version_major_minor)s")
 	}

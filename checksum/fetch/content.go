@@ -41,13 +41,13 @@ func checkBeginning(name string, body *bufio.Reader) error {
 	if len(head) == 0 {
 		return permanent{errors.New("an empty file")}
 	}
-	if isStandInPage(name, head) {
+	if isErrorPage(name, head) {
 		return permanent{errors.New("a web page, not the file")}
 	}
 	return nil
 }
 
-func isStandInPage(name string, head []byte) bool {
+func isErrorPage(name string, head []byte) bool {
 	text := strings.ToLower(strings.TrimLeft(string(head), "\ufeff \t\r\n"))
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".html", ".htm", ".xhtml":

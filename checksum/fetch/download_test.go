@@ -74,7 +74,7 @@ func TestBadAnswerIsADeadAddress(t *testing.T) {
 
 func TestMarkupIsKeptWhereTheNameAllowsIt(t *testing.T) {
 	for name, body := range map[string]string{"manual.html": "<html>", "pom.xml": "<?xml version='1.0'?>", "model.json": `{"a": 1}`} {
-		if isStandInPage(name, []byte(body)) {
+		if isErrorPage(name, []byte(body)) {
 			t.Errorf("%s is refused", name)
 		}
 	}

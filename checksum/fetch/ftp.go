@@ -16,7 +16,7 @@ import (
 	"github.com/jlaffaye/ftp"
 )
 
-// sendFTP dresses an FTP transfer as an HTTP answer, so that retries, limits and redirects serve both.
+// sendFTP presents an FTP transfer as an HTTP answer, so that retries, limits and redirects serve both.
 // Every connection is closed when the request's context ends.
 func (t *transport) sendFTP(request *http.Request) (*http.Response, error) {
 	proxy, err := ftpProxy(request.URL.Hostname())

@@ -19,7 +19,7 @@ import (
 func runGit(ctx context.Context, folder string, environment []string, timeout time.Duration, args []string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	log := &heartbeat{timeout: timeout, alarm: time.AfterFunc(timeout, func() { cancel(silence(timeout)) })}
+	log := &progressLog{timeout: timeout, alarm: time.AfterFunc(timeout, func() { cancel(silence(timeout)) })}
 	defer log.alarm.Stop()
 
 	git := exec.CommandContext(ctx, "git", args...)
@@ -29,27 +29,27 @@ func runGit(ctx context.Context, folder string, environment []string, timeout ti
 	git.Cancel = func() error { return syscall.Kill(-git.Process.Pid, syscall.SIGKILL) }
 	git.WaitDelay = time.Second
 	if err := git.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return cmp.Or(context.Cause(ctx), log.complaint(), err)
+		return cmp.Or(context.Cause(ctx), log.firstError(), err)
 	}
 	return nil
 }
 
-// heartbeat takes any output as a sign of life, and keeps the end of it.
-type heartbeat struct {
+// A progressLog restarts the timeout whenever git writes, and keeps the end of the output.
+type progressLog struct {
 	alarm   *time.Timer
 	timeout time.Duration
 	last    []byte
 }
 
-func (h *heartbeat) Write(p []byte) (int, error) {
+func (h *progressLog) Write(p []byte) (int, error) {
 	const kept = 4 << 10
 	h.alarm.Reset(h.timeout)
 	h.last = append(h.last[max(0, len(h.last)-kept):], p...)
 	return len(p), nil
 }
 
-// complaint returns git's first error, with the credentials of any address in it hidden, or nil.
-func (h *heartbeat) complaint() error {
+// firstError returns git's first error, with the credentials of any address in it hidden, or nil.
+func (h *progressLog) firstError() error {
 	for line := range strings.FieldsFuncSeq(string(h.last), func(r rune) bool { return r == '\r' || r == '\n' }) {
 		words := strings.Fields(line)
 		if len(words) < 2 || words[0] != "fatal:" && words[0] != "error:" {
@@ -67,8 +67,8 @@ func (h *heartbeat) complaint() error {
 // bytes, which is why this takes the program and not a Go library.
 func throughXZ(ctx context.Context, out io.Writer, write func(io.Writer) error) error {
 	xz := exec.CommandContext(ctx, "xz", "--compress", "--stdout", "--format=xz", "--check=crc64", "-6", "--threads=1")
-	var complaint bytes.Buffer
-	xz.Env, xz.Stderr = environmentWithout("XZ_OPT", "XZ_DEFAULTS"), &complaint
+	var stderr bytes.Buffer
+	xz.Env, xz.Stderr = environmentWithout("XZ_OPT", "XZ_DEFAULTS"), &stderr
 	input, err := xz.StdinPipe()
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func throughXZ(ctx context.Context, out io.Writer, write func(io.Writer) error) 
 	_ = output.Close() // lets xz end if the disk failed first
 	packed := <-written
 	if err := xz.Wait(); err != nil && stored == nil {
-		return fmt.Errorf("xz: %w: %s", err, bytes.TrimSpace(complaint.Bytes()))
+		return fmt.Errorf("xz: %w: %s", err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return cmp.Or(stored, packed)
 }

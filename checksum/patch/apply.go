@@ -199,7 +199,7 @@ func (t *attempt) applyHunks(d fileDiff, name, text string) string {
 		why := "does not fit"
 		switch {
 		case t.backward:
-			found = found && (d.old.absent || e.convincing(h, at))
+			found = found && (d.old.absent || e.provesMerged(h, at))
 		case !found || i == 0 && at.fuzz > 0:
 			// GNU patch gives up on a file whose first hunk fits better backwards.
 			if back, made := e.place(h.reversed()); made && (!found || back.fuzz < at.fuzz) {

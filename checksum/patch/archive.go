@@ -128,7 +128,8 @@ func withFile(file string, read func(r io.ReaderAt, size int64) error) error {
 func (a *Archive) read(ctx context.Context, r io.ReaderAt, size int64, strip int, keep func(string) bool) error {
 	members := 0
 	return walk(ctx, r, size, func(m member) (err error) {
-		if members++; members > maxMembers {
+		members++
+		if members > maxMembers {
 			return errTooMany()
 		}
 		name, safe := memberPath(m.name, strip)
@@ -182,7 +183,8 @@ func stripFolders(name string, n int) (rest string, ok bool) {
 func (a *Archive) add(name string, n node) error {
 	for {
 		a.nodes[name] = n
-		if a.nameBytes += len(name); a.nameBytes > maxNameBytes || len(a.nodes) > maxMembers {
+		a.nameBytes += len(name)
+		if a.nameBytes > maxNameBytes || len(a.nodes) > maxMembers {
 			return errTooMany()
 		}
 		name, n = name[:max(0, strings.LastIndexByte(name, '/'))], node{kind: folder}

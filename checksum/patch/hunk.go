@@ -198,10 +198,12 @@ func (p *parser) contextHunk() (hunk, error) {
 		}
 	}
 	// The range of an empty side names the line before.
-	if h.oldLine = oldLine; len(h.texts(" -")) == 0 {
+	h.oldLine = oldLine
+	if len(h.texts(" -")) == 0 {
 		h.oldLine++
 	}
-	if h.newLine = newLine; len(h.texts(" +")) == 0 {
+	h.newLine = newLine
+	if len(h.texts(" +")) == 0 {
 		h.newLine++
 	}
 	return h, h.mustChange()

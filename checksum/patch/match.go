@@ -140,9 +140,9 @@ func (e *editor) result() string {
 	return b.String()
 }
 
-// convincing reports whether a reversed hunk that fits shows that its change was made. A patch is dropped on this
+// provesMerged reports whether a reversed hunk that fits shows that its change was made. A patch is dropped on this
 // evidence, so a few brackets that match with fuzz are not enough, nor is it if the old lines are still around.
-func (e *editor) convincing(reversed hunk, at placement) bool {
+func (e *editor) provesMerged(reversed hunk, at placement) bool {
 	p := reversed.pattern()
 	if at.fuzz == 0 && len(p.lines) > 0 {
 		return true

@@ -81,7 +81,7 @@ func Try(ctx context.Context, source Source, patches []Patch) ([]Result, error) 
 		s.steps[i].base = s.buildsOn(s.steps[i])
 		results[i] = s.try(s.steps[i])
 	}
-	s.peel(results)
+	s.findHiddenMerged(results)
 	return results, ctx.Err()
 }
 
@@ -144,8 +144,8 @@ func (s *series) unpack(ctx context.Context) error {
 	return nil
 }
 
-// weld joins two paths as EasyBuild does: where the end of one is the start of the other, that counts once.
-func weld(base, sub string) string {
+// joinOverlapping joins two paths as EasyBuild does: where the end of one is the start of the other, that counts once.
+func joinOverlapping(base, sub string) string {
 	for overlap := strings.TrimRight(sub, "/"); overlap != ""; {
 		if strings.HasSuffix(base, overlap) {
 			return path.Join(base, sub[len(overlap):])
@@ -156,7 +156,7 @@ func weld(base, sub string) string {
 }
 
 func (s *series) attempt(st step, backward bool) *attempt {
-	t := &attempt{workspace: &s.workspace, dir: weld(s.archive.start, st.Dir), backward: backward, pending: map[string]*node{}}
+	t := &attempt{workspace: &s.workspace, dir: joinOverlapping(s.archive.start, st.Dir), backward: backward, pending: map[string]*node{}}
 	switch {
 	case path.IsAbs(st.Dir) || strings.Contains(st.Dir, "%(") || s.archive.resolve(t.dir) == "":
 		t.fail(problem{unsure: true}, "it goes to %s, outside the unpacked source", st.Dir)
@@ -183,7 +183,7 @@ func (s *series) try(st step) Result {
 	forward := s.attempt(st, false)
 	if len(forward.problems) == 0 && !s.budget.spent() {
 		forward.commit()
-		return Result{Verdict: Applies, Reason: forward.looseness()}
+		return Result{Verdict: Applies, Reason: forward.offsetAndFuzz()}
 	}
 	merged := !st.Copy && len(s.attempt(st, true).problems) == 0
 	switch {
@@ -200,7 +200,7 @@ func (s *series) try(st step) Result {
 	return s.failure(forward.problems)
 }
 
-func (t *attempt) looseness() string {
+func (t *attempt) offsetAndFuzz() string {
 	var parts []string
 	if t.offset > 0 {
 		parts = append(parts, fmt.Sprintf("offset %d", t.offset))
@@ -231,7 +231,7 @@ func (s *series) failure(problems []problem) Result {
 	return r
 }
 
-// linesOf yields the lines of a patch that have one of the marks and are telling, each with its file's base name.
+// linesOf yields the lines of a patch that have one of the marks and hold a word, each with its file's base name.
 func (st step) linesOf(ops string, yield func(key string)) {
 	for _, d := range st.diffs {
 		file := path.Base(cmp.Or(d.new.name, d.old.name))
@@ -255,9 +255,10 @@ func (s *series) buildsOn(st step) (name string) {
 	return name
 }
 
-// peel finds merged patches that a later merged patch hides by changing the same lines. It takes the patches that
-// do not apply off the untouched source, last first; one that comes off was in it, if what it builds on was too.
-func (s *series) peel(results []Result) {
+// findHiddenMerged finds merged patches that a later merged patch hides by changing the same lines. It reverses the
+// patches that do not apply on the untouched source, last first. A patch that can be reversed was in the source,
+// provided that the patch that it builds on was too.
+func (s *series) findHiddenMerged(results []Result) {
 	s.changed = map[string]*node{}
 	var undone []int
 	for i, st := range slices.Backward(s.steps) {

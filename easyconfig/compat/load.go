@@ -89,7 +89,8 @@ func (d *decoder) each(at toml.Primitive, what string, do func(key string, value
 
 func (d *decoder) text(at toml.Primitive, what string, into *string) error {
 	return d.visit(at, func(value any) error {
-		if *into, _ = value.(string); strings.TrimSpace(*into) == "" {
+		*into, _ = value.(string)
+		if strings.TrimSpace(*into) == "" {
 			return fmt.Errorf("%s must be a string that is not empty", what)
 		}
 		return nil

@@ -63,7 +63,8 @@ func endsInWord(s string) bool {
 
 // outerLiteral returns the literal text that begins or ends a string expression, or nil if that is computed.
 func outerLiteral(node *syntax.Node, first bool) *syntax.Node {
-	switch node = node.Unwrapped(); {
+	node = node.Unwrapped()
+	switch {
 	case node.Kind == syntax.String:
 		return node
 	case len(node.Kids) == 0:

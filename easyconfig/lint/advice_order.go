@@ -56,8 +56,8 @@ func checkParamOrder(p *pass) {
 	}
 }
 
-// offerMove attaches a fix that moves a statement before another, or to the end. Those that extend it go
-// with it, and those of its paragraph that belong there too.
+// offerMove attaches a fix that moves a statement before another, or to the end. Later statements that add to
+// the same parameter move with it, and so do the statements of its paragraph that belong in the same place.
 func (p *pass) offerMove(f *Finding, from, before int) {
 	body, last := p.module.Body, from
 	for next := from + 1; next < len(body); next++ {
@@ -80,14 +80,14 @@ func (p *pass) offerMove(f *Finding, from, before int) {
 	}
 }
 
-// insertion puts the lines of a statement before another: into the paragraph of their kin, or one of their own.
+// insertion puts the lines of a statement before another: into the paragraph of its group, or into a new one.
 func (p *pass) insertion(lines string, from, before int) text.Edit {
 	body, newline := p.module.Body, text.Newline(p.src)
 	if before == len(body) {
 		return text.Edit{Span: text.At(len(p.src)), New: newline + lines + newline}
 	}
 	groups, _ := p.facts().ParameterOrder()
-	akin := func(other int) bool {
+	sameGroup := func(other int) bool {
 		return slices.ContainsFunc(groups, func(group []string) bool {
 			// Each list of dependencies is a paragraph of its own.
 			return !slices.Contains(group, "dependencies") &&
@@ -96,9 +96,9 @@ func (p *pass) insertion(lines string, from, before int) text.Edit {
 	}
 	at := text.At(p.withCommentsAbove(before))
 	switch {
-	case akin(before) || !p.hasBlankLine(body[before].Span.End, body[from].Span.Start):
+	case sameGroup(before) || !p.hasBlankLine(body[before].Span.End, body[from].Span.Start):
 		return text.Edit{Span: at, New: lines + newline}
-	case before > 0 && akin(before-1):
+	case before > 0 && sameGroup(before-1):
 		return text.Edit{Span: text.At(text.NextLine(p.src, body[before-1].Span.End)), New: lines + newline}
 	}
 	return text.Edit{Span: at, New: lines + newline + newline}

@@ -47,7 +47,7 @@ func Lookup(id string) (Rule, error) {
 	for i, r := range c.rules {
 		ids[i] = r.ID
 	}
-	return Rule{}, fmt.Errorf("unknown rule %q%s", id, perhaps(id, ids))
+	return Rule{}, fmt.Errorf("unknown rule %q%s", id, didYouMean(id, ids))
 }
 
 // loadRules declares the faults that keep EasyBuild from loading a file. Those that need no name,

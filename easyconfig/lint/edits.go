@@ -11,7 +11,8 @@ const maxOffers = 200
 
 // offer attaches the fix that edit works out, unless the file is written in a way that cannot be edited.
 func (p *pass) offer(f *Finding, title string, edit func() ([]text.Edit, error)) *Finding {
-	if p.offers++; p.offers <= maxOffers {
+	p.offers++
+	if p.offers <= maxOffers {
 		if edits, err := edit(); err == nil {
 			f.fix(title, edits...)
 		}

@@ -66,7 +66,8 @@ func (p *pass) misnamedPart(fileName string) easyconfig.Value {
 	if !strings.HasPrefix(rest, spec.Version) {
 		return p.file.Param("version")
 	}
-	if spec.Suffix = ""; !strings.HasPrefix(rest, spec.FullVersion()) {
+	spec.Suffix = ""
+	if !strings.HasPrefix(rest, spec.FullVersion()) {
 		return p.file.Param("toolchain")
 	}
 	return p.file.Param("versionsuffix").Or(p.file.Param("version"))

@@ -107,7 +107,8 @@ func checkPythonDefaults(p *pass) {
 // settingBefore returns where "name =" in column 0 or "'name':" starts if src ends with it, and else -1.
 func settingBefore(src, name string) (start int, isKey bool) {
 	if rest, ok := strings.CutSuffix(src, " ="); ok {
-		if rest, ok = strings.CutSuffix(rest, name); ok && (rest == "" || rest == text.BOM || strings.HasSuffix(rest, "\n")) {
+		rest, ok = strings.CutSuffix(rest, name)
+		if ok && (rest == "" || rest == text.BOM || strings.HasSuffix(rest, "\n")) {
 			return len(rest), false
 		}
 		return -1, false

@@ -70,7 +70,7 @@ func (l *Linter) repair(u *unit, want func(Finding) bool) Repair {
 }
 
 // round applies one batch of fixes and checks the result; next is nil if none could be applied.
-// Fixes of layout go apart from those that change values, so that they cannot hide behind them.
+// Fixes of layout get rounds of their own, so that one which changes a value by mistake is noticed.
 func (p *pass) round(fixable []Finding) (next *pass, fixed []Finding) {
 	for _, changing := range []bool{true, false} {
 		batch := slices.DeleteFunc(slices.Clone(fixable), func(f Finding) bool {
@@ -206,13 +206,13 @@ func sameProgram(a, b []*syntax.Node) bool {
 		if x == nil || y == nil {
 			return x == y
 		}
-		x, y = essence(x), essence(y)
+		x, y = simplified(x), simplified(y)
 		return x.Kind == y.Kind && x.Text == y.Text && sameProgram(x.Kids, y.Kids)
 	})
 }
 
-// essence looks through parentheses, and through the f of a string without fields.
-func essence(n *syntax.Node) *syntax.Node {
+// simplified looks through parentheses, and through the f of a string without fields.
+func simplified(n *syntax.Node) *syntax.Node {
 	n = n.Unwrapped()
 	if n.Kind != syntax.FString {
 		return n

@@ -131,7 +131,7 @@ func (g *graph) insteadOfName(name string) string {
 		if entries := g.tree.Entries(name); len(entries) > 0 {
 			return "the tree has only files that cannot be read, such as " + entries[0].FileName
 		}
-		if suggestion := perhaps(name, g.names()); suggestion != "" {
+		if suggestion := didYouMean(name, g.names()); suggestion != "" {
 			return "the tree has no software of that name" + suggestion
 		}
 		return "the tree has no software of that name, so add an easyconfig for it first"

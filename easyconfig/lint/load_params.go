@@ -97,7 +97,7 @@ func (p *pass) reportUnknownParam(name string, block *facts.Easyblock, known []s
 			fix("rename it to local_"+name, p.renaming(name, "local_"+name)...).changing(name)
 		return
 	}
-	advice := cmp.Or(p.ownersOf(name), perhaps(name, known), "; remove it, or name it local_"+name+" if it is a variable")
+	advice := cmp.Or(p.ownersOf(name), didYouMean(name, known), "; remove it, or name it local_"+name+" if it is a variable")
 	p.report(span, "%s is not a parameter of %s and has no effect%s", name, block.Name, advice)
 }
 
@@ -177,7 +177,7 @@ func (p *pass) successorOf(name string) string {
 		return "maxparallel"
 	}
 	for _, row := range deprecatedOptions {
-		if name == row.option && p.file.Easyblock().Is(row.class) && !p.file.Param(row.ignoredBeside).Exists() {
+		if name == row.option && p.file.Easyblock().Is(row.class) && !p.file.Param(row.unlessSet).Exists() {
 			return row.successor
 		}
 	}

@@ -48,7 +48,8 @@ func mayLackValue(s string, late bool) bool {
 			return false
 		}
 		length := wordLength(rest)
-		switch s = rest[length:]; rest[:length] {
+		s = rest[length:]
+		switch rest[:length] {
 		case "name", "namelower", "nameletter", "nameletterlower", "version", "version_major", "versionsuffix", "github_account", "arch":
 		case "builddir", "installdir", "parallel":
 			if !late {

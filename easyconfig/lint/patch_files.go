@@ -35,7 +35,8 @@ func (l *Linter) patchAt(name string) patchFile {
 	return l.patches.get(name, func() (patch patchFile) {
 		// Opening a pipe would wait for ever, and a device may never end.
 		info, err := fs.Stat(l.opts.FS, name)
-		if patch.exists = err == nil && info.Mode().IsRegular(); patch.exists {
+		patch.exists = err == nil && info.Mode().IsRegular()
+		if patch.exists {
 			patch.head, patch.sum, err = digest(l.opts.FS, name, info.Size())
 		} else if err == nil {
 			err = errors.New("it is not a regular file")

@@ -33,9 +33,10 @@ var neededOptions = [...]struct{ class, option, needs string }{
 	{"EB_ORCA", "files_to_copy", "sanity_check_paths"},
 }
 
-// deprecatedOptions lists the parameters that one easyblock has replaced. It ignores the old one if ignoredBeside is set.
-var deprecatedOptions = [...]struct{ class, option, successor, ignoredBeside string }{
-	{class: "EB_FFTW", option: "use_fma", successor: "use_fma4", ignoredBeside: "use_fma4"},
+// deprecatedOptions lists the parameters that one easyblock has replaced.
+// A row does not hold for a file that sets the parameter in unlessSet.
+var deprecatedOptions = [...]struct{ class, option, successor, unlessSet string }{
+	{class: "EB_FFTW", option: "use_fma", successor: "use_fma4", unlessSet: "use_fma4"},
 	{class: "EB_LLVM", option: "usepolly", successor: "use_polly"},
 	{class: "EB_Trilinos", option: "shared_libs", successor: "build_shared_libs"},
 }

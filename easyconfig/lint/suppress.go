@@ -52,22 +52,23 @@ func (p *pass) suppress() {
 		for len(stack) > 0 && stack[len(stack)-1].covers.End < f.span.Start {
 			stack = stack[:len(stack)-1]
 		}
-		if open[f.Rule] = stack; len(stack) == 0 {
+		open[f.Rule] = stack
+		if len(stack) == 0 {
 			return false
 		}
 		stack[len(stack)-1].used = true
 		return true
 	})
 	for _, s := range all {
-		if rule, _ := Lookup(s.rule); !s.used && p.judged(rule) {
+		if rule, _ := Lookup(s.rule); !s.used && p.wasChecked(rule) {
 			p.reportAs(unusedSuppression, s.named, "nothing here breaks %s; remove the suppression", s.rule)
 		}
 	}
 }
 
-// judged reports whether the lack of a finding shows that the rule holds. For a file that is not
+// wasChecked reports whether the lack of a finding shows that the rule holds. For a file that is not
 // proposed it does not, if the rule has conditions that only proposed files must meet.
-func (p *pass) judged(r Rule) bool {
+func (p *pass) wasChecked(r Rule) bool {
 	stricterInPR := r.ID == "wrong-type" || r.ID == "unresolved-template"
 	return p.wants(r.ID) && p.meets(r.needs) && r.ID != unusedSuppression && (p.proposed || !stricterInPR)
 }

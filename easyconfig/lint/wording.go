@@ -14,11 +14,11 @@ func (p *pass) suggestion(word, fallback string, candidates func() []string) str
 	if !p.canAffordMore() {
 		return fallback
 	}
-	return cmp.Or(perhaps(word, candidates()), fallback)
+	return cmp.Or(didYouMean(word, candidates()), fallback)
 }
 
-// perhaps ends a message with the candidate nearest to word, if one is near.
-func perhaps(word string, candidates []string) string {
+// didYouMean ends a message with the candidate nearest to word, if one is near.
+func didYouMean(word string, candidates []string) string {
 	if near := text.Nearest(word, candidates, 1); len(near) > 0 {
 		return "; did you mean " + near[0] + "?"
 	}

@@ -7,7 +7,8 @@ package textdiff
 func slide(s, other side) {
 	opposite := other.changedGaps()
 	for r := (run{side: s}); r.start < len(s.tokens); r.start, r.gap = r.end+1, r.gap+1 {
-		if r.end = s.runEnd(r.start); r.len() > 0 {
+		r.end = s.runEnd(r.start)
+		if r.len() > 0 {
 			r.settle(opposite)
 		}
 	}

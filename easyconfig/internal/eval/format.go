@@ -21,9 +21,9 @@ func (m *machine) convert(v *Value, conversion string) *Value {
 	case "":
 		return v
 	case "s":
-		return m.str(Str(m.weigh(v, 0)))
+		return m.str(Str(m.payForWalk(v, 0)))
 	case "r":
-		return m.str(Repr(m.weigh(v, 0)))
+		return m.str(Repr(m.payForWalk(v, 0)))
 	}
 	m.unsupported("the conversion '" + conversion + "'")
 	return nil
@@ -66,7 +66,8 @@ func (m *machine) percent(format string, operand *Value) string {
 			args = []Slot{{Value: m.item(operand, m.str(key))}}
 		}
 		var style layout
-		if style, format = m.percentLayout(rest); len(args) == 0 {
+		style, format = m.percentLayout(rest)
+		if len(args) == 0 {
 			m.raise("the format has more %% fields than there are values")
 		}
 		out.WriteString(m.percentField(args[0].Value, style))
@@ -95,7 +96,8 @@ func (m *machine) percentLayout(s string) (layout, string) {
 	if rest == "" {
 		m.raise("the format ends in the middle of a %% field; write %%%% for a percent sign")
 	}
-	if style.verb = rest[0]; strings.Contains(flags, "-") {
+	style.verb = rest[0]
+	if strings.Contains(flags, "-") {
 		style.align = '<'
 	} else if strings.Contains(flags, "0") && style.verb != 's' && style.verb != 'r' {
 		style.fill, style.align = "0", '='
@@ -111,7 +113,8 @@ func (m *machine) percentField(v *Value, style layout) string {
 		}
 		style.verb = 's'
 	case 'd', 'i', 'u':
-		if style.verb = 'd'; v.Kind == Float {
+		style.verb = 'd'
+		if v.Kind == Float {
 			v = m.toInt(v, 10)
 		}
 	case 'x', 'X', 'o', 'e', 'E', 'f', 'F', 'g', 'G':
@@ -126,7 +129,7 @@ func (m *machine) percentField(v *Value, style layout) string {
 // format is Python's format().
 func (m *machine) format(v *Value, spec string) string {
 	if spec == "" {
-		return Str(m.weigh(v, 0))
+		return Str(m.payForWalk(v, 0))
 	}
 	style, rest := layout{precision: -1}, spec
 	take := func(choices string) (c byte) {
@@ -140,7 +143,8 @@ func (m *machine) format(v *Value, spec string) string {
 	}
 	style.align, style.sign, style.alternate = take("<>^="), take("+- "), take("#") != 0
 	if take("0") != 0 && style.fill == "" {
-		if style.fill = "0"; style.align == 0 && v.isNumber() {
+		style.fill = "0"
+		if style.align == 0 && v.isNumber() {
 			style.align = '='
 		}
 	}
@@ -149,7 +153,8 @@ func (m *machine) format(v *Value, spec string) string {
 	if take(".") != 0 {
 		style.precision, rest = m.digits(rest)
 	}
-	if style.verb = take("sdxXobeEfFgG"); rest != "" || v.Kind == Float && style.verb == 0 && style.precision >= 0 {
+	style.verb = take("sdxXobeEfFgG")
+	if rest != "" || v.Kind == Float && style.verb == 0 && style.precision >= 0 {
 		m.unsupported("the format spec '" + spec + "'")
 	}
 	return m.render(v, style)
@@ -186,7 +191,8 @@ func (m *machine) numeral(v *Value, style layout) string {
 	switch {
 	case v.isInteger() && base > 0:
 		digits, negative := strings.CutPrefix(strconv.FormatInt(v.Num, base), "-")
-		if digits = strings.Repeat("0", max(style.precision-len(digits), 0)) + digits; negative {
+		digits = strings.Repeat("0", max(style.precision-len(digits), 0)) + digits
+		if negative {
 			digits = "-" + digits
 		}
 		if style.verb == 'X' {

@@ -96,7 +96,7 @@ func Run(module *syntax.Module, world World) (Result, *Error) {
 		// Sharing can make a value far larger than the work that built it, or endless.
 		for _, variable := range m.globals.Items {
 			m.at = variable.Site
-			m.weigh(variable.Value, 0)
+			m.payForWalk(variable.Value, 0)
 		}
 	})
 	if err != nil {
@@ -175,7 +175,8 @@ func (m *machine) unsupported(what string) {
 }
 
 func (m *machine) step(count int) {
-	if m.steps -= count; m.steps < 0 {
+	m.steps -= count
+	if m.steps < 0 {
 		m.stop(Limit, "evaluating this takes more steps than the limit allows")
 	}
 }
@@ -188,15 +189,15 @@ func (m *machine) reserve(count, size int) {
 	m.bytes -= count * size
 }
 
-// weigh pays for a walk over all of a value, so that the walk itself needs no checks.
-func (m *machine) weigh(v *Value, depth int) *Value {
+// payForWalk charges the budget for a walk over all of a value, so that the walk itself needs no checks.
+func (m *machine) payForWalk(v *Value, depth int) *Value {
 	if depth > syntax.MaxDepth {
 		m.stop(Limit, "this value is nested more than %d deep, which is past the limit", syntax.MaxDepth)
 	}
 	m.step(1)
 	m.reserve(len(v.Str), 1)
 	for _, item := range v.Items {
-		m.weigh(item.Value, depth+1)
+		m.payForWalk(item.Value, depth+1)
 	}
 	return v
 }
@@ -308,7 +309,7 @@ func (m *machine) hashable(v *Value) *Value {
 	if v.Kind != String {
 		m.step(indexFrom)
 	}
-	for _, item := range m.weigh(v, 0).Items {
+	for _, item := range m.payForWalk(v, 0).Items {
 		m.hashable(item.Value)
 	}
 	return v

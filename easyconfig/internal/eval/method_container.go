@@ -55,7 +55,7 @@ func (m *machine) listMethod(list *Value, args arguments) *Value {
 func (m *machine) placeOf(list, item *Value) int {
 	at := m.indexIn(list.Items, item)
 	if at < 0 {
-		m.raise("%.80s is not in the list", Repr(m.weigh(item, 0)))
+		m.raise("%.80s is not in the list", Repr(m.payForWalk(item, 0)))
 	}
 	return at
 }

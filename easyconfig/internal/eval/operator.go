@@ -164,7 +164,7 @@ func (m *machine) compare(operator string, a, b *Value) bool {
 	return order < 0 && operator[0] == '<' || order > 0 && operator[0] == '>' || order == 0 && len(operator) == 2
 }
 
-func (m *machine) equal(a, b *Value) bool { return Equal(m.weigh(a, 0), m.weigh(b, 0)) }
+func (m *machine) equal(a, b *Value) bool { return Equal(m.payForWalk(a, 0), m.payForWalk(b, 0)) }
 
 func (m *machine) contains(container, item *Value) bool {
 	switch {

@@ -126,11 +126,13 @@ func (m *machine) unpack(scope *Value, targets []*syntax.Node, items []Slot) {
 // place evaluates the container and the index of a subscript that is to be changed.
 func (m *machine) place(target *syntax.Node) (*Value, Slot) {
 	container := m.eval(target.Kids[0])
-	if m.at = target; target.Kids[1].Kind == syntax.Slice {
+	m.at = target
+	if target.Kids[1].Kind == syntax.Slice {
 		m.unsupported("changing a slice")
 	}
 	index := m.slot(target.Kids[1])
-	if m.at = target; container.Kind != List && container.Kind != Dict && !container.isEnviron() {
+	m.at = target
+	if container.Kind != List && container.Kind != Dict && !container.isEnviron() {
 		m.raise("the items of a %s cannot be changed", container.Kind)
 	}
 	return container, index
@@ -147,7 +149,8 @@ func (m *machine) store(target *syntax.Node, value Slot) {
 }
 
 func (m *machine) delete(target *syntax.Node) {
-	switch m.at = target; target.Kind {
+	m.at = target
+	switch target.Kind {
 	case syntax.Name:
 		at := m.globals.find(hashKey{String, target.Text})
 		if at < 0 {

@@ -100,7 +100,8 @@ func sliceOf[T rune | Slot](m *machine, items []T, bounds [3]*Value) []T {
 	}
 	for i := range ends {
 		if given(bounds[i]) {
-			if ends[i] = m.whole(bounds[i]); ends[i] < 0 {
+			ends[i] = m.whole(bounds[i])
+			if ends[i] < 0 {
 				ends[i] += length
 			}
 			ends[i] = min(max(ends[i], lowest), length+lowest)

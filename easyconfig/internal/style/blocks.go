@@ -179,8 +179,11 @@ func (c *checker) blockEdits() (tops []int, edits map[int][]text.Edit) {
 				following = c.heads[next]
 			}
 			depth = commentDepth(h, previous, following)
-		} else if previous = h; h.depth == 0 {
-			top = i
+		} else {
+			previous = h
+			if h.depth == 0 {
+				top = i
+			}
 		}
 		tops[i] = top
 		if indent := blanks(step * depth); c.src[h.row:h.start] != indent {

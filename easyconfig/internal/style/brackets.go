@@ -174,7 +174,8 @@ func (b *bracketStack) judge(t *token, word string, column, indent int) verdict 
 			v.code = "E128"
 		}
 	case hanging || b.opensBlock && indent == 2*step:
-		if v.hang = hang; closes {
+		v.hang = hang
+		if closes {
 			v.code = "E123"
 		}
 	case invitation == itemStop:

@@ -8,7 +8,7 @@ import (
 
 func (c *checker) checkComment(i int) {
 	t := &c.tokens[i]
-	if !t.leads && t.start-c.tokens[i-1].end < len("  ") {
+	if !t.firstOnLine && t.start-c.tokens[i-1].end < len("  ") {
 		fault := c.report("E261", c.tokens[i-1].end, t.start, "fewer than two blanks before the comment; use two")
 		c.mend(fault, "use two blanks", c.respace(i, "  "))
 	}
@@ -17,7 +17,7 @@ func (c *checker) checkComment(i int) {
 	plain := marker == "#" || marker == "#:"
 	var fault *Fault
 	switch onlyHashes := strings.TrimLeft(marker, "#") == ""; {
-	case !t.leads:
+	case !t.firstOnLine:
 		if plain && strings.TrimLeft(words, commentBlanks) == words {
 			return
 		}

@@ -36,18 +36,19 @@ func (c *checker) walkRows(h head, tabbed bool, beginRow func(i int) int, visit 
 		t := &c.tokens[i]
 		switch {
 		case i == 0:
-		case c.tokens[i-1].tall && (!t.leads || c.afterBackslash(i)):
+		case c.tokens[i-1].multiline && (!t.firstOnLine || c.afterBackslash(i)):
 			// What follows a string of several lines is not judged, and cannot move.
-			if b.row, shift = b.row+1, 0; t.leads {
+			b.row, shift = b.row+1, 0
+			if t.firstOnLine {
 				b.rowIndent = 0
 			}
-		case t.leads:
+		case t.firstOnLine:
 			shift = beginRow(i)
 		}
 		if visit != nil {
 			visit(i, t.column+shift)
 		}
-		endsRow := t.sign == ':' && i+1 < len(c.tokens) && c.tokens[i+1].leads && !c.afterBackslash(i+1)
+		endsRow := t.sign == ':' && i+1 < len(c.tokens) && c.tokens[i+1].firstOnLine && !c.afterBackslash(i+1)
 		b.feed(t, c.text(t), t.column+shift, endsRow)
 	}
 }

@@ -54,7 +54,8 @@ func conversionsOf(format string, all []conversion) (_ []conversion, complete bo
 			return all, true
 		}
 		var v conversion
-		if v, format = cutConversion(rest); v.letter == 0 {
+		v, format = cutConversion(rest)
+		if v.letter == 0 {
 			return nil, false
 		} else if v.letter != '%' {
 			all = append(all, v)
@@ -166,7 +167,8 @@ func fieldLength(s string) int {
 		if s[i] == '{' {
 			depth++
 		} else if s[i] == '}' {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			} else if depth < 0 {
 				break

@@ -104,7 +104,8 @@ func (c *checker) tabbedAt(offset int) bool { return sort.SearchInts(c.tabFlips,
 func indentWidth(indent string, tabStop int) int {
 	width := 0
 	for i := range len(indent) {
-		if width++; indent[i] == '\t' {
+		width++
+		if indent[i] == '\t' {
 			width += (tabStop - width%tabStop) % tabStop
 		}
 	}

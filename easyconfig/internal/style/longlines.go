@@ -16,7 +16,7 @@ func (c *checker) mendLongLines() {
 		start := text.LineStart(c.src, fault.Span.Start)
 		from := sort.Search(len(c.tokens), func(i int) bool { return c.tokens[i].row >= start })
 		to := sort.Search(len(c.tokens), func(i int) bool { return c.tokens[i].row > start })
-		if from < to && c.tokens[from].leads && !c.tokens[from].isComment() && !c.tokens[to-1].tall {
+		if from < to && c.tokens[from].firstOnLine && !c.tokens[from].isComment() && !c.tokens[to-1].multiline {
 			c.mendLongLine(fault, from, to)
 		}
 	}
@@ -46,7 +46,8 @@ func (c *checker) mendLongLine(fault *Fault, from, to int) {
 		c.mend(fault, "wrap the line", w.edits(rows)...)
 	} else if opener := int(c.tokens[from].within); opener != outside && c.alignsItems(opener) && c.tokens[opener].column < maxWidth {
 		// The line may be long only because it is aligned far to the right.
-		if whole.indent = c.indentOf(&c.tokens[opener]) + step; w.fits(whole) {
+		whole.indent = c.indentOf(&c.tokens[opener]) + step
+		if w.fits(whole) {
 			c.mend(fault, "let the items hang", c.hangItems(opener))
 		}
 	}

@@ -64,12 +64,12 @@ func (c *checker) betterHanging(i int) bool {
 	opener := &c.tokens[t.within]
 	closer, hang, aligned := &c.tokens[opener.closer], c.indentOf(opener)+step, c.tokens[t.within+1].column
 	width := text.LineEnd(c.src, t.start) - t.start
-	return t.column == hang && closer.leads && closer.column <= hang || aligned > hang && aligned+width > maxWidth
+	return t.column == hang && closer.firstOnLine && closer.column <= hang || aligned > hang && aligned+width > maxWidth
 }
 
 // alignsItems reports whether the first item of a bracket is on the bracket's own line.
 func (c *checker) alignsItems(opener int) bool {
-	return !c.tokens[opener+1].leads && !c.tokens[opener+1].isComment()
+	return !c.tokens[opener+1].firstOnLine && !c.tokens[opener+1].isComment()
 }
 
 // hangItems is the edit that breaks the line after an opening bracket.

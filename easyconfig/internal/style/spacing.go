@@ -9,7 +9,7 @@ import (
 
 // gapBefore returns the blanks between token i and the one before it, if both are code on one line.
 func (c *checker) gapBefore(i int) string {
-	if i == 0 || i == len(c.tokens) || c.tokens[i].leads || c.tokens[i].isComment() {
+	if i == 0 || i == len(c.tokens) || c.tokens[i].firstOnLine || c.tokens[i].isComment() {
 		return ""
 	}
 	return c.src[c.tokens[i-1].end:c.tokens[i].start]
@@ -64,7 +64,7 @@ func (c *checker) checkOpener(i int) {
 	}
 	callee := &c.tokens[i-1]
 	if (callee.closes() || callee.kind == syntax.TokName && !isKeyword(c.text(callee)) && !isSoftKeyword(c.text(callee))) &&
-		callee.end != t.start && (!t.leads || c.afterBackslash(i)) && c.word(i-2) != "class" {
+		callee.end != t.start && (!t.firstOnLine || c.afterBackslash(i)) && c.word(i-2) != "class" {
 		c.surplus("E211", i, callee.end, "before", i)
 	}
 }
@@ -77,7 +77,7 @@ func (c *checker) checkBlankBefore(i int, code string) {
 	}
 	before := &c.tokens[c.codeBefore(i)]
 	switch {
-	case !t.leads:
+	case !t.firstOnLine:
 		if len(c.gapBefore(i)) > 1 || before.sign != ',' && !before.opens() {
 			c.surplus(code, i, t.start-1, "before", i)
 		}
@@ -91,7 +91,7 @@ func (c *checker) checkBlankBefore(i int, code string) {
 func (c *checker) lift(i int) text.Edit {
 	t := &c.tokens[i]
 	switch {
-	case i+1 < len(c.tokens) && !c.tokens[i+1].leads:
+	case i+1 < len(c.tokens) && !c.tokens[i+1].firstOnLine:
 		return replace(t.start, c.tokens[i+1].start, "")
 	case c.afterBackslash(i):
 		return replace(c.tokens[i-1].end, t.end, "")

@@ -10,15 +10,15 @@ import (
 
 // token is a word, literal, operator or comment of one statement, with its place in the layout.
 type token struct {
-	start, end int
-	row        int   // where its line begins
-	column     int   // in characters, from 0
-	within     int32 // index of the bracket that it stands in or closes; outside if none
-	closer     int32 // index of the partner of an opening bracket; 0 if that never comes
-	kind       syntax.TokenKind
-	sign       byte // the character of an operator or bracket that has only one
-	leads      bool // it is the first on its line
-	tall       bool // a string of several lines
+	start, end  int
+	row         int   // where its line begins
+	column      int   // in characters, from 0
+	within      int32 // index of the bracket that it stands in or closes; outside if none
+	closer      int32 // index of the partner of an opening bracket; 0 if that never comes
+	kind        syntax.TokenKind
+	sign        byte // the character of an operator or bracket that has only one
+	firstOnLine bool // it is the first on its line
+	multiline   bool // a string of several lines
 }
 
 const outside = -1
@@ -56,12 +56,12 @@ func (c *checker) codeBefore(i int) int {
 // afterBackslash reports whether a backslash joins the line of token i to the one before.
 func (c *checker) afterBackslash(i int) bool {
 	t := &c.tokens[i]
-	return t.leads && i > 0 && t.row > c.tokens[i-1].end+1 && strings.IndexByte(c.src[c.tokens[i-1].end:t.row], '\\') >= 0
+	return t.firstOnLine && i > 0 && t.row > c.tokens[i-1].end+1 && strings.IndexByte(c.src[c.tokens[i-1].end:t.row], '\\') >= 0
 }
 
 // indentOf measures the indentation of a token's line as Python does.
 func (c *checker) indentOf(t *token) int {
-	if t.leads && !c.hasTabs {
+	if t.firstOnLine && !c.hasTabs {
 		return t.column
 	}
 	return indentWidth(text.Indent(c.src, t.row), 8)
@@ -136,9 +136,10 @@ func (c *checker) checkStatements() {
 			c.tokens = append(c.tokens, token{})
 			t := &c.tokens[count] // filled in place, which is faster than copying it there
 			t.start, t.end, t.row, t.column, t.within, t.kind = start, end, place.row, place.columnOf(start), within, raw.Kind
-			t.leads, t.tall = count == 0 || c.tokens[count-1].end <= place.row, end >= place.next
+			t.firstOnLine, t.multiline = count == 0 || c.tokens[count-1].end <= place.row, end >= place.next
 			if raw.Kind == syntax.TokOp && end-start == 1 {
-				if t.sign = c.src[start]; t.opens() {
+				t.sign = c.src[start]
+				if t.opens() {
 					within = int32(count)
 				} else if t.closes() {
 					c.tokens[within].closer = int32(count)

@@ -91,7 +91,8 @@ func (w *wrapper) fit(r row, floor int, hanging bool) []row {
 // betweenLists cuts an item or an entry's value that is a sum of lists, and sets the second under the first.
 func (w *wrapper) betweenLists(r row, opener int) []row {
 	first := max(r.from, w.find(r, opener, ":")+1)
-	if w.budget -= r.to - r.from; w.budget < 0 || first == r.to || w.tokens[first].sign != '[' {
+	w.budget -= r.to - r.from
+	if w.budget < 0 || first == r.to || w.tokens[first].sign != '[' {
 		return nil
 	}
 	second := int(w.tokens[first].closer) + 2
@@ -104,7 +105,8 @@ func (w *wrapper) betweenLists(r row, opener int) []row {
 
 // inAnyBracket tries the outermost brackets that open among some of a row's tokens, widest first.
 func (w *wrapper) inAnyBracket(r row, from, to int) []row {
-	if w.budget -= r.to - r.from; w.budget < 0 {
+	w.budget -= r.to - r.from
+	if w.budget < 0 {
 		return nil
 	}
 	var openers []int
@@ -246,7 +248,8 @@ func (w *wrapper) breakItem(r row, opener, itemColumn, valueColumn int) []row {
 		if word == ":" {
 			column = valueColumn
 		}
-		if w.budget -= r.to - r.from; at == r.from || at == r.to || w.budget < 0 {
+		w.budget -= r.to - r.from
+		if at == r.from || at == r.to || w.budget < 0 {
 			continue
 		}
 		parts := []row{{from: r.from, to: at, indent: r.indent}, {from: at, to: r.to, indent: column, comma: r.comma}}

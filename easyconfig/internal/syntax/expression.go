@@ -188,7 +188,8 @@ func (p *parser) index() *Node {
 	start := p.start()
 	var bounds [3]*Node
 	if p.word != ":" {
-		if bounds[0] = p.expression(); p.word != ":" {
+		bounds[0] = p.expression()
+		if p.word != ":" {
 			return bounds[0]
 		}
 	}

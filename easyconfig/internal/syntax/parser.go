@@ -178,7 +178,8 @@ func (p *parser) unsupported(what string) {
 }
 
 func (p *parser) descend() {
-	if p.depth++; p.depth > MaxDepth+1 {
+	p.depth++
+	if p.depth > MaxDepth+1 {
 		panic(tooDeep(p.start()))
 	}
 }

@@ -20,10 +20,10 @@ func bioconductorOfFile(file *easyconfig.File) string {
 	return ""
 }
 
-// settleBioconductor returns the Bioconductor release to take packages from. That is the one
+// chooseBioconductor returns the Bioconductor release to take packages from. That is the one
 // in the file's addresses, unless the file is named after another now, or has moved to an R
 // that it was not made for. The addresses then follow.
-func (b *bundle) settleBioconductor(rVersion string) (string, error) {
+func (b *bundle) chooseBioconductor(rVersion string) (string, error) {
 	present := bioconductorOfFile(b.file)
 	if present == "" || strings.Trim(present, "0123456789.") != "" { // none, or an alias such as "release"
 		return present, nil
@@ -49,7 +49,8 @@ func (b *bundle) settleBioconductor(rVersion string) (string, error) {
 				continue
 			}
 			more, err := b.file.SetString(address, strings.Replace(address.Text(), "/packages/"+present+"/", "/packages/"+wanted+"/", 1))
-			if edits = append(edits, more...); err != nil {
+			edits = append(edits, more...)
+			if err != nil {
 				return "", err
 			}
 		}

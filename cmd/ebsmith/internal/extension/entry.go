@@ -15,10 +15,10 @@ import (
 // An entry is an extension as the file has it before the update.
 type entry struct {
 	easyconfig.Extension
-	download string // the name of its file on the server
-	indexed  bool   // that file is the index's, so the index knows its name and its sum
-	changed  bool   // its version is no longer that of the base
-	outworn  bool   // its file is, or has to be, another than in the base, as a wheel for a new Python is
+	download     string // the name of its file on the server
+	indexed      bool   // that file is the index's, so the index knows its name and its sum
+	changed      bool   // its version is no longer that of the base
+	needsNewFile bool   // the base's file will not do, as with a new version or a wheel for another Python
 }
 
 // lists returns the source lists of a file's extensions in one language, by key. Of an
@@ -48,9 +48,10 @@ func (b *bundle) readEntries() []resolve.Entry {
 		}
 		e := &entry{Extension: ext, changed: before[key] == nil || before[key].Owner.Version != ext.Version}
 		e.download, e.indexed = b.lang.download(list)
-		if e.outworn = e.changed; !e.changed && pep.IsWheel(e.download) {
+		e.needsNewFile = e.changed
+		if !e.changed && pep.IsWheel(e.download) {
 			former, _ := b.lang.download(before[key])
-			e.outworn = former != e.download || !b.env.Installs(e.download)
+			e.needsNewFile = former != e.download || !b.env.Installs(e.download)
 		}
 		b.entries[key] = e
 		stays := b.whyItStays(e, list, trial)
@@ -73,7 +74,7 @@ func (b *bundle) whyItStays(e *entry, list *easyconfig.SourceList, trial trial) 
 		return "has the easyconfig's version"
 	case slices.ContainsFunc(b.Pinned, func(name string) bool { return b.lang.key(name) == key }):
 		return "is pinned"
-	case !version.IsLiteral() || version.Text() != e.Version || trial.uses[version.Span()] > 1 || trial.spills && version.Span() != version.Site():
+	case !version.IsLiteral() || version.Text() != e.Version || trial.uses[version.Span()] > 1 || trial.changesMore && version.Span() != version.Site():
 		return "takes its version from something else in the file"
 	case !e.indexed && b.lang.projectIn(located) != "":
 		return "installs a project of another name, " + b.lang.projectIn(located)
@@ -132,13 +133,13 @@ func isOnForge(source easyconfig.Source) bool {
 
 // A trial shows what else would change with the versions of the extensions.
 type trial struct {
-	uses   map[text.Span]int                 // of each definition of a version
-	lists  map[string]*easyconfig.SourceList // as they are at other versions
-	spills bool                              // a variable carries the change into what the easyconfig is or needs
+	uses        map[text.Span]int                 // of each definition of a version
+	lists       map[string]*easyconfig.SourceList // as they are at other versions
+	changesMore bool                              // a variable carries the change into the easyconfig's version, sources or dependencies
 }
 
 func (b *bundle) tryOtherVersions(lists []*easyconfig.SourceList) trial {
-	t := trial{uses: map[text.Span]int{b.file.Param("version").Span(): 1}, spills: true}
+	t := trial{uses: map[text.Span]int{b.file.Param("version").Span(): 1}, changesMore: true}
 	for _, dep := range b.file.Dependencies() {
 		t.uses[dep.VersionValue.Span()]++
 	}
@@ -153,7 +154,7 @@ func (b *bundle) tryOtherVersions(lists []*easyconfig.SourceList) trial {
 	}
 	if changed, err := b.file.Apply(edits...); err == nil {
 		t.lists, _ = b.lang.lists(changed)
-		t.spills = slices.ContainsFunc(easyconfig.Changed(b.file, changed), func(param string) bool {
+		t.changesMore = slices.ContainsFunc(easyconfig.Changed(b.file, changed), func(param string) bool {
 			return strings.HasPrefix(param, "version") || strings.HasPrefix(param, "source") || strings.HasSuffix(param, "dependencies")
 		})
 	}

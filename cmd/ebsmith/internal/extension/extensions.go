@@ -59,7 +59,7 @@ func Update(ctx context.Context, request Request) (Result, error) {
 	left := len(request.File.Extensions())
 	for _, lang := range []language{python, rLang} {
 		b := &bundle{Request: request, Result: &result, ctx: ctx, lang: lang, file: result.File, entries: map[string]*entry{}}
-		b.prefersSources, b.tellsArchesApart = sourcesAreCustom(b.file), len(b.file.Arches()) > 1
+		b.prefersSources, b.tellsArchesApart = prefersSourcesOption(b.file), len(b.file.Arches()) > 1
 		if _, lists := lang.lists(b.file); lists != nil {
 			if err := b.update(); err != nil {
 				return Result{}, err
@@ -135,7 +135,7 @@ func (b *bundle) openCatalog(interpreter string) error {
 		b.catalog = b.Client.Python(b.env)
 		return nil
 	}
-	release, err := b.settleBioconductor(interpreter)
+	release, err := b.chooseBioconductor(interpreter)
 	b.catalog = b.Client.R(upstream.RTarget{Version: interpreter, Bioconductor: release})
 	return err
 }
@@ -147,8 +147,8 @@ type amended struct {
 }
 
 func (a amended) Requirements(ctx context.Context, name, version, extra string) ([]upstream.Requirement, error) {
-	if needs, told := a.requires[name]; told && extra == "" {
-		return needs, nil
+	if requirements, given := a.requires[name]; given && extra == "" {
+		return requirements, nil
 	}
 	return a.Catalog.Requirements(ctx, name, version, extra)
 }
@@ -165,7 +165,8 @@ func (b *bundle) setVersions(choices []*resolve.Choice) error {
 	for _, c := range choices {
 		if e := b.entryOf(c.Entry); e != nil && e.Version != c.Version {
 			more, err := b.file.SetString(e.Entry.Index(1), c.Version)
-			if edits = append(edits, more...); err != nil {
+			edits = append(edits, more...)
+			if err != nil {
 				return err
 			}
 		}

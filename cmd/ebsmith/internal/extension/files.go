@@ -14,7 +14,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
-// downloadsAtOnce keeps the client, which has the bound that matters, busy.
+// downloadsAtOnce is above the client's limit for a host, so that its connections stay busy.
 const downloadsAtOnce = 16
 
 // A pickedFile is the file of the index that a choice needs, with its sum if that can be had.
@@ -37,7 +37,8 @@ func (b *bundle) newFiles(choices []*resolve.Choice) []upstream.File {
 	files := make([]upstream.File, len(choices))
 	var failed failures
 	for i, p := range picked {
-		switch files[i] = p.File; {
+		files[i] = p.File
+		switch {
 		case p.unfit != "":
 			b.Remarks.Open(remark.Extension, "%s %s %s", choices[i].Name, choices[i].Version, p.unfit)
 		case p.err != nil:
@@ -60,14 +61,16 @@ func (b *bundle) newFiles(choices []*resolve.Choice) []upstream.File {
 
 func (b *bundle) newFile(c *resolve.Choice) (p pickedFile) {
 	e, release := b.entryOf(c.Entry), c.Release
-	if e != nil && c.Version == e.Version && e.outworn && e.indexed {
+	if e != nil && c.Version == e.Version && e.needsNewFile && e.indexed {
 		// If the index lacks it, the source is left to be downloaded as any other is.
 		release, _ = b.catalog.Release(b.ctx, c.Name, c.Version)
 	}
-	if p.unfit, p.siblings = release.Unfit, release.Files; release.Files == nil {
+	p.unfit, p.siblings = release.Unfit, release.Files
+	if release.Files == nil {
 		return p
 	}
-	if p.File, p.unfit = b.pick(e, release); p.Name != "" {
+	p.File, p.unfit = b.pick(e, release)
+	if p.Name != "" {
 		p.SHA256, p.err = b.Client.SHA256(b.ctx, p.File)
 	}
 	return p
@@ -127,7 +130,8 @@ func (b *bundle) followIndex(list *easyconfig.SourceList, file upstream.File, is
 	var edits []text.Edit
 	var err error
 	keep := func(more []text.Edit, failure error) {
-		if edits = append(edits, more...); err == nil {
+		edits = append(edits, more...)
+		if err == nil {
 			err = failure
 		}
 	}

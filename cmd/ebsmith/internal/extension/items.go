@@ -35,19 +35,19 @@ func Items(file *easyconfig.File, trees *tree.Tree) []Item {
 	}
 	lists := file.SourceLists()
 	var items []Item
-	var standIn *easyconfig.SourceList
+	var representative *easyconfig.SourceList
 	for _, list := range lists[1:] {
 		switch owner := list.Owner; {
 		case !isTied(file, owner):
 			items = append(items, finder.item(list, owner.Name, owner.Version))
-		case standIn == nil || !isNamesake(file, standIn.Owner):
-			standIn = list
+		case representative == nil || !isNamesake(file, representative.Owner):
+			representative = list
 		}
 	}
 	software := finder.item(lists[0], file.Name(), file.Version())
-	if _, hasOwn := archive(lists[0]); standIn != nil && (!hasOwn || software.Err != nil) {
-		stand := finder.item(standIn, standIn.Owner.Name, file.Version())
-		software.Projects, software.Err = stand.Projects, stand.Err
+	if _, hasOwn := archive(lists[0]); representative != nil && (!hasOwn || software.Err != nil) {
+		represented := finder.item(representative, representative.Owner.Name, file.Version())
+		software.Projects, software.Err = represented.Projects, represented.Err
 	} else if !hasOwn && len(items) > 0 {
 		return items
 	}

@@ -114,9 +114,9 @@ func (b *bundle) unfold(options easyconfig.Value, option string) (edits []text.E
 
 func indent(code string) string { return "    " + strings.ReplaceAll(code, "\n", "\n    ") }
 
-// sourcesAreCustom reports whether more of a file's extensions name their file by sources
+// prefersSourcesOption reports whether more of a file's extensions name their file by sources
 // than by source_tmpl.
-func sourcesAreCustom(file *easyconfig.File) bool {
+func prefersSourcesOption(file *easyconfig.File) bool {
 	var lead int
 	for _, ext := range file.Extensions() {
 		if ext.Options.Get("sources").Exists() {

@@ -29,11 +29,14 @@ func (b *bundle) arrange(choices []*resolve.Choice) (edits []text.Edit) {
 			var err error
 			if needed.Entry == nil {
 				more, err = b.file.InsertBefore(anchor, b.newEntry(needed))
-			} else if more, err = b.move(lists[b.lang.key(needed.Name)].Owner.Entry, anchor); err == nil {
-				b.Remarks.Note(remark.Extension, "%s: moved before %s, which now requires it", needed.Name, c.Name)
+			} else {
+				more, err = b.move(lists[b.lang.key(needed.Name)].Owner.Entry, anchor)
 			}
-			if edits = append(edits, more...); err != nil {
+			edits = append(edits, more...)
+			if err != nil {
 				b.Remarks.Open(remark.Extension, "put %s %s before %s: %v", needed.Name, needed.Version, c.Name, err)
+			} else if needed.Entry != nil {
+				b.Remarks.Note(remark.Extension, "%s: moved before %s, which now requires it", needed.Name, c.Name)
 			}
 		}
 	}

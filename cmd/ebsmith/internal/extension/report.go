@@ -27,7 +27,8 @@ func (b *bundle) report(solved resolve.Result) {
 			added = append(added, c.Name)
 			b.Remarks.Note(remark.Extension, "%s %s: added, as %s requires it%s", c.Name, c.Version, c.NeededBy, b.suggestion(shelf(), c.Name))
 		case c.Version != e.Version:
-			if moved++; editsSource(e.Extension) {
+			moved++
+			if editsSource(e.Extension) {
 				b.Remarks.Note(remark.Extension, "%s: check that its preinstallopts still suit %s", c.Name, c.Version)
 			}
 		case c.Entry.Stays != "" && !isTied(b.file, e.Extension):
@@ -50,7 +51,7 @@ func (b *bundle) report(solved resolve.Result) {
 		b.noteDatedComment()
 	}
 	if added != nil && b.lang == python {
-		b.Remarks.Note(remark.Extension, "PyPI knows neither import names nor build requirements: %s may need a 'modulename' or a build dependency", some(added))
+		b.Remarks.Note(remark.Extension, "PyPI knows neither import names nor build requirements: %s may need a 'modulename' or a build dependency", firstFew(added))
 	}
 	for _, unmet := range solved.Unmet {
 		b.Remarks.Open(remark.Extension, "%s%s", unmet.Reason, b.suggestion(shelf(), unmet.Name))
@@ -99,12 +100,12 @@ func (f *failures) add(name string, err error) {
 func (f *failures) lines() []string {
 	var lines []string
 	for _, cause := range f.causes {
-		lines = append(lines, some(f.names[cause])+": "+cause)
+		lines = append(lines, firstFew(f.names[cause])+": "+cause)
 	}
 	return lines
 }
 
-func some(names []string) string {
+func firstFew(names []string) string {
 	if len(names) > maxNamed {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
 	}

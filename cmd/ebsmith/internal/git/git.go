@@ -47,7 +47,8 @@ func (r *Repo) Commit(ctx context.Context, ref string) (string, error) {
 func (r *Repo) Branch(ctx context.Context, ref string) string {
 	for _, name := range spellings(ref) {
 		full, err := r.output(ctx, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", name)
-		if full = strings.TrimSpace(full); err != nil {
+		full = strings.TrimSpace(full)
+		if err != nil {
 			continue
 		}
 		if branch, local := strings.CutPrefix(full, "refs/heads/"); local {

@@ -97,7 +97,8 @@ func (p *PullRequest) SetComment(ctx context.Context, own OwnComment) (outcome O
 		case own.Text == "":
 			return Deleted, p.delete(ctx, ours)
 		case len(ours) > 0:
-			if outcome, err = p.keepOne(ctx, ours, body); posts > 0 {
+			outcome, err = p.keepOne(ctx, ours, body)
+			if posts > 0 {
 				outcome = Created
 			}
 			return outcome, err

@@ -16,7 +16,7 @@ import (
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 )
 
-// maxFresh bounds how long a reply is believed without asking, whatever its server allows.
+// maxFresh bounds how long a reply is reused without asking, whatever its server allows.
 const maxFresh = 15 * time.Minute
 
 // A reply is stored as a line of JSON followed by the body as it was sent.
@@ -65,11 +65,11 @@ func (c *Client) load(address string) *reply {
 	}
 	stored, _ := os.ReadFile(c.cachePath(address))
 	head, body, _ := bytes.Cut(stored, []byte("\n"))
-	kept := &reply{body: body}
-	if json.Unmarshal(head, kept) != nil || kept.CRC != crc32.ChecksumIEEE(body) {
+	cached := &reply{body: body}
+	if json.Unmarshal(head, cached) != nil || cached.CRC != crc32.ChecksumIEEE(body) {
 		return nil
 	}
-	return kept
+	return cached
 }
 
 // store keeps a reply if it can: a look-up is no worse for a full or read-only cache. The

@@ -159,7 +159,7 @@ func TestVersionsThatCountLikeNumbers(t *testing.T) {
 		{"r20230101", "20230101", "r20240101 r5", "20240101"},
 		{"mcl-14-137", "14-137", "mcl-22-282", "22-282"},
 	} {
-		series, _ := learn(c.name, c.current)
+		series, _ := patternOf(c.name, c.current)
 		expect(t, strings.Join(series.matches(strings.Fields(c.others)), " "), c.want)
 	}
 }

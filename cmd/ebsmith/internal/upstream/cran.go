@@ -45,10 +45,10 @@ func (r *cran) Releases(ctx context.Context, name string) iter.Seq2[Release, err
 	return func(yield func(Release, error) bool) {
 		for release, err := range r.listed(ctx, name) {
 			if err == nil && release.Unfit == "" && r.version != "" {
-				var needs []Requirement
-				needs, err = r.Requirements(ctx, name, release.Version, "")
-				if i := slices.IndexFunc(needs, func(n Requirement) bool { return n.Name == "R" && !n.Allows(r.version) }); i >= 0 {
-					release.Files, release.Unfit = nil, "needs R "+needs[i].Range
+				var requirements []Requirement
+				requirements, err = r.Requirements(ctx, name, release.Version, "")
+				if i := slices.IndexFunc(requirements, func(n Requirement) bool { return n.Name == "R" && !n.Allows(r.version) }); i >= 0 {
+					release.Files, release.Unfit = nil, "needs R "+requirements[i].Range
 				}
 			}
 			if !yield(release, err) || err != nil {

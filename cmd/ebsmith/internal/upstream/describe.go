@@ -36,9 +36,9 @@ func (c *Client) DescribePyPI(ctx context.Context, name, version string, env pep
 		}
 	}
 	info, errInfo := p.info(ctx, name, release.Version)
-	needs, errNeeds := p.Requirements(ctx, name, release.Version, "")
+	requirements, errRequirements := p.Requirements(ctx, name, release.Version, "")
 	homepage := cmp.Or(info.homepage(), "https://pypi.org/project/"+release.Name)
-	return Package{release.Name, release.Version, homepage, info.Summary, source, needs}, cmp.Or(errInfo, errNeeds)
+	return Package{release.Name, release.Version, homepage, info.Summary, source, requirements}, cmp.Or(errInfo, errRequirements)
 }
 
 func (p *pypi) toDescribe(ctx context.Context, name, version string) (Release, error) {
@@ -91,11 +91,11 @@ func (c *Client) DescribeCRAN(ctx context.Context, name, version string, target 
 	if err != nil {
 		return Package{}, err
 	}
-	needs, err := description.requirements()
-	needs = slices.DeleteFunc(needs, func(n Requirement) bool { return slices.Contains(PartsOfR(), n.Name) })
+	requirements, err := description.requirements()
+	requirements = slices.DeleteFunc(requirements, func(n Requirement) bool { return slices.Contains(PartsOfR(), n.Name) })
 	summary := cmp.Or(description["Description"], description["Title"])
 	homepage := "https://cran.r-project.org/package=" + name
-	return Package{name, release.Version, homepage, strings.Join(strings.Fields(summary), " "), source, needs}, err
+	return Package{name, release.Version, homepage, strings.Join(strings.Fields(summary), " "), source, requirements}, err
 }
 
 func (r *cran) toDescribe(ctx context.Context, name, version string) (Release, error) {

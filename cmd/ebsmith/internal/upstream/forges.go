@@ -35,7 +35,8 @@ func (c *Client) latestOnGitHub(ctx context.Context, p Project) (string, error) 
 	}
 	var tags []string
 	if !p.attached {
-		if tags, err = forge.Tags(ctx, p.Name, p.tag); err != nil && (len(final) == 0 || !errors.Is(err, ErrNotFound)) {
+		tags, err = forge.Tags(ctx, p.Name, p.tag)
+		if err != nil && (len(final) == 0 || !errors.Is(err, ErrNotFound)) {
 			return "", err
 		}
 	}
@@ -72,11 +73,13 @@ func (c *Client) latestOnGitLab(ctx context.Context, p Project) (string, error) 
 			return "", err
 		}
 		// GitLab may name a next page after the last one.
-		if page = replied.Get("X-Next-Page"); len(entries) == 0 {
+		page = replied.Get("X-Next-Page")
+		if len(entries) == 0 {
 			break
 		}
 		for _, entry := range entries {
-			if tags = append(tags, entry.Name); entry.Name == p.tag {
+			tags = append(tags, entry.Name)
+			if entry.Name == p.tag {
 				page = ""
 			}
 		}
@@ -85,7 +88,7 @@ func (c *Client) latestOnGitLab(ctx context.Context, p Project) (string, error) 
 }
 
 func (p Project) newestTag(tags []string) (string, error) {
-	series, _ := learn(p.tag, p.Current) // Locate has checked that there is one
+	series, _ := patternOf(p.tag, p.Current) // Locate has checked that there is one
 	if versions := series.matches(tags); len(versions) > 0 {
 		return versions[0], nil
 	}

@@ -39,7 +39,8 @@ func (c *Client) Latest(ctx context.Context, projects []Project) (Answer, error)
 
 func (c *Client) latest(ctx context.Context, p Project) (answer Answer, err error) {
 	compare := compareLoosely
-	switch answer.Service = p.Service; p.Service {
+	answer.Service = p.Service
+	switch p.Service {
 	case PyPI:
 		catalog := c.Python(p.Python)
 		compare = catalog.Compare
@@ -68,7 +69,7 @@ func (c *Client) latest(ctx context.Context, p Project) (answer Answer, err erro
 		return Answer{}, fmt.Errorf("%s has no final release of %s that can be used", p.Service, p.Name)
 	}
 	order := compare(answer.Latest, p.Current)
-	// Whoever does not know the version in use may not know newer ones either.
+	// A service that lacks the version in use may lack newer ones too.
 	if order < 0 && (p.Guessed || p.tag != "" || p.Service == Listing) {
 		return Answer{}, fmt.Errorf("version %s of %s: %w; the newest is %s", p.Current, p.Name, ErrNotFound, answer.Latest)
 	}

@@ -41,7 +41,7 @@ func (c *Client) latestListed(ctx context.Context, p Project) (string, error) {
 
 func (c *Client) descend(ctx context.Context, folder *url.URL, parts []string, current string) (string, error) {
 	isFile := len(parts) == 1
-	series, versioned := learnFolder(parts[0], current)
+	series, versioned := folderPatternOf(parts[0], current)
 	if !versioned && !isFile {
 		return c.descend(ctx, folder.JoinPath(parts[0]+"/"), parts[1:], current)
 	}
@@ -57,21 +57,22 @@ func (c *Client) descend(ctx context.Context, folder *url.URL, parts []string, c
 	for _, found := range versions[:min(len(versions), foldersTried)] {
 		name := names[slices.IndexFunc(names, func(name string) bool { v, ok := series.match(name); return ok && v == found })]
 		var latest string
-		if latest, err = c.descend(ctx, folder.JoinPath(name+"/"), parts[1:], current); !errors.Is(err, ErrNotFound) {
+		latest, err = c.descend(ctx, folder.JoinPath(name+"/"), parts[1:], current)
+		if !errors.Is(err, ErrNotFound) {
 			return latest, err
 		}
 	}
 	return "", err
 }
 
-// learnFolder is learn for a name that may hold only the start of the version, as "v5.0" does.
-func learnFolder(name, current string) (pattern, bool) {
-	if p, found := learn(name, current); found {
+// folderPatternOf is patternOf for a name that may hold only the start of the version, as "v5.0" does.
+func folderPatternOf(name, current string) (pattern, bool) {
+	if p, found := patternOf(name, current); found {
 		return p, true
 	}
 	numbers := strings.Split(current, ".")
 	for n := min(len(numbers)-1, 3); n > 0; n-- {
-		p, found := learn(name, strings.Join(numbers[:n], "."))
+		p, found := patternOf(name, strings.Join(numbers[:n], "."))
 		// One number is too easily a part of the project's name, as in hdf5.
 		if found && (n > 1 || p.prefix == "" || p.prefix == "v" || strings.HasSuffix(p.prefix, "-")) {
 			return p, true

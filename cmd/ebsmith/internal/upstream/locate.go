@@ -49,7 +49,8 @@ func Locate(addresses []string, current string) ([]Project, error) {
 	reason := errors.New("its source has no address")
 	for i, address := range addresses {
 		p, err := locate(address, current)
-		if p.Current = current; err == nil && !slices.Contains(projects, p) {
+		p.Current = current
+		if err == nil && !slices.Contains(projects, p) {
 			projects = append(projects, p)
 		} else if i == 0 {
 			reason = err
@@ -99,7 +100,7 @@ func locate(address, current string) (Project, error) {
 		return p, p.checkTag(current)
 	}
 	host := source.Hostname()
-	switch _, versioned := learn(path.Base(source.Path), current); {
+	switch _, versioned := patternOf(path.Base(source.Path), current); {
 	case source.Scheme != "http" && source.Scheme != "https":
 		return Project{}, fmt.Errorf("folders are not listed over %s", source.Scheme)
 	case slices.ContainsFunc(unlistedDomains, func(domain string) bool { return strings.HasSuffix("."+host, "."+domain) }):
@@ -179,7 +180,7 @@ func (p Project) checkTag(current string) error {
 	if isHash := len(p.tag) >= 7 && strings.Trim(p.tag, "0123456789abcdef") == "" && strings.ContainsAny(p.tag, "abcdef"); isHash || p.tag == "" {
 		return errors.New("its source is a commit, not a release")
 	}
-	if _, found := learn(p.tag, current); !found {
+	if _, found := patternOf(p.tag, current); !found {
 		return fmt.Errorf("its tag %q does not hold the version", p.tag)
 	}
 	return nil

@@ -16,8 +16,8 @@ type pattern struct {
 	sample         string // the version that it was learnt from
 }
 
-// learn finds a version in a name, as in "boost_1_88_0.tar.gz".
-func learn(name, sample string) (pattern, bool) {
+// patternOf finds a version in a name, as in "boost_1_88_0.tar.gz".
+func patternOf(name, sample string) (pattern, bool) {
 	for _, dot := range []string{".", "_", "-", "+"} {
 		spelt := strings.ReplaceAll(sample, ".", dot)
 		for at := 0; spelt != "" && at+len(spelt) <= len(name); at++ {
@@ -45,7 +45,8 @@ func (p pattern) match(name string) (string, bool) {
 	spelt, ok := between(name, p.prefix, p.suffix)
 	if !ok {
 		// Projects take up and drop the "v" of their tags.
-		if spelt, ok = between(strings.TrimPrefix(name, "v"), "", p.suffix); !ok || strings.TrimPrefix(p.prefix, "v") != "" {
+		spelt, ok = between(strings.TrimPrefix(name, "v"), "", p.suffix)
+		if !ok || strings.TrimPrefix(p.prefix, "v") != "" {
 			return "", false
 		}
 	}

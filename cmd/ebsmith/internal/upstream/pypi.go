@@ -190,17 +190,17 @@ func (p *pypi) Requirements(ctx context.Context, name, version, extra string) ([
 	if err != nil {
 		return nil, err
 	}
-	var needs []Requirement
+	var requirements []Requirement
 	for _, line := range info.RequiresDist {
 		r, added, err := p.requirement(line, extra)
 		if err != nil {
 			return nil, fmt.Errorf("the metadata of %s %s: %w", name, version, err)
 		}
 		if added {
-			needs = append(needs, requirementOf(r))
+			requirements = append(requirements, requirementOf(r))
 		}
 	}
-	return needs, nil
+	return requirements, nil
 }
 
 // requirement reads a line, and reports whether it holds with that extra and for its sake.

@@ -29,25 +29,25 @@ func records(text string) []record {
 
 // requirements returns what must be installed first, R itself included.
 func (r record) requirements() ([]Requirement, error) {
-	var needs []Requirement
+	var requirements []Requirement
 	for item := range strings.SplitSeq(r["Depends"]+","+r["Imports"]+","+r["LinkingTo"], ",") {
 		name, condition, _ := strings.Cut(strings.Join(strings.Fields(item), ""), "(")
-		need := Requirement{Name: name, Range: strings.TrimSuffix(condition, ")")}
-		if name == "" || slices.ContainsFunc(needs, func(n Requirement) bool { return n.String() == need.String() }) {
+		requirement := Requirement{Name: name, Range: strings.TrimSuffix(condition, ")")}
+		if name == "" || slices.ContainsFunc(requirements, func(n Requirement) bool { return n.String() == requirement.String() }) {
 			continue
 		}
-		bound := strings.TrimLeft(need.Range, "<>=!")
-		orders, known := ordersOf[strings.TrimSuffix(need.Range, bound)]
+		bound := strings.TrimLeft(requirement.Range, "<>=!")
+		orders, known := ordersOf[strings.TrimSuffix(requirement.Range, bound)]
 		switch {
-		case !isPlainName(name) || need.Range != "" && !known:
+		case !isPlainName(name) || requirement.Range != "" && !known:
 			return nil, fmt.Errorf("%s %s: cannot read the requirement %q", r["Package"], r["Version"], strings.TrimSpace(item))
 		// "R (>= r56550)" names a revision of R's sources, which every release since has.
-		case need.Range != "" && !strings.HasPrefix(bound, "r"):
-			need.allows = func(version string) bool { return slices.Contains(orders, compareR(version, bound)) }
+		case requirement.Range != "" && !strings.HasPrefix(bound, "r"):
+			requirement.allows = func(version string) bool { return slices.Contains(orders, compareR(version, bound)) }
 		}
-		needs = append(needs, need)
+		requirements = append(requirements, requirement)
 	}
-	return needs, nil
+	return requirements, nil
 }
 
 // ordersOf holds for each operator the results of a comparison that satisfy it.

@@ -56,27 +56,27 @@ func (c *Client) getWithHeader(ctx context.Context, address string, header http.
 
 // reply answers from the cache where that is allowed, and otherwise asks whether it still holds.
 func (c *Client) reply(ctx context.Context, address string, header http.Header) (*reply, error) {
-	kept := c.load(address)
-	if kept != nil && (c.fetch.Offline() || kept.Checked.After(c.started) || !c.options.Revalidate && kept.isFresh()) {
-		return kept, nil
+	cached := c.load(address)
+	if cached != nil && (c.fetch.Offline() || cached.Checked.After(c.started) || !c.options.Revalidate && cached.isFresh()) {
+		return cached, nil
 	}
-	document, err := c.fetch.Query(ctx, address, requestHeader(address, header, kept), c.rateOf(address))
+	document, err := c.fetch.Query(ctx, address, requestHeader(address, header, cached), c.rateOf(address))
 	var status *fetch.StatusError
 	switch {
 	case errors.Is(err, fetch.ErrOffline):
 		return nil, fmt.Errorf("not in the cache, and %w", fetch.ErrOffline)
 	case errors.As(err, &status) && meansMissing(status.Code):
-		kept = &reply{Missing: true}
+		cached = &reply{Missing: true}
 	case err != nil:
 		return nil, err
 	case !document.NotModified:
-		kept = newReply(document)
-	case kept == nil:
+		cached = newReply(document)
+	case cached == nil:
 		return nil, fmt.Errorf("%s: HTTP 304 to a request without a condition", fetch.Redact(address))
 	}
-	kept.Checked = time.Now()
-	c.store(address, kept)
-	return kept, nil
+	cached.Checked = time.Now()
+	c.store(address, cached)
+	return cached, nil
 }
 
 // rateOf returns the rate at which the service behind an address may be asked.
@@ -91,25 +91,25 @@ func meansMissing(code int) bool {
 	return code == http.StatusNotFound || code == http.StatusGone || code == http.StatusUnavailableForLegalReasons
 }
 
-func requestHeader(address string, given http.Header, kept *reply) http.Header {
+func requestHeader(address string, given http.Header, cached *reply) http.Header {
 	header := http.Header{}
 	maps.Copy(header, given)
 	header.Set("User-Agent", "ebsmith (release look-up for EasyBuild)")
 	if !strings.HasSuffix(address, ".gz") {
 		header.Set("Accept-Encoding", "gzip")
 	}
-	if kept == nil {
+	if cached == nil {
 		return header
 	}
-	if tag := kept.Header.Get("Etag"); tag != "" {
+	if tag := cached.Header.Get("Etag"); tag != "" {
 		header.Set("If-None-Match", tag)
-	} else if date := kept.Header.Get("Last-Modified"); date != "" {
+	} else if date := cached.Header.Get("Last-Modified"); date != "" {
 		header.Set("If-Modified-Since", date)
 	}
 	return header
 }
 
-// transport lends the client's cache and limits to a library that wants an [http.Client].
+// A transport offers the client's cache and limits to a library that wants an [http.Client].
 type transport struct{ client *Client }
 
 func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {

@@ -2,7 +2,7 @@ package upstream
 
 import "github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 
-// A Requirement is one package's need of another.
+// A Requirement is what one package asks of another.
 type Requirement struct {
 	Name   string // a Key of the catalog
 	Extras []string

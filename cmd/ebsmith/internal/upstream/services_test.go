@@ -99,8 +99,8 @@ func TestDescribePyPI(t *testing.T) {
 	expect(t, got.Source.Name, "dunlin-1.1-py3-none-any.whl")
 	_, err = c.DescribePyPI(t.Context(), "dunlin", "1.2", python312)
 	expect(t, fmt.Sprint(err), "Dunlin 1.2 is yanked")
-	needs, err := c.Python(python312).Requirements(t.Context(), "dunlin", "1.0", "docs")
-	expect(t, fmt.Sprint(needs, err), "[stint] <nil>")
+	requirements, err := c.Python(python312).Requirements(t.Context(), "dunlin", "1.0", "docs")
+	expect(t, fmt.Sprint(requirements, err), "[stint] <nil>")
 }
 
 func TestCRAN(t *testing.T) {

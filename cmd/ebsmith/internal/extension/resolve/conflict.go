@@ -8,31 +8,31 @@ import (
 // A conflict is a set of decisions that cannot all stand.
 type conflict struct {
 	nodes map[*node]bool
-	// demands are those involved that the bundle has as it stands, and so may be set aside.
-	demands []*demand
+	// requirements are the ones in the conflict that the bundle had before the update. Only they may be set aside.
+	requirements []*requirement
 }
 
 func newConflict() *conflict { return &conflict{nodes: map[*node]bool{}} }
 
-// blame records that a demand could not be met because of the decision on a node.
-func (c *conflict) blame(d *demand, decided *node) {
+// blame records that a requirement could not be met because of the decision on a node.
+func (c *conflict) blame(req *requirement, decided *node) {
 	c.nodes[decided] = true
-	if root := d.from.root(); (root.entry != nil || root.provider != nil) && d.of.Version == root.present {
-		c.keep(d)
+	if root := req.from.root(); (root.entry != nil || root.provider != nil) && req.of.Version == root.present {
+		c.keep(req)
 	}
 }
 
-func (c *conflict) keep(demands ...*demand) {
-	for _, d := range demands {
-		if !slices.Contains(c.demands, d) {
-			c.demands = append(c.demands, d)
+func (c *conflict) keep(requirements ...*requirement) {
+	for _, req := range requirements {
+		if !slices.Contains(c.requirements, req) {
+			c.requirements = append(c.requirements, req)
 		}
 	}
 }
 
 func (c *conflict) merge(other *conflict) {
 	maps.Copy(c.nodes, other.nodes)
-	c.keep(other.demands...)
+	c.keep(other.requirements...)
 }
 
 // A deadEnd is a conflict that a candidate runs into whenever certain others are chosen.
@@ -68,5 +68,5 @@ func (e deadEnd) holds() bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(e.demands, func(d *demand) bool { return d.waived })
+	return !slices.ContainsFunc(e.requirements, func(req *requirement) bool { return req.setAside })
 }

@@ -8,7 +8,7 @@ import (
 // maxExplained bounds the chain of packages that an explanation follows.
 const maxExplained = 3
 
-const entangled = "does not go with the other extensions"
+const conflictsWithOthers = "does not go with the other extensions"
 
 // heldBack says why a newer release than the chosen one was passed over: the newest that
 // is fit, or else the newest of all. It returns "" if there is none.
@@ -20,36 +20,36 @@ func (s *search) heldBack(n *node) string {
 		}
 		if reason := s.unfit(n, release); reason != "" {
 			unfit = cmp.Or(unfit, release.Version+" "+reason)
-		} else if d := n.objection(release.Version); d != nil {
-			return d.String()
+		} else if req := n.ruledOutBy(release.Version); req != nil {
+			return req.String()
 		} else {
-			return release.Version + " " + cmp.Or(s.ownTrouble(n, n.candidate(release), maxExplained), entangled)
+			return release.Version + " " + cmp.Or(s.unmetRequirement(n, n.candidate(release), maxExplained), conflictsWithOthers)
 		}
 	}
 	return unfit
 }
 
-// ownTrouble names a requirement of a candidate that the chosen versions leave no room for.
-func (s *search) ownTrouble(n *node, c *candidate, depth int) string {
-	for _, d := range s.load(n, c).demands {
-		if target := s.node(d.Name, ""); target != n && (target.chosen == nil || !target.satisfies(d)) {
-			if reason := s.findObstacle(d, depth); reason != "" {
-				return "requires " + d.Requirement.String() + ", but " + reason
+// unmetRequirement names a requirement of a candidate that the chosen versions leave no room for.
+func (s *search) unmetRequirement(n *node, c *candidate, depth int) string {
+	for _, req := range s.load(n, c).requirements {
+		if target := s.node(req.Name, ""); target != n && (target.chosen == nil || !target.satisfies(req)) {
+			if reason := s.findObstacle(req, depth); reason != "" {
+				return "requires " + req.Requirement.String() + ", but " + reason
 			}
 		}
 	}
 	return ""
 }
 
-// obstacle says what stands in the way of a demand.
-func (s *search) obstacle(d *demand, depth int) string {
-	return cmp.Or(s.findObstacle(d, depth), "that "+entangled)
+// obstacle says what stands in the way of a requirement.
+func (s *search) obstacle(req *requirement, depth int) string {
+	return cmp.Or(s.findObstacle(req, depth), "that "+conflictsWithOthers)
 }
 
-func (s *search) findObstacle(d *demand, depth int) string {
-	n := s.node(d.Name, "")
+func (s *search) findObstacle(req *requirement, depth int) string {
+	n := s.node(req.Name, "")
 	switch {
-	case n.fixed() && n.satisfies(d):
+	case n.fixed() && n.satisfies(req):
 		return ""
 	case n.provider != nil:
 		return fmt.Sprintf("%s provides %s", n.provider.By, n.present)
@@ -63,16 +63,16 @@ func (s *search) findObstacle(d *demand, depth int) string {
 			return "the index has no " + n.name
 		case err != nil:
 			return n.name + " could not be looked up"
-		case !d.Allows(release.Version):
+		case !req.Allows(release.Version):
 		case s.unfit(n, release) != "":
 			unfit = cmp.Or(unfit, n.name+" "+release.Version+" "+s.unfit(n, release))
-		case n.objection(release.Version) != nil:
-			return n.objection(release.Version).String()
+		case n.ruledOutBy(release.Version) != nil:
+			return n.ruledOutBy(release.Version).String()
 		case depth == 0:
 			return ""
 		default:
-			if trouble := s.ownTrouble(n, n.candidate(release), depth-1); trouble != "" {
-				return n.name + " " + release.Version + " " + trouble
+			if unmet := s.unmetRequirement(n, n.candidate(release), depth-1); unmet != "" {
+				return n.name + " " + release.Version + " " + unmet
 			}
 			return ""
 		}

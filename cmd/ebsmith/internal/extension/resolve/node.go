@@ -22,36 +22,36 @@ type node struct {
 	err     error // the first look-up that failed
 	givenUp bool
 
-	chosen  *candidate
-	demands []*demand // on this node, by the chosen candidates of others
-	tried   int       // dead ends that came back to it
+	chosen       *candidate
+	requirements []*requirement // on this node, by the chosen candidates of others
+	tried        int            // failure ends that came back to it
 }
 
 // A candidate is a version of a node.
 type candidate struct {
 	upstream.Release
-	demands  []*demand
-	deadEnds []deadEnd
-	loaded   bool
-	failed   bool
+	requirements []*requirement
+	deadEnds     []deadEnd
+	loaded       bool
+	failed       bool
 }
 
-// A demand is a requirement, with the candidate that has it.
-type demand struct {
+// A requirement is what one candidate asks of another package.
+type requirement struct {
 	upstream.Requirement
-	from   *node
-	of     *candidate
-	waived bool
+	from     *node
+	of       *candidate
+	setAside bool
 }
 
-func (d *demand) owner() string {
-	if d.from.base != nil {
-		return d.from.name + "[" + d.from.extra + "] " + d.of.Version
+func (req *requirement) owner() string {
+	if req.from.base != nil {
+		return req.from.name + "[" + req.from.extra + "] " + req.of.Version
 	}
-	return d.from.name + " " + d.of.Version
+	return req.from.name + " " + req.of.Version
 }
 
-func (d *demand) String() string { return d.owner() + " requires " + d.Requirement.String() }
+func (req *requirement) String() string { return req.owner() + " requires " + req.Requirement.String() }
 
 func (n *node) root() *node {
 	if n.base != nil {
@@ -65,24 +65,24 @@ func (n *node) fixed() bool { return n.provider != nil || n.stays != "" }
 func (n *node) hasChoice() bool { return n.base == nil && !n.fixed() && !n.givenUp }
 
 // wanted reports whether the node must be decided on, given the decisions so far.
-func (n *node) wanted() bool { return n.entry != nil || len(n.demands) > 0 }
+func (n *node) wanted() bool { return n.entry != nil || len(n.requirements) > 0 }
 
-// satisfies reports whether the version that the node has for now meets a demand.
-func (n *node) satisfies(d *demand) bool {
+// satisfies reports whether the version that the node has for now meets a requirement.
+func (n *node) satisfies(req *requirement) bool {
 	switch {
 	case n.fixed():
-		return n.present == "" || d.Allows(n.present)
+		return n.present == "" || req.Allows(n.present)
 	case n.chosen != nil:
-		return d.Allows(n.chosen.Version)
+		return req.Allows(n.chosen.Version)
 	}
 	return true
 }
 
-// objection returns the earliest demand on the node that rules out a version.
-func (n *node) objection(version string) *demand {
-	for _, d := range n.demands {
-		if !d.Allows(version) {
-			return d
+// ruledOutBy returns the earliest requirement on the node that rules out a version.
+func (n *node) ruledOutBy(version string) *requirement {
+	for _, req := range n.requirements {
+		if !req.Allows(version) {
+			return req
 		}
 	}
 	return nil
@@ -103,14 +103,14 @@ func (n *node) fail(err error) {
 
 func isNotFound(err error) bool { return errors.Is(err, upstream.ErrNotFound) }
 
-// candidates yields the versions of a node, best first, with their demands loaded, and
-// adds to dead the demands that rule out others. An entry goes below its present version
-// only if that is unfit or somebody objects to it: no requirement of its own takes it there.
-func (s *search) candidates(n *node, dead *conflict) iter.Seq[*candidate] {
+// candidates yields the versions of a node, best first, with their requirements loaded, and
+// adds to failure the requirements that rule out others. An entry goes below its present version
+// only if that is unfit or another package rules it out, and never for the sake of its own requirements.
+func (s *search) candidates(n *node, failure *conflict) iter.Seq[*candidate] {
 	return func(yield func(*candidate) bool) {
 		offer := func(release upstream.Release) (more bool) {
-			if d := n.objection(release.Version); d != nil && n.base == nil && !n.fixed() {
-				dead.blame(d, d.from)
+			if req := n.ruledOutBy(release.Version); req != nil && n.base == nil && !n.fixed() {
+				failure.blame(req, req.from)
 				return true
 			}
 			c := s.load(n, n.candidate(release))
@@ -119,7 +119,7 @@ func (s *search) candidates(n *node, dead *conflict) iter.Seq[*candidate] {
 		}
 		switch {
 		case n.base != nil:
-			dead.nodes[n.base] = true
+			failure.nodes[n.base] = true
 			offer(upstream.Release{Version: n.base.chosen.Version})
 			return
 		case n.hasChoice():
@@ -141,7 +141,7 @@ func (s *search) candidates(n *node, dead *conflict) iter.Seq[*candidate] {
 // alternatives yields the fit releases that are to be preferred to the present version.
 func (s *search) alternatives(n *node) iter.Seq[upstream.Release] {
 	return func(yield func(upstream.Release) bool) {
-		mustMove := n.entry == nil || n.objection(n.present) != nil
+		mustMove := n.entry == nil || n.ruledOutBy(n.present) != nil
 		for release, err := range s.Catalog.Releases(s.ctx, n.name) {
 			if err != nil {
 				n.fail(err)
@@ -166,14 +166,14 @@ func (s *search) unfit(n *node, release upstream.Release) string {
 	return s.Unfit(n.entry, release)
 }
 
-// load asks for the requirements of a candidate. Those of a provided package are the
-// business of its provider.
+// load asks for the requirements of a candidate. A provided package has none here, since
+// its provider's easyconfig must meet them.
 func (s *search) load(n *node, c *candidate) *candidate {
 	if c.loaded || n.provider != nil || c.Version == "" {
 		return c
 	}
 	c.loaded = true
-	needs, err := s.Catalog.Requirements(s.ctx, n.name, c.Version, n.extra)
+	listed, err := s.Catalog.Requirements(s.ctx, n.name, c.Version, n.extra)
 	// What is installed from elsewhere need not be in the index.
 	if err != nil && (c.Version != n.present || !isNotFound(err)) {
 		c.failed = true
@@ -181,16 +181,16 @@ func (s *search) load(n *node, c *candidate) *candidate {
 	}
 	root := n.root()
 	edited := root.entry != nil && root.entry.Edited && c.Version == root.present
-	for _, need := range needs {
-		d := &demand{Requirement: need, from: n, of: c}
-		d.waived = edited && s.unmetAsListed(d)
-		c.demands = append(c.demands, d)
+	for _, item := range listed {
+		req := &requirement{Requirement: item, from: n, of: c}
+		req.setAside = edited && s.unmetAsListed(req)
+		c.requirements = append(c.requirements, req)
 	}
 	return c
 }
 
-// unmetAsListed reports whether the bundle fails a demand before anything is updated.
-func (s *search) unmetAsListed(d *demand) bool {
-	target := s.nodes[nodeKey{d.Name, ""}]
-	return target == nil || target.entry == nil && target.provider == nil || target.present != "" && !d.Allows(target.present)
+// unmetAsListed reports whether the bundle fails a requirement before anything is updated.
+func (s *search) unmetAsListed(req *requirement) bool {
+	target := s.nodes[nodeKey{req.Name, ""}]
+	return target == nil || target.entry == nil && target.provider == nil || target.present != "" && !req.Allows(target.present)
 }

@@ -78,26 +78,26 @@ func Resolve(ctx context.Context, request Request) (Result, error) {
 
 func (s *search) resolve() (Result, error) {
 	order := s.survey()
-	var unmet []*demand
+	var unmet []*requirement
 	for {
-		dead := s.run(order)
+		failure := s.run(order)
 		switch {
 		case s.ctx.Err() != nil:
 			return Result{}, s.ctx.Err()
-		case dead == nil:
+		case failure == nil:
 			return s.result(unmet), nil
 		case s.steps > s.budget:
 			s.giveUpMostTried()
 		default:
-			// The bundle as it stands meets every other demand, so one of these is to blame.
-			blamed := dead.demands[max(0, slices.IndexFunc(dead.demands, s.unmetAsListed))]
-			blamed.waived = true
+			// The bundle as it stands meets every other requirement, so one of these is to blame.
+			blamed := failure.requirements[max(0, slices.IndexFunc(failure.requirements, s.unmetAsListed))]
+			blamed.setAside = true
 			unmet = append(unmet, blamed)
 		}
 	}
 }
 
-func (s *search) result(unmet []*demand) Result {
+func (s *search) result(unmet []*requirement) Result {
 	var result Result
 	choices := map[*node]*Choice{}
 	for _, n := range s.created {
@@ -109,16 +109,16 @@ func (s *search) result(unmet []*demand) Result {
 		}
 	}
 	for _, n := range s.created {
-		for _, d := range n.demands {
-			if from, to := choices[d.from.root()], choices[n]; from != nil && to != nil && from != to {
+		for _, req := range n.requirements {
+			if from, to := choices[req.from.root()], choices[n]; from != nil && to != nil && from != to {
 				from.Requires = append(from.Requires, to)
 			}
 		}
 	}
-	for _, d := range unmet {
-		// Setting a later demand aside may have made room for this one, or for its package to move on.
-		if target := s.node(d.Name, ""); d.from.chosen == d.of && (target.chosen == nil || !target.satisfies(d)) {
-			result.Unmet = append(result.Unmet, Unmet{d.Name, d.String() + ", but " + s.obstacle(d, maxExplained)})
+	for _, req := range unmet {
+		// Setting a later requirement aside may have made room for this one, or for its package to move on.
+		if target := s.node(req.Name, ""); req.from.chosen == req.of && (target.chosen == nil || !target.satisfies(req)) {
+			result.Unmet = append(result.Unmet, Unmet{req.Name, req.String() + ", but " + s.obstacle(req, maxExplained)})
 		}
 	}
 	return result
@@ -127,7 +127,7 @@ func (s *search) result(unmet []*demand) Result {
 func (s *search) choice(n *node) *Choice {
 	c := &Choice{Entry: n.entry, Name: n.name, Version: n.chosen.Version, Err: n.err}
 	if n.entry == nil {
-		c.Name, c.NeededBy = n.chosen.Name, n.demands[0].owner()
+		c.Name, c.NeededBy = n.chosen.Name, n.requirements[0].owner()
 	}
 	if c.Version != n.present {
 		c.Release = n.chosen.Release

@@ -215,10 +215,10 @@ func unreported(t *testing.T, r Request, result Result) (missed []string) {
 		have[c.Name] = c.Version
 	}
 	for _, c := range result.Choices {
-		needs, _ := r.Catalog.Requirements(t.Context(), c.Name, c.Version, "")
-		for _, need := range needs {
-			text := fmt.Sprintf("%s %s requires %s,", c.Name, c.Version, need)
-			if !need.Allows(have[need.Name]) && !slices.ContainsFunc(result.Unmet, func(u Unmet) bool { return strings.HasPrefix(u.Reason, text) }) {
+		listed, _ := r.Catalog.Requirements(t.Context(), c.Name, c.Version, "")
+		for _, item := range listed {
+			text := fmt.Sprintf("%s %s requires %s,", c.Name, c.Version, item)
+			if !item.Allows(have[item.Name]) && !slices.ContainsFunc(result.Unmet, func(u Unmet) bool { return strings.HasPrefix(u.Reason, text) }) {
 				missed = append(missed, text)
 			}
 		}

@@ -56,11 +56,11 @@ func (s *search) node(key, extra string) *node {
 	return n
 }
 
-// targets returns the package of a demand, then its extras.
-func (s *search) targets(d *demand) []*node {
-	targets := []*node{s.node(d.Name, "")}
-	for _, extra := range d.Extras {
-		targets = append(targets, s.node(d.Name, extra))
+// targets returns the package of a requirement, then its extras.
+func (s *search) targets(req *requirement) []*node {
+	targets := []*node{s.node(req.Name, "")}
+	for _, extra := range req.Extras {
+		targets = append(targets, s.node(req.Name, extra))
 	}
 	return targets
 }
@@ -68,7 +68,7 @@ func (s *search) targets(d *demand) []*node {
 // run searches from the start, and leaves the decisions in the nodes if it succeeds.
 func (s *search) run(order []*node) *conflict {
 	for _, n := range s.created {
-		n.chosen, n.demands, n.tried = nil, nil, 0
+		n.chosen, n.requirements, n.tried = nil, nil, 0
 	}
 	s.agenda, s.steps = slices.Clone(order), 0
 	return s.decide(0)
@@ -85,17 +85,17 @@ func (s *search) decide(i int) *conflict {
 }
 
 func (s *search) decideOn(n *node, next int) *conflict {
-	dead := newConflict()
-	for c := range s.candidates(n, dead) {
+	failure := newConflict()
+	for c := range s.candidates(n, failure) {
 		if s.steps > s.budget || s.ctx.Err() != nil {
 			return newConflict() // which blames nobody, and so ends the search
 		}
 		if known := c.knownDeadEnd(); known != nil {
-			dead.merge(known)
+			failure.merge(known)
 			continue
 		}
-		if d := s.clash(c); d != nil {
-			dead.blame(d, s.node(d.Name, ""))
+		if req := s.clash(c); req != nil {
+			failure.blame(req, s.node(req.Name, ""))
 			continue
 		}
 		undo := s.choose(n, c)
@@ -111,20 +111,20 @@ func (s *search) decideOn(n *node, next int) *conflict {
 			s.steps, n.tried = s.steps+1, n.tried+1
 		}
 		c.remember(later, n)
-		dead.merge(later)
+		failure.merge(later)
 	}
 	if n.entry == nil {
-		dead.blame(n.demands[0], n.demands[0].from)
+		failure.blame(n.requirements[0], n.requirements[0].from)
 	}
-	delete(dead.nodes, n)
-	return dead
+	delete(failure.nodes, n)
+	return failure
 }
 
-// clash returns a demand of the candidate that a decision already taken fails.
-func (s *search) clash(c *candidate) *demand {
-	for _, d := range c.demands {
-		if target := s.nodes[nodeKey{d.Name, ""}]; !d.waived && target != nil && target != d.from.root() && !target.satisfies(d) {
-			return d
+// clash returns a requirement of the candidate that a decision already taken fails.
+func (s *search) clash(c *candidate) *requirement {
+	for _, req := range c.requirements {
+		if target := s.nodes[nodeKey{req.Name, ""}]; !req.setAside && target != nil && target != req.from.root() && !target.satisfies(req) {
+			return req
 		}
 	}
 	return nil
@@ -133,32 +133,32 @@ func (s *search) clash(c *candidate) *demand {
 func (s *search) choose(n *node, c *candidate) (undo func()) {
 	length := len(s.agenda)
 	n.chosen = c
-	demanded := s.post(c)
-	s.agenda = append(s.agenda, demanded...)
+	required := s.addRequirements(c)
+	s.agenda = append(s.agenda, required...)
 	return func() {
 		n.chosen, s.agenda = nil, s.agenda[:length]
-		for _, target := range demanded {
-			target.demands = target.demands[:len(target.demands)-1]
+		for _, target := range required {
+			target.requirements = target.requirements[:len(target.requirements)-1]
 		}
 	}
 }
 
-// post hands the demands of a candidate to their targets, and returns those.
-func (s *search) post(c *candidate) []*node {
-	var demanded []*node
-	for _, d := range c.demands {
-		if d.waived {
+// addRequirements hands the requirements of a candidate to their targets, and returns those.
+func (s *search) addRequirements(c *candidate) []*node {
+	var required []*node
+	for _, req := range c.requirements {
+		if req.setAside {
 			continue
 		}
-		for _, target := range s.targets(d) {
+		for _, target := range s.targets(req) {
 			// A package names itself only to ask for its own extras.
-			if target != d.from.root() {
-				target.demands = append(target.demands, d)
-				demanded = append(demanded, target)
+			if target != req.from.root() {
+				target.requirements = append(target.requirements, req)
+				required = append(required, target)
 			}
 		}
 	}
-	return demanded
+	return required
 }
 
 // giveUpMostTried makes a search that ran out of steps smaller: the package that was tried

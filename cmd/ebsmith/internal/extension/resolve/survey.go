@@ -7,14 +7,14 @@ import (
 )
 
 const (
-	// lookUpsAtOnce keeps the client, which has the bound that matters, busy.
+	// lookUpsAtOnce is above the client's limit for a host, so that its connections stay busy.
 	lookUpsAtOnce = 16
 	// maxRounds bounds the survey; what it has not seen, the search looks up by itself.
 	maxRounds = 12
 )
 
 // survey looks up in parallel what the search will probably want, so that the search seldom
-// waits. Each round guesses a version for every node from the demands of the last round's
+// waits. Each round guesses a version for every node from the requirements of the last round's
 // guesses. It returns the order in which to decide.
 func (s *search) survey() []*node {
 	for range maxRounds {
@@ -32,28 +32,29 @@ func (s *search) guess() (changed bool) {
 	guesses := make([]*candidate, len(wanted))
 	tick := s.Progress.Counter(len(wanted))
 	parallel.Each(len(wanted), lookUpsAtOnce, func(i int) {
-		guesses[i] = s.firstThatSuitsTheFixed(wanted[i])
+		guesses[i] = s.firstFittingFixedNodes(wanted[i])
 		tick()
 	})
 	for _, n := range s.created {
-		n.demands = nil
+		n.requirements = nil
 	}
 	for i, n := range wanted {
 		changed = changed || n.chosen != guesses[i]
-		if n.chosen = guesses[i]; n.chosen != nil {
-			s.post(n.chosen)
+		n.chosen = guesses[i]
+		if n.chosen != nil {
+			s.addRequirements(n.chosen)
 		}
 	}
 	return changed
 }
 
-func (s *search) firstThatSuitsTheFixed(n *node) (guess *candidate) {
-	clashes := func(d *demand) bool {
-		target := s.nodes[nodeKey{d.Name, ""}]
-		return target != nil && target.fixed() && !target.satisfies(d)
+func (s *search) firstFittingFixedNodes(n *node) (guess *candidate) {
+	clashes := func(req *requirement) bool {
+		target := s.nodes[nodeKey{req.Name, ""}]
+		return target != nil && target.fixed() && !target.satisfies(req)
 	}
 	for guess = range s.candidates(n, newConflict()) {
-		if !slices.ContainsFunc(guess.demands, clashes) {
+		if !slices.ContainsFunc(guess.requirements, clashes) {
 			break
 		}
 	}
@@ -75,10 +76,10 @@ func (s *search) dependentsFirst() []*node {
 		if n.base != nil {
 			visit(n.base)
 		}
-		// What has no choice constrains the others from the start.
+		// A fixed node comes before those that require it, so that it constrains them from the start.
 		if !n.fixed() {
-			for _, d := range slices.Backward(n.demands) {
-				visit(d.from)
+			for _, req := range slices.Backward(n.requirements) {
+				visit(req.from)
 			}
 		}
 		order = append(order, n)
