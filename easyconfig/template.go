@@ -8,7 +8,7 @@ import (
 // longestTemplateValue keeps resolved text in step with the input. A longer value counts as none.
 const longestTemplateValue = 1024
 
-// Templates resolves %(name)s and its kin. Those that only get a value during a build have none here.
+// Templates resolves %(name)s and the other templates. Templates that only get a value during a build have none here.
 type Templates struct {
 	file          *File
 	values        map[string]string // what the others derive from
@@ -116,7 +116,7 @@ func (t Templates) Resolve(s string) (resolved, missing string) {
 			rest = after
 			continue
 		}
-		// Before a template, two signs stand for one.
+		// Before a template, %% stands for one %.
 		out.WriteString(rest[:start+signs/2])
 		rest = after
 		if signs%2 == 1 {

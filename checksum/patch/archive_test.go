@@ -138,7 +138,7 @@ func FuzzArchive(f *testing.F) {
 
 func TestReadMemberStopsAtIt(t *testing.T) {
 	whole := tarOf(t, map[string]string{"knot/DESCRIPTION": "Package: knot\n"})
-	broken := append(whole[:1024:1024], strings.Repeat("x", 1024)...) // a header, a block of text, then damage
+	broken := []byte(string(whole[:1024]) + strings.Repeat("x", 1024)) // a header, a block of text, then damage
 	if text, err := ReadMember(t.Context(), save(t, "a.tar.gz", gzipped(t, broken)), "knot/DESCRIPTION"); err != nil || text != "Package: knot\n" {
 		t.Errorf("got %q, %v", text, err)
 	}

@@ -54,7 +54,7 @@ func checkReadable(p *pass) {
 	case easyconfig.Raised:
 		p.reportAs("eval-error", err.Span, "%s", err.Message)
 	case easyconfig.Undefined:
-		// What is left for here is a name under "# noqa", or one that only a branch assigns which did not run.
+		// undefined-name has missed only a name under "# noqa", or one that is assigned in a branch that did not run.
 		if !slices.ContainsFunc(p.findings, func(f *Finding) bool { return f.Rule == "undefined-name" && f.span == err.Span }) {
 			p.reportAs("undefined-name", err.Span, "%s is not defined when this line runs; assign it on every path to here", err.Span.Of(p.src))
 		}

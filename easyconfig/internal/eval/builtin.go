@@ -17,7 +17,7 @@ func (m *machine) conversion(args arguments) *Value {
 	case "bool":
 		return m.boolean(m.only(args).Truth())
 	case "int":
-		m.takes(args, 1, 2, "base")
+		m.checkArguments(args, 1, 2, "base")
 		return m.toInt(args.get(0, ""), m.wholeOr(args.get(1, "base"), 10))
 	case "float":
 		return m.toFloat(m.only(args))
@@ -28,7 +28,7 @@ func (m *machine) conversion(args arguments) *Value {
 		}
 		return m.unary("+", v)
 	case "round":
-		m.takes(args, 1, 2)
+		m.checkArguments(args, 1, 2)
 		if digits := args.get(1, ""); given(digits) {
 			return m.toFloat(m.str(m.format(args.get(0, ""), "."+strconv.Itoa(m.whole(digits))+"f")))
 		}
@@ -46,10 +46,10 @@ func (m *machine) conversion(args arguments) *Value {
 		}
 		return m.integer(int64(runes[0]))
 	case "format":
-		m.takes(args, 1, 2)
+		m.checkArguments(args, 1, 2)
 		return m.str(m.format(args.get(0, ""), m.textOr(args.get(1, ""), "")))
 	case "isinstance":
-		m.takes(args, 2, 2)
+		m.checkArguments(args, 2, 2)
 		kind, types := args.get(0, "").Kind, args.get(1, "")
 		matches := func(t Slot) bool { return t.Str == kind.String() || t.Str == "int" && kind == Bool }
 		return m.boolean(matches(Slot{Value: types}) || slices.ContainsFunc(types.Items, matches))
@@ -112,7 +112,7 @@ func (m *machine) sequenceFunction(args arguments) *Value {
 		}
 		return m.integer(int64(len(v.Items) / v.stride()))
 	case "list", "tuple", "set", "frozenset":
-		m.takes(args, 0, 1)
+		m.checkArguments(args, 0, 1)
 		result := m.make(map[string]Kind{"list": List, "tuple": Tuple, "set": Set, "frozenset": Set}[args.function])
 		for _, source := range args.positional {
 			m.extend(result, m.iterate(source.Value))
@@ -125,14 +125,14 @@ func (m *machine) sequenceFunction(args arguments) *Value {
 	case "range":
 		return m.numberRange(args)
 	case "sorted":
-		m.takes(args, 1, 1, "key", "reverse")
+		m.checkArguments(args, 1, 1, "key", "reverse")
 		return m.sort(m.collection(List, m.iterate(args.get(0, ""))), args)
 	case "reversed":
 		list := m.collection(List, m.iterate(m.only(args)))
 		slices.Reverse(list.Items)
 		return list
 	case "enumerate":
-		m.takes(args, 1, 2, "start")
+		m.checkArguments(args, 1, 2, "start")
 		list, start := m.make(List), m.wholeOr(args.get(1, "start"), 0)
 		for i, item := range m.iterate(args.get(0, "")) {
 			list.Items = append(list.Items, m.here(m.tuple(m.integer(int64(start+i)), item.Value)))
@@ -145,7 +145,7 @@ func (m *machine) sequenceFunction(args arguments) *Value {
 	case "min", "max":
 		return m.extreme(args)
 	case "sum":
-		m.takes(args, 1, 2, "start")
+		m.checkArguments(args, 1, 2, "start")
 		total := args.get(1, "start")
 		if total == nil {
 			total = m.integer(0)
@@ -162,7 +162,7 @@ func (m *machine) sequenceFunction(args arguments) *Value {
 }
 
 func (m *machine) numberRange(args arguments) *Value {
-	m.takes(args, 1, 3)
+	m.checkArguments(args, 1, 3)
 	start, stop, step := 0, m.whole(args.get(0, "")), m.wholeOr(args.get(2, ""), 1)
 	if len(args.positional) > 1 {
 		start, stop = stop, m.whole(args.get(1, ""))
@@ -180,7 +180,7 @@ func (m *machine) numberRange(args arguments) *Value {
 }
 
 func (m *machine) zip(args arguments) *Value {
-	m.takes(args, 1, math.MaxInt)
+	m.checkArguments(args, 1, math.MaxInt)
 	columns, rows := make([][]Slot, len(args.positional)), math.MaxInt
 	for i, source := range args.positional {
 		columns[i] = m.iterate(source.Value)
@@ -197,8 +197,8 @@ func (m *machine) zip(args arguments) *Value {
 	return list
 }
 
-// through passes v to a function given as an argument. Without one it returns v.
-func (m *machine) through(function, v *Value) *Value {
+// applyOptional passes v to a function given as an argument. Without one it returns v.
+func (m *machine) applyOptional(function, v *Value) *Value {
 	if !given(function) {
 		return v
 	}
@@ -209,10 +209,10 @@ func (m *machine) through(function, v *Value) *Value {
 }
 
 func (m *machine) mapOrFilter(args arguments) *Value {
-	m.takes(args, 2, 2)
+	m.checkArguments(args, 2, 2)
 	list := m.make(List)
 	for _, item := range m.iterate(args.get(1, "")) {
-		if result := m.through(args.get(0, ""), item.Value); args.function == "map" {
+		if result := m.applyOptional(args.get(0, ""), item.Value); args.function == "map" {
 			list.Items = append(list.Items, m.here(result))
 		} else if result.Truth() {
 			list.Items = append(list.Items, item)
@@ -226,7 +226,9 @@ func (m *machine) ordering(args arguments) func(a, b Slot) int {
 	if reverse := args.get(-1, "reverse"); given(reverse) && reverse.Truth() {
 		direction = -1
 	}
-	return func(a, b Slot) int { return direction * m.order(m.through(key, a.Value), m.through(key, b.Value)) }
+	return func(a, b Slot) int {
+		return direction * m.order(m.applyOptional(key, a.Value), m.applyOptional(key, b.Value))
+	}
 }
 
 func (m *machine) sort(list *Value, args arguments) *Value {
@@ -235,7 +237,7 @@ func (m *machine) sort(list *Value, args arguments) *Value {
 }
 
 func (m *machine) extreme(args arguments) *Value {
-	m.takes(args, 1, math.MaxInt, "key")
+	m.checkArguments(args, 1, math.MaxInt, "key")
 	items := args.positional
 	if len(items) == 1 {
 		items = m.iterate(items[0].Value)

@@ -23,8 +23,8 @@ func (a arguments) get(position int, name string) *Value {
 	return value.Value
 }
 
-// takes checks the number of positional arguments and the names of the others.
-func (m *machine) takes(a arguments, least, most int, keywords ...string) {
+// checkArguments checks the number of positional arguments and the names of the others.
+func (m *machine) checkArguments(a arguments, least, most int, keywords ...string) {
 	if n := len(a.positional); n < least || n > most {
 		m.raise("%s() cannot take %d positional arguments", a.function, n)
 	}
@@ -37,7 +37,7 @@ func (m *machine) takes(a arguments, least, most int, keywords ...string) {
 
 // only returns the single argument.
 func (m *machine) only(a arguments) *Value {
-	m.takes(a, 1, 1)
+	m.checkArguments(a, 1, 1)
 	return a.positional[0].Value
 }
 

@@ -26,20 +26,20 @@ func (m *machine) listMethod(list *Value, args arguments) *Value {
 	case "extend":
 		m.extend(list, m.iterate(m.only(args)))
 	case "insert":
-		m.takes(args, 2, 2)
+		m.checkArguments(args, 2, 2)
 		at := len(sliceOf(m, m.iterate(list), [3]*Value{nil, args.get(0, "")}))
 		list.Items = slices.Concat(list.Items[:at], args.positional[1:], list.Items[at:])
 	case "remove":
 		m.remove(list, m.placeOf(list, m.only(args)), 1)
 	case "pop":
-		m.takes(args, 0, 1)
+		m.checkArguments(args, 0, 1)
 		at := m.position(m.integer(int64(m.wholeOr(args.get(0, ""), -1))), len(list.Items))
 		defer m.remove(list, at, 1)
 		return list.Items[at].Value
 	case "copy":
 		return m.collection(List, list.Items)
 	case "sort":
-		m.takes(args, 0, 0, "key", "reverse")
+		m.checkArguments(args, 0, 0, "key", "reverse")
 		m.sort(list, args)
 	case "reverse":
 		slices.Reverse(m.iterate(list))
@@ -86,7 +86,7 @@ func (m *machine) dictMethod(dict *Value, args arguments) *Value {
 }
 
 func (m *machine) lookupMethod(dict *Value, args arguments) *Value {
-	m.takes(args, 1, 2)
+	m.checkArguments(args, 1, 2)
 	key, fallback := args.positional[0], m.here(m.none())
 	if len(args.positional) == 2 {
 		fallback = args.positional[1]
@@ -110,7 +110,7 @@ func (m *machine) lookupMethod(dict *Value, args arguments) *Value {
 // updateFrom takes the arguments of dict() or dict.update().
 func (m *machine) updateFrom(dict *Value, args arguments) {
 	if len(args.positional) > 1 {
-		m.takes(args, 0, 1)
+		m.checkArguments(args, 0, 1)
 	}
 	for _, source := range args.positional {
 		m.update(dict, source.Value)

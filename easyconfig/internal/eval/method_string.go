@@ -20,14 +20,14 @@ func (m *machine) stringMethod(s string, args arguments) *Value {
 		}
 		return m.str(strings.Join(parts, s))
 	case "replace":
-		m.takes(args, 2, 3)
+		m.checkArguments(args, 2, 3)
 		old, replacement := m.text(args.get(0, "")), m.text(args.get(1, ""))
 		m.reserve(strings.Count(s, old), len(replacement))
 		return m.str(strings.Replace(s, old, replacement, m.wholeOr(args.get(2, ""), -1)))
 	case "split", "rsplit":
 		return m.strings(List, m.split(s, args))
 	case "splitlines":
-		m.takes(args, 0, 0)
+		m.checkArguments(args, 0, 0)
 		var lines []string
 		for line := range strings.Lines(s) {
 			m.step(1)
@@ -37,14 +37,14 @@ func (m *machine) stringMethod(s string, args arguments) *Value {
 	case "partition", "rpartition":
 		return m.strings(Tuple, partition(s, m.text(m.only(args)), name == "rpartition"))
 	case "strip", "lstrip", "rstrip":
-		m.takes(args, 0, 1)
+		m.checkArguments(args, 0, 1)
 		return m.str(strip(s, m.textOr(args.get(0, ""), whitespace), name))
 	case "removeprefix":
 		return m.str(strings.TrimPrefix(s, m.text(m.only(args))))
 	case "removesuffix":
 		return m.str(strings.TrimSuffix(s, m.text(m.only(args))))
 	case "lower", "casefold", "upper", "capitalize", "title", "swapcase":
-		m.takes(args, 0, 0)
+		m.checkArguments(args, 0, 0)
 		return m.str(recase(s, name))
 	case "zfill", "ljust", "rjust":
 		return m.str(m.justify(s, args))
@@ -54,7 +54,7 @@ func (m *machine) stringMethod(s string, args arguments) *Value {
 
 func (m *machine) stringQuery(s string, args arguments) *Value {
 	only := func(class func(rune) bool) *Value {
-		m.takes(args, 0, 0)
+		m.checkArguments(args, 0, 0)
 		return m.boolean(s != "" && !strings.ContainsFunc(s, func(r rune) bool { return !class(r) }))
 	}
 	switch name := args.function; name {
@@ -88,7 +88,7 @@ func (m *machine) stringQuery(s string, args arguments) *Value {
 }
 
 func (m *machine) search(s string, args arguments) int {
-	m.takes(args, 1, 3)
+	m.checkArguments(args, 1, 3)
 	runes, part := m.runes(s), m.text(args.get(0, ""))
 	skipped := len(runes) - len(sliceOf(m, runes, [3]*Value{args.get(1, "")}))
 	window := string(sliceOf(m, runes, [3]*Value{args.get(1, ""), args.get(2, "")}))
@@ -108,7 +108,7 @@ func (m *machine) search(s string, args arguments) int {
 const whitespace = " \t\n\r\v\f"
 
 func (m *machine) split(s string, args arguments) []string {
-	m.takes(args, 0, 2, "sep", "maxsplit")
+	m.checkArguments(args, 0, 2, "sep", "maxsplit")
 	separator, limit := m.textOr(args.get(0, "sep"), ""), m.wholeOr(args.get(1, "maxsplit"), -1)
 	if separator == "" && given(args.get(0, "sep")) {
 		m.raise("the separator cannot be empty")
@@ -184,7 +184,7 @@ func recase(s, method string) string {
 }
 
 func (m *machine) justify(s string, args arguments) string {
-	m.takes(args, 1, 2)
+	m.checkArguments(args, 1, 2)
 	style := layout{fill: m.textOr(args.get(1, ""), " "), width: max(m.whole(args.get(0, "")), 0)}
 	m.reserve(style.width, max(len(style.fill), 1))
 	switch args.function {

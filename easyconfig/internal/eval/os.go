@@ -59,7 +59,7 @@ func (m *machine) member(name string) *Value {
 func (m *machine) osFunction(args arguments) *Value {
 	switch args.function {
 	case "os.getenv", "os.environ.get":
-		m.takes(args, 1, 2, "default")
+		m.checkArguments(args, 1, 2, "default")
 		if value, ok := m.world.Env[m.text(args.get(0, ""))]; ok {
 			return m.str(value)
 		}
@@ -69,7 +69,7 @@ func (m *machine) osFunction(args arguments) *Value {
 		m.unset = args.get(0, "").Str
 		return m.none()
 	case "os.path.join":
-		m.takes(args, 1, math.MaxInt)
+		m.checkArguments(args, 1, math.MaxInt)
 		joined := ""
 		for _, item := range args.positional {
 			if part := m.text(item.Value); strings.HasPrefix(part, "/") || joined == "" {

@@ -39,7 +39,7 @@ func (c *checker) checkConversion(call *syntax.Node) {
 		code, advice = needlessAroundSequence(callee, arguments[0].Unwrapped())
 	}
 	if code != "" {
-		c.flake(code, call, "this call of %s() does needless work; %s", callee, advice)
+		c.reportFlake8(code, call, "this call of %s() does needless work; %s", callee, advice)
 	}
 }
 
@@ -128,9 +128,9 @@ func (c *checker) checkComprehension(n *syntax.Node) {
 	case isPair(target) && slices.EqualFunc(yields, target.Kids, repeats):
 		copier = "dict"
 	case repeats(yields[0], target) && isConstant(yields[1]):
-		c.flake("C420", n, "the comprehension gives every key one value; use dict.fromkeys()")
+		c.reportFlake8("C420", n, "the comprehension gives every key one value; use dict.fromkeys()")
 	}
 	if copier != "" {
-		c.flake("C416", n, "the comprehension only copies its items; use %s()", copier)
+		c.reportFlake8("C416", n, "the comprehension only copies its items; use %s()", copier)
 	}
 }

@@ -70,19 +70,19 @@ func (c *checker) checkPercentFormat(n *syntax.Node) {
 	}
 	all, complete := conversionsOf(format.Text, make([]conversion, 0, 8))
 	if !complete {
-		c.flake("F501", n, "the format ends in the middle of a '%%' conversion; write '%%%%' for a percent sign")
+		c.reportFlake8("F501", n, "the format ends in the middle of a '%%' conversion; write '%%%%' for a percent sign")
 		return
 	}
 	positional, needed := len(all) > 0 && !all[0].named, 0
 	for _, v := range all {
 		if strings.IndexByte("diouxXeEfFgGcrsa", v.letter) < 0 {
-			c.flake("F509", n, "%s is not a conversion; write '%%%%' for a percent sign", quote("%"+string(rune(v.letter))))
+			c.reportFlake8("F509", n, "%s is not a conversion; write '%%%%' for a percent sign", quote("%"+string(rune(v.letter))))
 		}
 		if v.stars > 0 && !positional {
-			c.flake("F508", n, "a '*' in a format needs a tuple of values, not names")
+			c.reportFlake8("F508", n, "a '*' in a format needs a tuple of values, not names")
 		}
 		if v.named == positional {
-			c.flake("F506", n, "the format mixes '%%s' with '%%(name)s'; write '%%%%(name)s' to keep a template")
+			c.reportFlake8("F506", n, "the format mixes '%%s' with '%%(name)s'; write '%%%%(name)s' to keep a template")
 			return
 		}
 		needed += 1 + v.stars
@@ -92,13 +92,13 @@ func (c *checker) checkPercentFormat(n *syntax.Node) {
 		c.checkFormatKeys(n, all, positional, needed)
 	case values.Kind != syntax.Tuple && values.Kind != syntax.List, slices.ContainsFunc(values.Kids, isStar):
 	case !positional:
-		c.flake("F502", n, "the format has no '%%s' for the values in this sequence; add one, or give a dict for '%%(name)s'")
+		c.reportFlake8("F502", n, "the format has no '%%s' for the values in this sequence; add one, or give a dict for '%%(name)s'")
 	case needed != len(values.Kids):
-		c.flake("F507", n, "the format takes %d values but is given %d; make them agree", needed, len(values.Kids))
+		c.reportFlake8("F507", n, "the format takes %d values but is given %d; make them agree", needed, len(values.Kids))
 	}
 }
 
-// checkFormatKeys holds the dict after a '%' against the conversions.
+// checkFormatKeys compares the dict after a '%' with the conversions.
 func (c *checker) checkFormatKeys(n *syntax.Node, all []conversion, positional bool, needed int) {
 	given, used := map[string]bool{}, map[string]bool{}
 	for entry := range slices.Chunk(n.Kids[1].Unwrapped().Kids, 2) {
@@ -110,7 +110,7 @@ func (c *checker) checkFormatKeys(n *syntax.Node, all []conversion, positional b
 	}
 	if positional {
 		if needed > 1 {
-			c.flake("F503", n, "the format takes %d values but is given a dict; give a tuple", needed)
+			c.reportFlake8("F503", n, "the format takes %d values but is given a dict; give a tuple", needed)
 		}
 		return
 	}
@@ -125,7 +125,7 @@ func (c *checker) checkFormatKeys(n *syntax.Node, all []conversion, positional b
 func (c *checker) reportMissing(code string, n *syntax.Node, want, have map[string]bool, format string) {
 	missing := slices.DeleteFunc(slices.Sorted(maps.Keys(want)), func(name string) bool { return have[name] })
 	if len(missing) > 0 {
-		c.flake(code, n, format, quote(strings.Join(missing, ", ")))
+		c.reportFlake8(code, n, format, quote(strings.Join(missing, ", ")))
 	}
 }
 
@@ -199,10 +199,10 @@ func (c *checker) checkFormatCall(call *syntax.Node) {
 	fields := fieldSet{names: map[string]bool{}}
 	switch {
 	case !fields.read(method.Kids[0].Unwrapped().Text, 0):
-		c.flake("F521", call, "the braces of the format do not make fields; write '{{' and '}}' to keep one")
+		c.reportFlake8("F521", call, "the braces of the format do not make fields; write '{{' and '}}' to keep one")
 		return
 	case fields.numbered && fields.automatic > 0:
-		c.flake("F525", call, "the format mixes '{}' with '{0}'; use one kind")
+		c.reportFlake8("F525", call, "the format mixes '{}' with '{0}'; use one kind")
 		return
 	case slices.ContainsFunc(call.Kids[1:], isStar):
 		return

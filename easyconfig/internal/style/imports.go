@@ -40,7 +40,7 @@ func (c *checker) checkImports() {
 		if statement.Kind != syntax.Import || statement.Text != "__future__" {
 			late = late || i > 0 || !docstring
 		} else if late {
-			c.flake("F404", statement, "an import from __future__ must come first in the file")
+			c.reportFlake8("F404", statement, "an import from __future__ must come first in the file")
 		}
 	}
 	syntax.Walk(c.module.Body, s.visit)
@@ -52,9 +52,9 @@ func (c *checker) checkImports() {
 	}
 	slices.SortFunc(unused, func(a, b *binding) int { return cmp.Compare(a.full, b.full) })
 	for _, b := range unused {
-		c.flake("F401", b.statement, "%s is imported but never used; remove it", quote(b.full))
+		c.reportFlake8("F401", b.statement, "%s is imported but never used; remove it", quote(b.full))
 		for _, name := range b.shadows {
-			c.flake("F811", name, "%s hides an import that is never used; remove the import", quote(name.Text))
+			c.reportFlake8("F811", name, "%s hides an import that is never used; remove the import", quote(name.Text))
 		}
 	}
 }
@@ -124,10 +124,10 @@ func (s *importScope) eachTarget(targets []*syntax.Node, bind func(*syntax.Node)
 	})
 }
 
-// rebind ends the life of an import whose name is assigned to.
+// rebind forgets an import whose name is assigned to.
 func (s *importScope) rebind(name *syntax.Node, code string) {
 	if b := s.bound[name.Text]; b != nil && (code == "F402" || !b.used) && !s.excludes(b) {
-		s.flake(code, name, "%s takes the place of the import of that name; rename it or remove the import", quote(name.Text))
+		s.reportFlake8(code, name, "%s takes the place of the import of that name; rename it or remove the import", quote(name.Text))
 	}
 	delete(s.bound, name.Text)
 }
@@ -143,7 +143,7 @@ func (s *importScope) bindImport(statement, alias *syntax.Node) {
 	}
 	if old := s.bound[name]; old != nil {
 		if !old.used && !s.excludes(old) && (old.full == b.full || !old.submodule && !b.submodule) {
-			s.flake("F811", statement, "%s is imported again before it is used; remove one import", quote(name))
+			s.reportFlake8("F811", statement, "%s is imported again before it is used; remove one import", quote(name))
 		}
 		b.used = old.used
 	}

@@ -62,7 +62,7 @@ func (s *enclosingString) describe(c *checker, span text.Span) line {
 	return line{Span: span, inString: true, waived: s.waived}
 }
 
-// checkTabs holds a line to the character that the file has been indenting with.
+// checkTabs checks that a line uses the character that the file has been indenting with.
 func (c *checker) checkTabs(l line, indentChar *byte) {
 	indent := text.Indent(c.src, l.Start)
 	if indent == "" {
@@ -200,7 +200,7 @@ func (c *checker) checkLength(l line) {
 	c.report("E501", l.Start+overflow, l.Start+len(content), "the line has %d characters; break it to stay within %d", width, maxWidth)
 }
 
-// unbreakable reports whether a line is let off as one long word, such as a URL, in a comment or a string.
+// unbreakable reports whether a line is exempt as one long word, such as a URL, in a comment or a string.
 func (c *checker) unbreakable(l line, content string) bool {
 	const latestStart = maxWidth - 8
 	lead := strings.TrimRightFunc(content, func(r rune) bool { return !unicode.IsSpace(r) })

@@ -6,7 +6,7 @@ import (
 )
 
 // checkPadding finds more than one blank beside an operator. An operator that follows a comma, or
-// follows the last one counted after a gap, is a sign or a star, and is let off.
+// follows the last one counted after a gap, is a sign or a star, and is exempt.
 func (c *checker) checkPadding(i int, counted *int) {
 	if first := c.src[c.tokens[i].start]; i == 0 || first == '.' || first == '~' || first == '@' {
 		return
@@ -16,8 +16,8 @@ func (c *checker) checkPadding(i int, counted *int) {
 		return
 	}
 	*counted = i
-	c.oneBlank(i, "E223", "E221", "before", i)
-	c.oneBlank(i+1, "E224", "E222", "after", i)
+	c.checkOneBlank(i, "E223", "E221", "before", i)
+	c.checkOneBlank(i+1, "E224", "E222", "after", i)
 }
 
 // checkOperator finds blanks that an operator lacks, and those that the '=' of an argument should.
@@ -25,7 +25,7 @@ func (c *checker) checkOperator(i int) {
 	t := &c.tokens[i]
 	if i == 0 {
 		if t.sign == '@' && c.gapBefore(1) != "" {
-			c.surplus("E204", 1, t.end, "after", 0)
+			c.reportExtraBlanks("E204", 1, t.end, "after", 0)
 		}
 		return
 	}
@@ -76,7 +76,7 @@ func (c *checker) namesLambdaParameter(i int) bool {
 	return false
 }
 
-// requireBlanks holds an operator to a blank on each side.
+// requireBlanks checks that an operator has a blank on each side.
 func (c *checker) requireBlanks(i int) {
 	if t := &c.tokens[i]; c.touches(i) {
 		c.unspaced("E225", i, t.start)
@@ -128,7 +128,7 @@ func (c *checker) checkArgumentSign(i int) {
 		if tight := at == c.tokens[side.gap].start; annotated && tight {
 			c.unspaced("E252", i, at)
 		} else if !annotated && !tight {
-			c.surplus("E251", side.gap, at, side.where+" the argument's", i)
+			c.reportExtraBlanks("E251", side.gap, at, side.where+" the argument's", i)
 		}
 	}
 }

@@ -48,8 +48,8 @@ func (c *checker) checkNodes() {
 	}
 }
 
-// flake reports a fault that only flake8 finds. It returns nil if that is waived.
-func (c *checker) flake(code string, n *syntax.Node, format string, args ...any) *Fault {
+// reportFlake8 reports a fault that only flake8 finds. It returns nil if that is waived.
+func (c *checker) reportFlake8(code string, n *syntax.Node, format string, args ...any) *Fault {
 	if c.flake8Waives(code, n.Span.Start) {
 		return nil
 	}
@@ -84,12 +84,12 @@ func (c *checker) checkKeys(dict *syntax.Node) {
 			} else if key.Kind == syntax.Name && !isSingleton(key.Text) {
 				code = "F602"
 			}
-			c.flake(code, key, "the key %s is given %d times with different values, and only the last counts; keep one", quote(shown), keys[e.key])
+			c.reportFlake8(code, key, "the key %s is given %d times with different values, and only the last counts; keep one", quote(shown), keys[e.key])
 		}
 	}
 }
 
-// mayRepeatKeys clears the usual dict, which has a few different strings as keys, without allocating.
+// mayRepeatKeys is false for the usual dict, which has a few different strings as keys. It allocates nothing.
 func mayRepeatKeys(dict *syntax.Node) bool {
 	const few = 32
 	for i := 0; i < len(dict.Kids) && len(dict.Kids) > 2; i += 2 {
@@ -136,7 +136,7 @@ func (c *checker) checkFields(fstring *syntax.Node) {
 	if slices.ContainsFunc(fstring.Kids, func(part *syntax.Node) bool { return part.Kind == syntax.Field }) {
 		return
 	}
-	fault := c.flake("F541", fstring, "the f-string has no {field}; drop the 'f'")
+	fault := c.reportFlake8("F541", fstring, "the f-string has no {field}; drop the 'f'")
 	if fault == nil {
 		return
 	}
@@ -166,7 +166,7 @@ func (c *checker) checkIdentity(comparison *syntax.Node) {
 	for i := 1; i < len(comparison.Kids); i += 2 {
 		operator := comparison.Kids[i].Text
 		if strings.HasPrefix(operator, "is") && (isValueLiteral(comparison.Kids[i-1]) || isValueLiteral(comparison.Kids[i+1])) {
-			c.flake("F632", comparison, "'%s' compares a literal by identity; use '==' or '!='", operator)
+			c.reportFlake8("F632", comparison, "'%s' compares a literal by identity; use '==' or '!='", operator)
 		}
 	}
 }
@@ -197,12 +197,12 @@ func (c *checker) checkCondition(n *syntax.Node) {
 		code = "F631"
 	case n.Text == "raise":
 		if isName(given, "NotImplemented") || calleeOf(given) == "NotImplemented" {
-			c.flake("F901", n, "NotImplemented is not an exception; raise NotImplementedError")
+			c.reportFlake8("F901", n, "NotImplemented is not an exception; raise NotImplementedError")
 		}
 		return
 	}
 	if given.Kind == syntax.Tuple && len(given.Kids) > 0 {
-		c.flake(code, n, "the condition is a tuple, which is always true; remove the comma or the parentheses")
+		c.reportFlake8(code, n, "the condition is a tuple, which is always true; remove the comma or the parentheses")
 	}
 }
 
@@ -217,7 +217,7 @@ func (c *checker) checkStars(targets []*syntax.Node) {
 			continue
 		}
 		if first := slices.IndexFunc(target.Kids, isStar); first >= 0 && slices.ContainsFunc(target.Kids[first+1:], isStar) {
-			c.flake("F622", target, "two starred names are assigned to at once; keep one")
+			c.reportFlake8("F622", target, "two starred names are assigned to at once; keep one")
 		}
 		c.checkStars(target.Kids)
 	}

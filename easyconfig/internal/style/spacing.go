@@ -25,24 +25,24 @@ func (c *checker) respace(i int, gap string) text.Edit {
 	return replace(c.tokens[i-1].end, c.tokens[i].start, gap)
 }
 
-// surplus reports the gap before token i, from start on, as one that should not be there.
-func (c *checker) surplus(code string, i, start int, where string, beside int) {
+// reportExtraBlanks reports the gap before token i, from start on, as one that should not be there.
+func (c *checker) reportExtraBlanks(code string, i, start int, where string, beside int) {
 	fault := c.report(code, start, c.tokens[i].start, "a blank %s %s; remove it", where, quote(c.word(beside)))
 	if !c.tokens[i].isComment() && !c.tokens[i-1].isComment() {
 		c.mend(fault, "remove the blank", c.respace(i, ""))
 	}
 }
 
-// crowded reports that token i lacks a blank after it.
-func (c *checker) crowded(code string, i, start int) *Fault {
+// reportMissingBlank reports that token i lacks a blank after it.
+func (c *checker) reportMissingBlank(code string, i, start int) *Fault {
 	end := c.tokens[i].end
 	fault := c.report(code, start, end, "no blank after %s; add one", quote(c.word(i)))
 	c.mend(fault, "add a blank", replace(end, len(c.src)-len(strings.TrimLeft(c.src[end:], "\f")), " "))
 	return fault
 }
 
-// oneBlank holds the gap before token i to a single blank at most.
-func (c *checker) oneBlank(i int, tabCode, blanksCode, where string, beside int) {
+// checkOneBlank checks that the gap before token i is a single blank at most.
+func (c *checker) checkOneBlank(i int, tabCode, blanksCode, where string, beside int) {
 	gap := c.gapBefore(i)
 	code, what := blanksCode, "several blanks"
 	if strings.IndexByte(gap, '\t') >= 0 {
@@ -57,7 +57,7 @@ func (c *checker) oneBlank(i int, tabCode, blanksCode, where string, beside int)
 func (c *checker) checkOpener(i int) {
 	t := &c.tokens[i]
 	if c.gapBefore(i+1) != "" {
-		c.surplus("E201", i+1, t.end, "after", i)
+		c.reportExtraBlanks("E201", i+1, t.end, "after", i)
 	}
 	if i == 0 || t.sign == '{' {
 		return
@@ -65,11 +65,11 @@ func (c *checker) checkOpener(i int) {
 	callee := &c.tokens[i-1]
 	if (callee.closes() || callee.kind == syntax.TokName && !isKeyword(c.text(callee)) && !isSoftKeyword(c.text(callee))) &&
 		callee.end != t.start && (!t.firstOnLine || c.afterBackslash(i)) && c.word(i-2) != "class" {
-		c.surplus("E211", i, callee.end, "before", i)
+		c.reportExtraBlanks("E211", i, callee.end, "before", i)
 	}
 }
 
-// checkBlankBefore checks a closing bracket or a separator, which hold on to what precedes them.
+// checkBlankBefore checks a closing bracket or a separator, which must have no blank before it.
 func (c *checker) checkBlankBefore(i int, code string) {
 	t := &c.tokens[i]
 	if i == 0 || c.tokens[i-1].end == t.start || strings.HasPrefix(c.src[t.end:], "=") {
@@ -79,16 +79,16 @@ func (c *checker) checkBlankBefore(i int, code string) {
 	switch {
 	case !t.firstOnLine:
 		if len(c.gapBefore(i)) > 1 || before.sign != ',' && !before.opens() {
-			c.surplus(code, i, t.start-1, "before", i)
+			c.reportExtraBlanks(code, i, t.start-1, "before", i)
 		}
 	case !t.closes() && before.sign != ',' && !before.opens():
 		fault := c.report(code, before.end, before.end, "the %s after this begins a line; put it here", quote(c.text(t)))
-		c.mend(fault, "move it to the line before", replace(before.end, before.end, c.text(t)), c.lift(i))
+		c.mend(fault, "move it to the line before", replace(before.end, before.end, c.text(t)), c.removeFromLine(i))
 	}
 }
 
-// lift is the edit that takes token i from the start of its line, and the line too if nothing else is on it.
-func (c *checker) lift(i int) text.Edit {
+// removeFromLine is the edit that takes token i from the start of its line, and the line too if nothing else is on it.
+func (c *checker) removeFromLine(i int) text.Edit {
 	t := &c.tokens[i]
 	switch {
 	case i+1 < len(c.tokens) && !c.tokens[i+1].firstOnLine:
@@ -111,9 +111,9 @@ func (c *checker) checkBlankAfter(i int, afterBrace bool) {
 	case t.sign == ':' && c.bracketOf(t) == '[' && (!afterBrace || next == '#' || next == '\\'):
 		// A slice. pycodestyle 2.10 takes one that holds a brace for a dict.
 	case t.sign == ',' && next == '}':
-		c.mend(c.crowded("E231", i, t.start), "remove the comma", replace(t.start, t.end, ""))
+		c.mend(c.reportMissingBlank("E231", i, t.start), "remove the comma", replace(t.start, t.end, ""))
 	default:
-		c.crowded("E231", i, t.start)
+		c.reportMissingBlank("E231", i, t.start)
 	}
 }
 
@@ -124,12 +124,12 @@ func (c *checker) checkName(i int) {
 		return
 	}
 	if !isPaddedWord(c.word(i - 1)) {
-		c.oneBlank(i, "E274", "E272", "before", i)
+		c.checkOneBlank(i, "E274", "E272", "before", i)
 	}
-	c.oneBlank(i+1, "E273", "E271", "after", i)
+	c.checkOneBlank(i+1, "E273", "E271", "after", i)
 	if t := &c.tokens[i]; i+1 < len(c.tokens) && c.tokens[i+1].start == t.end && word != "print" {
 		if next := c.word(i + 1); next != ":" && (word != "except" || next != "*") && (word != "yield" || next != ")") {
-			c.crowded("E275", i, t.end)
+			c.reportMissingBlank("E275", i, t.end)
 		}
 	}
 	if word == "and" || word == "or" || word == "in" || word == "is" {
