@@ -29,7 +29,7 @@ var layers = []string{
 	"checksum/fetch checksum/patch",
 	"checksum",
 	"templates",
-	"~/parallel ~/easystack ~/upstream/pep ~/pr/testreport",
+	"~/parallel ~/words ~/easystack ~/upstream/pep ~/pr/testreport",
 	"~/git ~/git/gittest ~/github ~/github/githubtest ~/config",
 	"~/upstream ~/upstream/indextest",
 	"~/extension/resolve",

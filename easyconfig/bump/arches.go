@@ -7,6 +7,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
@@ -34,7 +35,7 @@ func (u *update) setDependencies() error {
 		}
 	}
 	if u.picks == nil && u.File.Version() != u.Base.Version() && len(u.File.Dependencies()) > 0 {
-		u.note("the dependencies stay, as the toolchain does; whether %s needs others cannot be told", u.File.Version())
+		u.Remarks.Note(remark.Dependency, "the dependencies stay, as the toolchain does; whether %s needs others cannot be told", u.File.Version())
 	}
 	var err error
 	u.File, err = u.File.ForArch(own)
@@ -66,7 +67,7 @@ func (u *update) leavesDependencies(base *easyconfig.File) bool {
 	sameSpec := func(a, b easyconfig.Dependency) bool { return a.Spec == b.Spec }
 	mayMove := func(dep easyconfig.Dependency) bool {
 		return cmp.Or(u.request.versionOf(dep.Name), u.request.Pins[dep.Name], dep.Version) != dep.Version ||
-			u.solver.Prefer[dep.Name] != "" || slices.ContainsFunc(u.tree.Entries(dep.Name), (*tree.Entry).IsOverlay)
+			u.solver.Prefer[dep.Name]+u.request.Bounds[dep.Name].Range != "" || slices.ContainsFunc(u.tree.Entries(dep.Name), (*tree.Entry).IsOverlay)
 	}
 	deps := u.File.Dependencies()
 	return u.target == base.Toolchain() && slices.EqualFunc(base.Dependencies(), deps, sameSpec) && !slices.ContainsFunc(deps, mayMove)

@@ -92,7 +92,7 @@ func rankedBases(t *tree.Tree, software string, request Request) ([]*easyconfig.
 			failure = cmp.Or(failure, fmt.Errorf("no easyconfig of %s can be read: %w", software, err))
 			continue
 		}
-		target, err := targetFor(t, file.Toolchain(), request.Toolchain)
+		target, err := Target(t, file.Toolchain(), request.Toolchain)
 		if err != nil {
 			failure = err
 			continue

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
@@ -24,6 +25,8 @@ type Request struct {
 	Drop []string
 	// Pins holds versions for the dependencies that a file has, and Exts for its extensions.
 	Pins, Exts map[string]string
+	// Bounds holds, by software, the versions that the release asks of its dependencies.
+	Bounds map[string]solve.Bound
 }
 
 // versionOf returns the version that Deps names for a dependency, or "".
@@ -46,24 +49,25 @@ type Dep struct {
 // Result is one updated easyconfig.
 type Result struct {
 	Base *easyconfig.File
-	// File has its canonical name as its path. It is nil if the update was refused; Open then says why.
+	// File has its canonical name as its path. It is nil if the update was refused; an open point then says why.
 	File *easyconfig.File
 	// Reused tells that File is one that the tree has, with its own path.
 	Reused  bool
 	Choices []solve.Choice
-	// Notes are advice, and Open is what a person must still do.
+	Remarks remark.List
+	// Notes and Open are the texts of the Remarks.
+	//
+	// Deprecated: Use Remarks, which also tell what each is about.
 	Notes, Open []string
 
 	missing []solve.Pick
 	picks   []solve.Pick
 }
 
-func (r *Result) note(format string, args ...any) {
-	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
-}
-
-func (r *Result) todo(format string, args ...any) {
-	r.Open = append(r.Open, fmt.Sprintf(format, args...))
+// remark adds remarks to a result that is otherwise complete.
+func (r *Result) remark(more ...remark.Remark) {
+	r.Remarks.Add(more...)
+	r.Notes, r.Open = r.Remarks.Texts()
 }
 
 func (r *Result) choose(subject, from, to, reason string) {
@@ -77,8 +81,10 @@ func File(solver *solve.Solver, base *easyconfig.File, request Request) (*Result
 		return nil, err
 	}
 	if err := u.run(); err != nil {
-		return &Result{Base: base, Open: []string{fmt.Sprintf("refused: %v", err)}}, nil
+		u.Result = &Result{Base: base}
+		u.Remarks.Open(remark.Refused, "refused: %v", err)
 	}
+	u.Notes, u.Open = u.Remarks.Texts()
 	return u.Result, nil
 }
 
@@ -100,7 +106,7 @@ type update struct {
 func newUpdate(solver *solve.Solver, base *easyconfig.File, request Request) (*update, error) {
 	u := &update{Result: &Result{Base: base, File: base}, solver: solver, tree: solver.Tree, request: request, added: map[string]bool{}}
 	var err error
-	u.target, err = targetFor(u.tree, base.Toolchain(), request.Toolchain)
+	u.target, err = Target(u.tree, base.Toolchain(), request.Toolchain)
 	if err == nil {
 		err = u.checkNames()
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -37,7 +38,7 @@ func (u *update) solve() error {
 		func() error { return u.writeVersions(picks) },
 		func() error { return u.followInSuffix(problem.Wants, picks) },
 		func() error { return u.writeRest(picks) },
-		func() error { return u.untangle(picks) },
+		func() error { return u.spellOutDiverging(picks) },
 		func() error { return u.checkPicks(picks) },
 	)
 	if err != nil {
@@ -108,13 +109,14 @@ func (u *update) writeRest(picks []solve.Pick) error {
 	return nil
 }
 
-// untangle writes out what still differs because one variable serves values that now part ways.
-func (u *update) untangle(picks []solve.Pick) error {
+// spellOutDiverging writes out what still differs because one variable serves values that now part ways.
+func (u *update) spellOutDiverging(picks []solve.Pick) error {
 	before := u.File
 	u.spellOut = true
 	err := u.writeRest(picks)
-	if u.spellOut = false; u.File != before {
-		u.note("a variable served values that now differ, so some of them are written out")
+	u.spellOut = false
+	if u.File != before {
+		u.Remarks.Note(remark.Dependency, "a variable served values that now differ, so some of them are written out")
 	}
 	return err
 }
@@ -191,7 +193,7 @@ func (u *update) checkPicks(picks []solve.Pick) error {
 func (u *update) record(picks []solve.Pick) {
 	for _, pick := range picks {
 		if pick.Name == "Python" && strings.HasPrefix(pick.Choice.From, "2.") && !strings.HasPrefix(pick.Version, "2.") {
-			u.todo("%s has no Python 2; check that the software runs with Python %s", u.target, pick.Version)
+			u.Remarks.Open(remark.Dependency, "%s has no Python 2; check that the software runs with Python %s", u.target, pick.Version)
 		}
 		if pick.Choice.Subject == "" || slices.ContainsFunc(u.picks, func(p solve.Pick) bool { return p.Spec == pick.Spec }) {
 			continue
@@ -199,7 +201,7 @@ func (u *update) record(picks []solve.Pick) {
 		u.picks, u.Choices = append(u.picks, pick), append(u.Choices, pick.Choice)
 		if pick.Missing {
 			u.missing = append(u.missing, pick)
-			u.todo("no easyconfig provides %s %s%s for %s%s", pick.Name, pick.Version, pick.Suffix, cmp.Or(pick.Toolchain, u.target), u.alternatives(pick))
+			u.Remarks.Open(remark.Missing, "no easyconfig provides %s %s%s for %s%s", pick.Name, pick.Version, pick.Suffix, cmp.Or(pick.Toolchain, u.target), u.alternatives(pick))
 		}
 	}
 }
@@ -242,7 +244,7 @@ func (u *update) dropRepeats() error {
 		}
 		if seen[dep.Spec] {
 			repeats = append(repeats, dep.Entry)
-			u.note("multi_deps would list %s %s twice, so the repeat is dropped", dep.Name, dep.Version)
+			u.Remarks.Note(remark.Dependency, "multi_deps would list %s %s twice, so the repeat is dropped", dep.Name, dep.Version)
 		}
 		seen[dep.Spec] = true
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -60,7 +61,7 @@ func (u *update) setVersion() error {
 	} else if err := u.apply(u.File.Replace(value, u.File.Quote(wanted))); err != nil {
 		return err
 	} else {
-		u.todo("version was computed as %s, and is now written out; check what it was computed from", value.Site().Of(u.Base.Source()))
+		u.Remarks.Open(remark.Value, "version was computed as %s, and is now written out; check what it was computed from", value.Site().Of(u.Base.Source()))
 	}
 	u.choose("version", old, wanted, asAsked)
 
@@ -184,13 +185,13 @@ func (u *update) verify() error {
 		switch {
 		case slices.Contains(meant, name):
 		case before.Kind() != after.Kind() || before.Len() != after.Len():
-			u.todo("%s depends on a changed value and takes another form; check it", name)
+			u.Remarks.Open(remark.Value, "%s depends on a changed value and takes another form; check it", name)
 		case wanted.Version == u.Base.Version() && len(u.request.Exts) == 0:
 			followers = append(followers, name)
 		}
 	}
 	if followers != nil {
-		u.note("computed from a changed value, and so changed too: %s", strings.Join(followers, ", "))
+		u.Remarks.Note(remark.Value, "computed from a changed value, and so changed too: %s", strings.Join(followers, ", "))
 	}
 	return nil
 }

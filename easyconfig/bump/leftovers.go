@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
 // maxLeftovers keeps a bundle with a common version number from drowning the output.
@@ -30,11 +31,11 @@ func (u *update) pointOutLeftovers() error {
 				continue
 			}
 			seen[line] = true
-			report := u.note
+			report := u.Remarks.Note
 			if isSource && newVersion && (held == u.Base.Version() || what == "commit") {
-				report = u.todo
+				report = u.Remarks.Open
 			}
-			report("line %d: %s still holds the old %s %s", line, name, what, held)
+			report(remark.Value, "line %d: %s still holds the old %s %s", line, name, what, held)
 		}
 	}
 	return nil

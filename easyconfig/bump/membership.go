@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
 // placeholder is the version of a dependency between being added and being solved.
@@ -24,7 +25,7 @@ func (u *update) checkNames() error {
 }
 
 func (u *update) dropDependencies() error {
-	var doomed []easyconfig.Value
+	var dropped []easyconfig.Value
 	leavesCore := u.Base.Toolchain().Name == "GCCcore" && u.target.Name != "GCCcore" && u.request.versionOf("binutils") == ""
 	for _, dep := range u.File.Dependencies() {
 		switch {
@@ -35,14 +36,14 @@ func (u *update) dropDependencies() error {
 		default:
 			continue
 		}
-		doomed = append(doomed, dep.Entry)
+		dropped = append(dropped, dep.Entry)
 	}
 	for _, name := range u.request.Drop {
 		if _, present := u.File.Dependency(name); !present {
-			u.note("%s is no dependency, so there is nothing to drop", name)
+			u.Remarks.Note(remark.Dependency, "%s is no dependency, so there is nothing to drop", name)
 		}
 	}
-	if err := u.remove(doomed); err != nil {
+	if err := u.remove(dropped); err != nil {
 		return err
 	}
 	if plain, ok := withoutCUDA(u.File.Param("versionsuffix").Text()); ok && u.dropsCUDA() && u.request.Suffix == nil {

@@ -29,30 +29,30 @@ func ParseToolchain(s string) (easyconfig.Toolchain, bool) {
 	return easyconfig.Toolchain{Name: strings.TrimSpace(name), Version: strings.TrimSpace(number)}, true
 }
 
-// targetFor returns the toolchain that a file at some level gets. A generation keeps the level.
-func targetFor(t *tree.Tree, present easyconfig.Toolchain, wish string) (easyconfig.Toolchain, error) {
-	target, named := ParseToolchain(wish)
+// Target returns the toolchain that [Request.Toolchain] stands for, for a file with the present one. A generation keeps the level.
+func Target(t *tree.Tree, present easyconfig.Toolchain, asked string) (easyconfig.Toolchain, error) {
+	target, named := ParseToolchain(asked)
 	switch {
-	case wish == "" || named && target == present:
+	case asked == "" || named && target == present:
 		return present, nil
 	case named && (target.IsSystem() || t.FindToolchain(target) != nil):
 		return target, nil
 	case named:
 		return target, unknownToolchain(t, target)
 	}
-	if target, ok := t.InGeneration(present.Name, wish); ok {
+	if target, ok := t.InGeneration(present.Name, asked); ok {
 		return target, nil
 	}
 	generations := t.Generations()
 	switch {
-	case len(t.Entries(wish)) > 0:
-		return target, unknownToolchain(t, easyconfig.Toolchain{Name: wish, Version: "VERSION"})
-	case !slices.Contains(generations, wish):
-		return target, fmt.Errorf("the tree has no generation %s%s", wish, offer(around(wish, generations)))
+	case len(t.Entries(asked)) > 0:
+		return target, unknownToolchain(t, easyconfig.Toolchain{Name: asked, Version: "VERSION"})
+	case !slices.Contains(generations, asked):
+		return target, fmt.Errorf("the tree has no generation %s%s", asked, offer(around(asked, generations)))
 	case present.IsSystem():
 		return present, nil
 	}
-	return target, fmt.Errorf("generation %s has no %s; name the toolchain in full, such as foss/%s", wish, present.Name, wish)
+	return target, fmt.Errorf("generation %s has no %s; name the toolchain in full, such as foss/%s", asked, present.Name, asked)
 }
 
 func unknownToolchain(t *tree.Tree, toolchain easyconfig.Toolchain) error {

@@ -19,7 +19,7 @@ func (u *update) dependencies() []easyconfig.Dependency {
 
 // problem puts the file's dependencies to the solver, one want for each.
 func (u *update) problem() solve.Problem {
-	problem := solve.Problem{Self: u.File.Spec(), Was: u.Base.Spec()}
+	problem := solve.Problem{Self: u.File.Spec(), Was: u.Base.Spec(), Bounds: u.request.Bounds}
 	problem.Self.Toolchain = u.target
 	for _, capability := range u.File.Param("cuda_compute_capabilities").Items() {
 		problem.Capabilities = append(problem.Capabilities, capability.Text())

@@ -48,6 +48,7 @@ func (s *search) preferences(want Want, options []*option) []preference {
 			return o.entry != nil && o.entry.IsOverlay() && shape(o.spec.Suffix) == wantedShape
 		}),
 		prefer("preferred in the settings", func(o *option) bool { return matches(s.solver.Prefer[want.Name], o.spec.Version) }),
+		prefer(s.Bounds[want.Name].Reason, func(o *option) bool { return matches(s.Bounds[want.Name].Range, o.spec.Version) }),
 		prefer("the GPU build, as this file has CUDA", func(o *option) bool { return gainsCUDA && forCUDA(o.spec.Suffix) }),
 		prefer("still there, as the generation is the same", func(o *option) bool {
 			return s.sameGeneration && unchanged(o) && o.spec.Suffix == want.Suffix

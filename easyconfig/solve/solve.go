@@ -25,7 +25,12 @@ type Problem struct {
 	Wants []Want
 	// Capabilities are the file's cuda_compute_capabilities.
 	Capabilities []string
+	// Bounds holds, by software, the versions that the software's own files ask for. They count after [Solver.Prefer].
+	Bounds map[string]Bound
 }
+
+// Bound is a version, or a range such as ">= 3.20", and who asks for it.
+type Bound struct{ Range, Reason string }
 
 // Want is one dependency.
 type Want struct {

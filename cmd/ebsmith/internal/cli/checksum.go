@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/checksum"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -20,42 +21,35 @@ type checksumCmd struct {
 	fetchFlags `embed:"" group:"Fetching"`
 }
 
-const (
-	// checksumBatch is how many easyconfigs are finished and reported before the next are begun.
-	checksumBatch = 256
-	// checksumsAtOnce is for the sake of easyconfigs with a single source; the limit for a host holds across them.
-	checksumsAtOnce = 8
-)
-
-// summed is what came of one easyconfig.
-type summed struct {
-	before, after string
-	outcomes      []checksum.Outcome
-	err           error
-}
+// checksumBatch is how many easyconfigs are finished and reported before the next are begun.
+const checksumBatch = 256
 
 func (c *checksumCmd) Run(s *session) error {
-	inputs, err := s.inputs(c.Paths)
+	s.useNetwork(c.fetchFlags, indexFlags{})
+	inputs, w, err := s.openInputs(c.Paths)
 	if err != nil {
 		return err
 	}
-	w, err := s.workspace(c.Paths...)
-	if err != nil {
-		return err
-	}
-	finder := s.newFinder(c.fetchFlags, w)
-	if finder.Refetch && finder.Client.Offline() {
+	if c.Refetch && w.Finder().Client.Offline() {
 		return errors.New("--refetch needs the network, which --offline forbids")
 	}
 	for batch := range slices.Chunk(inputs, checksumBatch) {
-		results := make([]summed, len(batch))
-		parallel.Each(len(batch), checksumsAtOnce, func(i int) { results[i] = c.sum(s, w, finder, batch[i]) })
-		if err := writeSummed(s, batch, results); err != nil {
+		results := draft.Sum(s.ctx, w, batch, c.mode())
+		var changes []workspace.Change
+		for _, result := range results {
+			if err := s.skip(result.Err); err != nil {
+				return err
+			}
+			if result.Change.After != result.Change.Before {
+				changes = append(changes, result.Change)
+			}
+		}
+		if _, err := s.write(changes); err != nil {
 			return err
 		}
 		for i, result := range results {
-			if result.err == nil {
-				c.print(s, batch[i], result)
+			if result.Err == nil {
+				c.print(s, batch[i], result.Outcomes)
 			}
 		}
 	}
@@ -74,58 +68,28 @@ func (c *checksumCmd) mode() checksum.Mode {
 	return checksum.Fill
 }
 
-func (c *checksumCmd) sum(s *session, w *workspace, finder *checksum.Finder, in input) summed {
-	file, err := w.read(in.path)
-	if err != nil {
-		return summed{err: err}
-	}
-	edited, outcomes, err := checksum.Update(s.ctx, file, finder, checksum.Options{Mode: c.mode()})
-	if err != nil {
-		return summed{err: s.plainFetchError(err)}
-	}
-	return summed{before: file.Source(), after: edited.Source(), outcomes: outcomes}
-}
-
-func writeSummed(s *session, inputs []input, results []summed) error {
-	var outputs []output
-	for i, result := range results {
-		if err := s.skip(result.err); err != nil {
-			return err
-		}
-		if result.after == result.before {
-			continue
-		}
-		// Downloads can take long enough for somebody to save the file again.
-		if now, err := readSource(inputs[i].path); err != nil || now != result.before {
-			return fmt.Errorf("%s changed while its sources were fetched; they are stored, so run the command again", inputs[i].shown)
-		}
-		outputs = append(outputs, output{inputs[i].path, result.after})
-	}
-	return s.write(outputs...)
-}
-
 // print puts what was changed and what is wrong on standard output, and advice and a tally on standard error.
-func (c *checksumCmd) print(s *session, in input, result summed) {
-	advice := adviser{session: s, exhaustive: c.Refetch}
+func (c *checksumCmd) print(s *session, in workspace.Input, outcomes []checksum.Outcome) {
+	advice := draft.Adviser{Dir: s.Dir, Exhaustive: c.Refetch}
 	tally := map[string]int{}
-	for _, outcome := range result.outcomes {
+	for _, outcome := range outcomes {
 		// When asked to test the addresses, a file that only the mirror has is what the caller is looking for.
 		if outcome.Status.NeedsPerson() || outcome.Mirrored && c.Refetch {
 			s.leaveOpen()
 		}
-		if finding := s.describeOutcome(outcome); finding != "" {
-			fmt.Fprintln(s.stdout, text.Printable(fmt.Sprintf("%s:%d: %s", in.shown, outcome.Line, finding)))
+		if finding := advice.Describe(outcome); finding != "" {
+			fmt.Fprintln(s.stdout, text.Printable(fmt.Sprintf("%s:%d: %s", in.Shown, outcome.Line, finding)))
 		}
-		for _, note := range advice.on(outcome) {
-			s.note("%s:%d: note: %s", in.shown, outcome.Line, note)
+		for _, note := range advice.On(outcome) {
+			s.note("%s:%d: note: %s", in.Shown, outcome.Line, note.Text)
 		}
 		tally[tallyWord(outcome.Status)]++
 	}
-	for _, note := range advice.closing() {
-		s.note("%s: note: %s", in.shown, note)
+	for _, note := range advice.Closing() {
+		s.note("%s: note: %s", in.Shown, note.Text)
 	}
 	var counts []string
-	for _, word := range []string{"written", "removed", "verified", "not checked", "to do"} {
+	for _, word := range []string{"written", "removed", "verified", "not checked", "open"} {
 		if tally[word] > 0 {
 			counts = append(counts, fmt.Sprintf("%d %s", tally[word], word))
 		}
@@ -133,13 +97,13 @@ func (c *checksumCmd) print(s *session, in input, result summed) {
 	if counts == nil {
 		counts = []string{"needs no checksums"}
 	}
-	s.note("%s: %s", in.shown, strings.Join(counts, ", "))
+	s.note("%s: %s", in.Shown, strings.Join(counts, ", "))
 }
 
 func tallyWord(status checksum.Status) string {
 	switch {
 	case status.NeedsPerson():
-		return "to do"
+		return "open"
 	case status == checksum.Verified:
 		return "verified"
 	case status == checksum.Removed:

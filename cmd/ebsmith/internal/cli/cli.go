@@ -1,4 +1,4 @@
-// Package cli is the command line: a file per command, and the one place that writes easyconfigs.
+// Package cli is the command line: flags in, a call, text out, with a file per command.
 package cli
 
 import (
@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 )
 
 // The exit statuses.
@@ -74,7 +76,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) (status i
 // conclude reports a command's failure, if any, and returns the exit status.
 func (s *session) conclude(err error) int {
 	if lost := s.stdout.flush(); lost != nil {
-		err = plainly("write to", "standard output", lost)
+		err = workspace.IOError("write to", "standard output", lost)
 	}
 	if s.ctx.Err() != nil && err != nil {
 		err = errors.New("interrupted; no file is left half-written")
@@ -104,7 +106,7 @@ func (s *session) run(args []string) error {
 	if err != nil {
 		return fmt.Errorf("%w (see --help)", err)
 	}
-	s.flags = grammar.globalFlags
+	s.Robot, s.Arch, s.Env = grammar.Robot, grammar.Arch, grammar.Env
 	return call.Run(s)
 }
 

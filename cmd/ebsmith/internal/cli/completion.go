@@ -118,7 +118,7 @@ func (s *session) follow(command *kong.Node, words []string) (*kong.Node, *kong.
 				if below, ok := strings.CutPrefix(path, "~/"); ok { // the shell has not expanded the words yet
 					path = filepath.Join(os.Getenv("HOME"), below)
 				}
-				s.flags.Robot = append(s.flags.Robot, path)
+				s.Robot = append(s.Robot, path)
 			}
 		}
 		if i := slices.IndexFunc(command.Children, func(child *kong.Node) bool { return child.Name == word }); i >= 0 && flag == nil {
@@ -141,15 +141,15 @@ func (s *session) valuesFor(value *kong.Value, word string) []string {
 	if value.Enum != "" {
 		return value.EnumSlice()
 	}
-	w, err := s.workspace()
+	w, err := s.Open()
 	if err != nil {
 		return nil
 	}
 	switch value.Name {
 	case "toolchain":
-		return toolchainWords(w.tree)
+		return toolchainWords(w.Tree)
 	case "moduleclass":
-		return w.options.Facts.ModuleClasses()
+		return w.Parse.Facts.ModuleClasses()
 	case "rule", "select", "ignore":
 		var ids []string
 		for _, rule := range lint.Rules() {
@@ -158,9 +158,9 @@ func (s *session) valuesFor(value *kong.Value, word string) []string {
 		return ids
 	case "file-or-name", "dep", "build-dep", "drop-dep":
 		if software, _, ok := strings.Cut(word, "="); ok {
-			return versionWords(w.tree, software)
+			return versionWords(w.Tree, software)
 		}
-		return w.tree.Names()
+		return w.Tree.Names()
 	}
 	return nil
 }

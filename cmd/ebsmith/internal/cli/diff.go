@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 )
 
 type diffCmd struct {
@@ -25,11 +26,7 @@ func (c *diffCmd) Run(s *session) error {
 	if c.Against != "" && c.Count > 1 {
 		return errors.New("--against names one file, so --count cannot go with it")
 	}
-	inputs, err := s.inputs(c.Paths)
-	if err != nil {
-		return err
-	}
-	w, err := s.workspace(c.Paths...)
+	inputs, w, err := s.openInputs(c.Paths)
 	if err != nil {
 		return err
 	}
@@ -46,16 +43,16 @@ func (c *diffCmd) Run(s *session) error {
 }
 
 // compare returns the comparisons of a file. If it does not evaluate, they come with the reason.
-func (c *diffCmd) compare(s *session, w *workspace, in input) ([]pr.Comparison, error) {
-	file, err := pr.NewDocument(w.load(in.path))
+func (c *diffCmd) compare(s *session, w *workspace.Workspace, in workspace.Input) ([]pr.Comparison, error) {
+	file, err := pr.NewDocument(w.Load(in.Path))
 	if err != nil {
 		return nil, err
 	}
 	if c.Against == "" {
-		neighbours := pr.Nearest(w.tree, file)
+		neighbours := pr.Nearest(w.Tree, file)
 		return neighbours[:min(c.Count, len(neighbours))], file.Err
 	}
-	old, err := pr.NewDocument(w.load(s.full(c.Against)))
+	old, err := pr.NewDocument(w.LoadNamed(c.Against))
 	if err != nil {
 		return nil, err
 	}
@@ -64,15 +61,15 @@ func (c *diffCmd) compare(s *session, w *workspace, in input) ([]pr.Comparison, 
 	return []pr.Comparison{comparison}, err
 }
 
-func (c *diffCmd) explain(s *session, w *workspace, in input, found []pr.Comparison, failure error) error {
+func (c *diffCmd) explain(s *session, w *workspace.Workspace, in workspace.Input, found []pr.Comparison, failure error) error {
 	switch {
 	case failure != nil:
 		return s.skip(failure)
 	case len(found) > 0:
-	case len(w.robot) == 0:
-		s.note("%s: nothing to compare with, as no tree was found; %s", in.shown, howToGetATree)
+	case len(w.Roots) == 0:
+		s.note("%s: nothing to compare with, as no tree was found; %s", in.Shown, workspace.HowToGetATree)
 	default:
-		s.note("%s: new software; no tree has another easyconfig of it", in.shown)
+		s.note("%s: new software; no tree has another easyconfig of it", in.Shown)
 	}
 	return nil
 }
@@ -80,7 +77,7 @@ func (c *diffCmd) explain(s *session, w *workspace, in input, found []pr.Compari
 func (c *diffCmd) print(s *session, found [][]pr.Comparison) error {
 	switch c.Format {
 	case "json":
-		return report.ComparisonsJSON(s.stdout, slices.Concat(found...), s.inDiff, c.Summary)
+		return report.ComparisonsJSON(s.stdout, slices.Concat(found...), s.InDiff, c.Summary)
 	case "markdown":
 		var files []pr.File
 		for _, comparisons := range found {
@@ -88,14 +85,14 @@ func (c *diffCmd) print(s *session, found [][]pr.Comparison) error {
 				files = append(files, pr.File{Path: comparisons[0].New.Path(), Status: pr.Updated, Comparisons: comparisons})
 			}
 		}
-		_, err := io.WriteString(s.stdout, report.ReviewMarkdown(files, report.Page{Name: s.inDiff, SummaryOnly: c.Summary}))
+		_, err := io.WriteString(s.stdout, report.ReviewMarkdown(files, report.Page{Name: s.InDiff, SummaryOnly: c.Summary}))
 		return err
 	}
 	for i, comparison := range slices.Concat(found...) {
 		if i > 0 {
 			fmt.Fprintln(s.stdout)
 		}
-		if err := report.ComparisonText(s.stdout.forDiffs(), comparison, s.inDiff, s.stdout.screen(), c.Summary); err != nil {
+		if err := report.ComparisonText(s.stdout.forDiffs(), comparison, s.InDiff, s.stdout.screen(), c.Summary); err != nil {
 			return err
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
@@ -51,7 +51,7 @@ func (c *lintCmd) Run(s *session) error {
 	}
 	paceCollector(len(inputs))
 	var batches []*lintBatch
-	for _, group := range bySettings(inputs) {
+	for _, group := range workspace.BySettings(inputs) {
 		batch := &lintBatch{session: s, cmd: c, inputs: group}
 		if err := batch.check(); err != nil {
 			return err
@@ -66,13 +66,21 @@ func (c *lintCmd) Run(s *session) error {
 	return c.conclude(s, batches)
 }
 
+// inputs returns the files to lint. With --changed, the arguments only narrow the changes.
+func (c *lintCmd) inputs(s *session) ([]workspace.Input, error) {
+	if c.Changed == "" {
+		return s.Inputs(c.Paths)
+	}
+	return s.Changed(s.ctx, c.Changed, c.Paths)
+}
+
 // A lintBatch is the inputs that one settings file governs.
 type lintBatch struct {
 	*session
 	cmd    *lintCmd
-	inputs []input
+	inputs []workspace.Input
 
-	space    *workspace
+	space    *workspace.Workspace
 	linter   *lint.Linter
 	findings []lint.Finding
 	unread   error
@@ -82,38 +90,26 @@ type lintBatch struct {
 func (b *lintBatch) check() (err error) {
 	b.linter = nil // a second run need not keep the first one's files
 	// The first file leads, so that the settings are its own even where it was found in a folder.
-	around := append([]string{b.inputs[0].path}, b.cmd.Paths...)
+	around := append([]string{b.inputs[0].Path}, b.cmd.Paths...)
 	targets := make([]lint.Target, len(b.inputs))
 	for i, in := range b.inputs {
-		targets[i] = lint.Target{Path: onDisk(in.path), Name: in.shown, Proposed: in.named}
+		targets[i] = lint.Target{Path: workspace.LintPath(in.Path), Name: in.Shown, Proposed: in.Named}
 		if b.cmd.Changed != "" {
-			around = append(around, in.path)
+			around = append(around, in.Path)
 		}
 	}
-	if b.space, err = b.workspace(around...); err != nil {
+	if b.space, err = b.Open(around...); err != nil {
 		return err
 	}
-	options, err := b.space.lintOptions(b.cmd.selection())
+	options, err := b.space.LintOptions(b.cmd.selection())
 	if err != nil {
 		return err
 	}
-	past := &history{ctx: b.ctx, dir: filepath.Dir(b.inputs[0].path), ref: cmp.Or(b.cmd.Changed, "HEAD")}
-	options.Unchanged, options.Existed = past.unchanged, past.existed
+	past := workspace.NewHistory(b.ctx, filepath.Dir(b.inputs[0].Path), cmp.Or(b.cmd.Changed, "HEAD"))
+	options.Unchanged, options.Existed = past.Unchanged, past.Existed
 	b.linter = lint.New(options, targets...)
 	b.findings, b.unread = b.linter.Check()
 	return b.ctx.Err()
-}
-
-// onDisk turns a full path into one of the file system that lintOptions gives.
-func onDisk(path string) string { return strings.TrimPrefix(path, "/") }
-
-func (w *workspace) lintOptions(flags lint.Selection) (lint.Options, error) {
-	options, err := w.settings.LintOptions("/", flags)
-	options.FS, options.Parse = disk("/"), w.options
-	if len(w.robot) > 0 {
-		options.Tree = w.tree
-	}
-	return options, err
 }
 
 // conclude prints the findings that remain, and sets the status.
@@ -121,15 +117,15 @@ func (c *lintCmd) conclude(s *session, batches []*lintBatch) error {
 	var findings []lint.Finding
 	for _, b := range batches {
 		findings = append(findings, b.findings...)
-		strict := *cmp.Or(c.Strict, &b.space.settings.Lint.Strict)
+		strict := *cmp.Or(c.Strict, &b.space.Settings.Lint.Strict)
 		if b.unread != nil || slices.ContainsFunc(b.findings, func(f lint.Finding) bool {
 			return f.Severity == lint.Error || strict && f.Severity == lint.Warning
 		}) {
 			s.leaveOpen()
 		}
-		if b.unread != nil {
-			for line := range strings.SplitSeq(b.unread.Error(), "\n") {
-				s.note("ebsmith: cannot read %s", line)
+		if joined, ok := b.unread.(interface{ Unwrap() []error }); ok {
+			for _, err := range joined.Unwrap() {
+				s.note("ebsmith: cannot read %v", err)
 			}
 		}
 	}
@@ -138,8 +134,8 @@ func (c *lintCmd) conclude(s *session, batches []*lintBatch) error {
 			return err
 		}
 	}
-	if slices.ContainsFunc(batches, func(b *lintBatch) bool { return len(b.space.robot) == 0 }) {
-		s.note("note: no tree of easyconfigs, so the rules about dependencies were skipped; %s", howToGetATree)
+	if slices.ContainsFunc(batches, func(b *lintBatch) bool { return len(b.space.Roots) == 0 }) {
+		s.note("note: no tree of easyconfigs, so the rules about dependencies were skipped; %s", workspace.HowToGetATree)
 	}
 	c.sumUp(s, findings)
 	return nil

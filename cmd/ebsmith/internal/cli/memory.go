@@ -11,8 +11,6 @@ const (
 	bytesPerInput = 37 << 10
 	// baseBytes has room for the dependencies of a few files.
 	baseBytes = 48 << 20
-	// manyInputs is the number from which faulting in small pages shows.
-	manyInputs = 1000
 	// leastGoal is the heap at which Go first collects at 100 percent. It scales with the percentage.
 	leastGoal = 4 << 20
 	// tightGrowth is by how many percent the heap may grow between later collections.
@@ -24,9 +22,6 @@ const (
 func paceCollector(inputs int) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
-	}
-	if inputs > manyInputs {
-		preferHugePages(bytesPerInput * inputs)
 	}
 	debug.SetGCPercent((baseBytes + bytesPerInput*inputs) / (leastGoal / 100))
 	// An object that nothing refers to signals the first collection.

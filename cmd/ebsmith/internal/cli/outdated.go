@@ -1,15 +1,14 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
-	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 type outdatedCmd struct {
@@ -31,63 +30,62 @@ type outdatedRow struct {
 }
 
 func (c *outdatedCmd) Run(s *session) error {
-	inputs, err := s.inputs(c.Paths)
+	s.useNetwork(c.fetchFlags, c.indexFlags)
+	inputs, w, err := s.openInputs(c.Paths)
 	if err != nil {
 		return err
 	}
-	j, err := s.newJob(c.Paths, outputFlags{}, c.fetchFlags, c.indexFlags)
+	w.WriteTo("") // the files in the current folder count as available, as for bump
+	client, err := w.Releases(fetch.Place{})
 	if err != nil {
 		return err
 	}
-	client, err := j.releases(fetch.Place{})
-	if err != nil {
-		return err
-	}
-	shown, files, err := j.newestOf(inputs)
+	shown, files, err := s.newestOf(w, inputs)
 	if err != nil {
 		return err
 	}
 	var statuses []extension.Status
 	for _, file := range files {
-		for _, item := range extension.Items(file, j.tree) {
+		for _, item := range extension.Items(file, w.Tree) {
 			if c.Extensions || item.Scope == easyconfig.TopLevel {
 				statuses = append(statuses, extension.Status{File: file, Item: item})
 			}
 		}
 	}
-	progress, done := s.countLookUps()
-	extension.Check(s.ctx, client, statuses, progress)
-	if done(); s.ctx.Err() != nil {
+	extension.Check(s.ctx, client, statuses, w.Progress.LookUps)
+	s.progress.erase()
+	if s.ctx.Err() != nil {
 		return s.ctx.Err()
 	}
-	return c.print(j, statuses, shown)
+	return c.print(s, w, statuses, shown)
 }
 
 // newestOf reads the inputs. It returns how each file is shown, and those that count: the
 // ones given by name, and of the others the newest of each software.
-func (j *job) newestOf(inputs []input) (shown map[*easyconfig.File]string, files []*easyconfig.File, err error) {
+func (s *session) newestOf(w *workspace.Workspace, inputs []workspace.Input) (shown map[*easyconfig.File]string, files []*easyconfig.File, err error) {
 	all, failures := make([]*easyconfig.File, len(inputs)), make([]error, len(inputs))
-	if err := j.parallel(len(inputs), func(i int) { all[i], failures[i] = j.load(inputs[i].path) }); err != nil {
+	if err := s.parallel(len(inputs), func(i int) { all[i], failures[i] = w.Load(inputs[i].Path) }); err != nil {
 		return nil, nil, err
 	}
 	shown = map[*easyconfig.File]string{}
 	var found []*easyconfig.File
 	for i, file := range all {
-		switch shown[file] = inputs[i].shown; {
+		shown[file] = inputs[i].Shown
+		switch {
 		case failures[i] != nil:
-			if err := j.skip(failures[i]); err != nil {
+			if err := s.skip(failures[i]); err != nil {
 				return nil, nil, err
 			}
-		case inputs[i].named:
+		case inputs[i].Named:
 			files = append(files, file)
 		default:
 			found = append(found, file)
 		}
 	}
-	return shown, slices.Concat(files, extension.Newest(found, j.tree)), nil
+	return shown, slices.Concat(files, extension.Newest(found, w.Tree)), nil
 }
 
-func (c *outdatedCmd) print(j *job, statuses []extension.Status, shown map[*easyconfig.File]string) (err error) {
+func (c *outdatedCmd) print(s *session, w *workspace.Workspace, statuses []extension.Status, shown map[*easyconfig.File]string) (err error) {
 	rows := []outdatedRow{}
 	var unknown int
 	var advice string
@@ -95,26 +93,25 @@ func (c *outdatedCmd) print(j *job, statuses []extension.Status, shown map[*easy
 		switch {
 		case status.Err != nil:
 			unknown++
-			j.note("%s: %s %s: unknown: %v", shown[status.File], status.Name, status.Version, status.Err)
-			advice = max(advice, rateAdvice(status.Err))
+			s.note("%s: %s %s: unknown: %v", shown[status.File], status.Name, status.Version, status.Err)
+			advice = max(advice, workspace.RateAdvice(status.Err))
 		case status.Newer:
 			kind := strings.Replace(status.Scope.String(), easyconfig.TopLevel.String(), "software", 1)
 			rows = append(rows, outdatedRow{shown[status.File], status.Name, status.Version, status.Latest, kind, string(status.Service)})
 		}
 	}
 	if c.Format == "json" {
-		err = j.printJSON(rows)
+		err = s.printJSON(rows)
 	} else if len(rows) > 0 {
-		table := tabwriter.NewWriter(j.stdout, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(table, "NAME\tCURRENT\tLATEST\tFROM\tFILE")
+		table := [][]string{{"NAME", "CURRENT", "LATEST", "FROM", "FILE"}}
 		for _, row := range rows {
-			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", text.Printable(row.Name), text.Printable(row.Current), text.Printable(row.Latest), row.Service, text.Printable(row.File))
+			table = append(table, []string{row.Name, row.Current, row.Latest, row.Service, row.File})
 		}
-		err = table.Flush()
+		err = report.Table(s.stdout, table)
 	}
-	if j.finder().Client.Offline() {
+	if w.Finder().Client.Offline() {
 		advice = " (offline: as far as earlier runs have seen)"
 	}
-	j.note("%d outdated, %d current, %d unknown%s", len(rows), len(statuses)-len(rows)-unknown, unknown, advice)
+	s.note("%d outdated, %d current, %d unknown%s", len(rows), len(statuses)-len(rows)-unknown, unknown, advice)
 	return err
 }

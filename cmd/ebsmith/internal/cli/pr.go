@@ -65,27 +65,23 @@ type prTitleCmd struct {
 }
 
 func (c *prTitleCmd) Run(s *session) error {
-	inputs, err := s.inputs(c.Paths)
+	inputs, w, err := s.openInputs(c.Paths)
 	if err != nil {
 		return err
 	}
 	if len(inputs) == 0 {
 		return errors.New("there is no easyconfig to make a title from")
 	}
-	w, err := s.workspace(c.Paths...)
-	if err != nil {
-		return err
-	}
 	var files []*easyconfig.File
 	for _, in := range inputs {
-		file, err := w.read(in.path)
+		file, err := w.Read(in.Path)
 		switch {
 		case err != nil:
 			if err := s.skip(err); err != nil {
 				return err
 			}
 		case file.Name() == "" || file.Version() == "" || file.Toolchain().IsZero():
-			s.note("%s: a title needs the file's name, version and toolchain", in.shown)
+			s.note("%s: a title needs the file's name, version and toolchain", in.Shown)
 			s.leaveOpen()
 		default:
 			files = append(files, file)

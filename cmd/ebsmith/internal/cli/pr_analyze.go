@@ -54,7 +54,7 @@ func (a analysed) comment() string {
 }
 
 func (f changeFlags) analyze(s *session, repository string) (analysed, error) {
-	repo, err := git.Open(s.ctx, s.cwd)
+	repo, err := git.Open(s.ctx, string(s.Dir))
 	if err != nil {
 		return analysed{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
@@ -117,5 +118,5 @@ func appendToWorkflowFile(variable, text string) error {
 		_, err = file.WriteString(text)
 		err = cmp.Or(err, file.Close())
 	}
-	return plainly("write", path, err)
+	return workspace.IOError("write", path, err)
 }

@@ -46,8 +46,8 @@ func applyBaseSettings(s *session, request *pr.Request) error {
 		return options.Rules(file)
 	}
 	var err error
-	if request.Robot, err = s.robotPaths(root, first); err == nil {
-		request.Lint.Parse, err = s.optionsFor(first)
+	if request.Robot, err = s.TreesFor(root, first); err == nil {
+		request.Lint.Parse, err = s.ParseOptions(first)
 	}
 	return err
 }

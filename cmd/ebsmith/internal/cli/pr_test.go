@@ -355,11 +355,11 @@ func BenchmarkPRAnalyze(b *testing.B) {
 		b.Skip("needs a tree of easyconfigs in EBSMITH_BENCH_TREE")
 	}
 	p := newProposal(b, nil)
-	if err := os.CopyFS(treeInCheckout, os.DirFS(dir)); err != nil {
+	if err := os.CopyFS("easybuild/easyconfigs", os.DirFS(dir)); err != nil {
 		b.Fatal(err)
 	}
-	recent, _ := fs.Glob(os.DirFS("."), treeInCheckout+"/*/*/*-202[45][ab]*.eb")
-	cores, _ := fs.Glob(os.DirFS("."), treeInCheckout+"/*/*/*-GCC*-14.*.eb")
+	recent, _ := fs.Glob(os.DirFS("."), "easybuild/easyconfigs"+"/*/*/*-202[45][ab]*.eb")
+	cores, _ := fs.Glob(os.DirFS("."), "easybuild/easyconfigs"+"/*/*/*-GCC*-14.*.eb")
 	if recent = append(recent, cores...); len(recent) < files {
 		b.Fatalf("the tree has only %d recent files", len(recent))
 	}

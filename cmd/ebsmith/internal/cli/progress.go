@@ -19,7 +19,7 @@ const (
 	eraseLine   = "\r\x1b[K"
 )
 
-// progressLine shows the downloads under way on one line of a terminal. Elsewhere it is nil, and does nothing.
+// progressLine shows the downloads or look-ups under way on one line of a terminal. Elsewhere it is nil.
 type progressLine struct {
 	out   io.Writer
 	width func() int
@@ -30,10 +30,8 @@ type progressLine struct {
 	drawn    time.Time // zero while the line is empty
 }
 
-func showsProgress(s *stream) bool { return s.screen().Terminal && os.Getenv("TERM") != "dumb" }
-
 func newProgressLine(s *stream) *progressLine {
-	if !showsProgress(s) {
+	if !s.screen().Terminal || os.Getenv("TERM") == "dumb" {
 		return nil
 	}
 	out := s.raw
@@ -47,9 +45,6 @@ func newProgressLine(s *stream) *progressLine {
 }
 
 func (p *progressLine) update(state fetch.Progress) {
-	if p == nil {
-		return
-	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !state.Done {
@@ -91,14 +86,13 @@ func (p *progressLine) describe() string {
 	return line
 }
 
-// countLookUps returns a function that shows the progress of look-ups on a terminal, and one
-// that clears it away.
-func (s *session) countLookUps() (progress func(done, total int), erase func()) {
-	if !showsProgress(s.stderr) {
-		return func(int, int) {}, func() {}
+func (p *progressLine) countLookUps(done, total int) {
+	fmt.Fprintf(p.out, eraseLine+"looking up releases: %d of %d", done, total)
+}
+
+// erase clears the line for what is printed next.
+func (p *progressLine) erase() {
+	if p != nil {
+		fmt.Fprint(p.out, eraseLine)
 	}
-	return func(done, total int) {
-			fmt.Fprintf(s.stderr.raw, eraseLine+"looking up releases: %d of %d", done, total)
-		},
-		func() { fmt.Fprint(s.stderr.raw, eraseLine) }
 }

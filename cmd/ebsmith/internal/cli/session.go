@@ -10,24 +10,23 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // session is one run of the program. An error that a command returns gives status 2, unless it has written files.
 type session struct {
+	workspace.Call
 	ctx            context.Context
 	stdout, stderr *stream
-	flags          globalFlags
-	cwd            string
+	progress       *progressLine
 
-	open          atomic.Bool // the status is 1
-	wrote         bool        // a file is in place, so the status can no longer be 2
-	settingsByDir sync.Map    // folder to *config.Settings
+	open  atomic.Bool // the status is 1
+	wrote bool        // a file is in place, so the status can no longer be 2
 }
 
 func newSession(ctx context.Context, stdout, stderr io.Writer) *session {
@@ -35,7 +34,12 @@ func newSession(ctx context.Context, stdout, stderr io.Writer) *session {
 	if resolved, err := filepath.EvalSymlinks(cwd); err == nil {
 		cwd = resolved
 	}
-	return &session{ctx: ctx, stdout: &stream{raw: stdout}, stderr: &stream{raw: stderr}, cwd: cwd}
+	s := &session{ctx: ctx, stdout: &stream{raw: stdout}, stderr: &stream{raw: stderr}}
+	s.Dir, s.progress = workspace.Dir(cwd), newProgressLine(s.stderr)
+	if s.progress != nil {
+		s.Progress = workspace.Progress{Download: s.progress.update, LookUps: s.progress.countLookUps}
+	}
+	return s
 }
 
 // leaveOpen makes the status 1: there is an error finding, or work for a person.
@@ -50,10 +54,10 @@ func (s *session) note(format string, args ...any) {
 func (s *session) report(err error) {
 	var unreadable *easyconfig.Error
 	if !errors.As(err, &unreadable) {
-		s.note("%s", strings.ReplaceAll("ebsmith: "+err.Error(), " "+s.cwd+"/", " "))
+		s.note("%s", strings.ReplaceAll("ebsmith: "+err.Error(), " "+string(s.Dir)+"/", " "))
 		return
 	}
-	s.note("%s", strings.Replace(err.Error(), unreadable.Path, s.short(unreadable.Path), 1))
+	s.note("%s", strings.Replace(err.Error(), unreadable.Path, s.Short(unreadable.Path), 1))
 	if unreadable.Snippet != "" {
 		fmt.Fprintln(s.stderr, unreadable.Snippet)
 	}
@@ -62,8 +66,7 @@ func (s *session) report(err error) {
 // skip deals with a file that could not be loaded. An unreadable easyconfig is reported and
 // leaves the status at 1, so that the other files are still handled. Any other failure is returned.
 func (s *session) skip(err error) error {
-	var unreadable *easyconfig.Error
-	if !errors.As(err, &unreadable) && !errors.Is(err, errDenied) {
+	if !workspace.IsUnreadable(err) {
 		return err
 	}
 	s.report(err)
@@ -79,16 +82,22 @@ func (s *session) printJSON(value any) error {
 	return encoder.Encode(value)
 }
 
-// full makes a path absolute.
-func (s *session) full(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(s.cwd, path)
+// write hands changes to the one writer.
+func (s *session) write(changes []workspace.Change) (unsettled map[int]error, err error) {
+	written, err := s.Write(s.ctx, changes)
+	s.wrote = s.wrote || written.Any
+	return written.Unsettled, err
 }
 
-// short makes a path below the current folder relative, for messages.
-func (s *session) short(path string) string { return strings.TrimPrefix(path, s.cwd+"/") }
+// openInputs returns the files that some arguments name, and the workspace around them.
+func (s *session) openInputs(args []string) ([]workspace.Input, *workspace.Workspace, error) {
+	inputs, err := s.Inputs(args)
+	if err != nil {
+		return nil, nil, err
+	}
+	w, err := s.Open(args...)
+	return inputs, w, err
+}
 
 // parallel calls work for each index below count, on all CPUs, until the run is interrupted.
 func (s *session) parallel(count int, work func(i int)) error {
@@ -98,22 +107,4 @@ func (s *session) parallel(count int, work func(i int)) error {
 		}
 	})
 	return s.ctx.Err()
-}
-
-// inDiff names a file in a diff's header, where only a relative path can stand.
-func (s *session) inDiff(path string) string {
-	if short := s.short(path); !filepath.IsAbs(short) {
-		return short
-	}
-	return filepath.Base(path)
-}
-
-func (s *session) fullPaths(paths []string) []string {
-	var full []string
-	for _, path := range paths {
-		if path != "" {
-			full = append(full, s.full(path))
-		}
-	}
-	return full
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -19,11 +20,7 @@ type showCmd struct {
 const showBatch = 256
 
 func (c *showCmd) Run(s *session) error {
-	inputs, err := s.inputs(c.Paths)
-	if err != nil {
-		return err
-	}
-	w, err := s.workspace(c.Paths...)
+	inputs, w, err := s.openInputs(c.Paths)
 	if err != nil {
 		return err
 	}
@@ -45,15 +42,15 @@ func (c *showCmd) Run(s *session) error {
 	return nil
 }
 
-func (c *showCmd) show(w *workspace, in input) ([]byte, error) {
-	file, err := w.read(in.path)
+func (c *showCmd) show(w *workspace.Workspace, in workspace.Input) ([]byte, error) {
+	file, err := w.Read(in.Path)
 	switch {
 	case c.Format == "json" && err != nil:
-		return jsonLine(map[string]string{"file": in.shown, "error": err.Error()}), err
+		return jsonLine(map[string]string{"file": in.Shown, "error": err.Error()}), err
 	case err != nil:
 		return nil, err
 	case c.Format == "json":
-		return jsonLine(shownFile{in.shown, shownParams{file}, dependencyFiles(w, file), shownSources(file)}), nil
+		return jsonLine(shownFile{in.Shown, shownParams{file}, dependencyFiles(w, file), shownSources(file)}), nil
 	}
 	return showText(w, in, file), nil
 }
@@ -82,7 +79,7 @@ func jsonLine[T shownFile | map[string]string | string](value T) []byte {
 	return append(line, '\n')
 }
 
-func dependencyFiles(w *workspace, file *easyconfig.File) []string {
+func dependencyFiles(w *workspace.Workspace, file *easyconfig.File) []string {
 	names, seen := []string{}, map[string]bool{}
 	for _, dep := range file.Dependencies() {
 		if name, _ := dependencyFile(w, file, dep); !dep.External && !seen[name] {
@@ -93,8 +90,8 @@ func dependencyFiles(w *workspace, file *easyconfig.File) []string {
 }
 
 // dependencyFile names the easyconfig of a dependency; if the tree has none, the one that EasyBuild would miss.
-func dependencyFile(w *workspace, file *easyconfig.File, dep easyconfig.Dependency) (name string, found bool) {
-	if entry := w.tree.Resolve(file.Toolchain(), dep.Spec); entry != nil {
+func dependencyFile(w *workspace.Workspace, file *easyconfig.File, dep easyconfig.Dependency) (name string, found bool) {
+	if entry := w.Tree.Resolve(file.Toolchain(), dep.Spec); entry != nil {
 		return entry.FileName, true
 	}
 	if dep.Toolchain.IsZero() {
@@ -103,7 +100,7 @@ func dependencyFile(w *workspace, file *easyconfig.File, dep easyconfig.Dependen
 	return dep.FileName(), false
 }
 
-func showText(w *workspace, in input, file *easyconfig.File) []byte {
+func showText(w *workspace.Workspace, in workspace.Input, file *easyconfig.File) []byte {
 	var out bytes.Buffer
 	line := func(format string, args ...any) { fmt.Fprintln(&out, text.Printable(fmt.Sprintf(format, args...))) }
 	section := func(title string, lines []string) {
@@ -114,7 +111,7 @@ func showText(w *workspace, in input, file *easyconfig.File) []byte {
 			line("    %s", item)
 		}
 	}
-	line("%s", in.shown)
+	line("%s", in.Shown)
 	line("  module: %s", file.Spec())
 	line("  easyblock: %s", file.EasyblockName())
 	var params, deps []string
@@ -130,7 +127,7 @@ func showText(w *workspace, in input, file *easyconfig.File) []byte {
 	return out.Bytes()
 }
 
-func describeDependency(w *workspace, file *easyconfig.File, dep easyconfig.Dependency) string {
+func describeDependency(w *workspace.Workspace, file *easyconfig.File, dep easyconfig.Dependency) string {
 	description, found := dependencyFile(w, file, dep)
 	if dep.External {
 		description = dep.Entry.Index(0).Text() + " (external module)"

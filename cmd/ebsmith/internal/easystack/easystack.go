@@ -12,8 +12,8 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
-// Stack is one easystack file.
-type Stack struct {
+// File is one easystack file.
+type File struct {
 	Entries []Entry
 	source  string
 }
@@ -32,7 +32,7 @@ type Entry struct {
 const needsList = "an easystack needs a list under the key easyconfigs"
 
 // Parse reads an easystack; path serves in messages.
-func Parse(path, src string) (*Stack, error) {
+func Parse(path, src string) (*File, error) {
 	if err := checkEncoding(src); err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
 	}
@@ -40,12 +40,12 @@ func Parse(path, src string) (*Stack, error) {
 		Easyconfigs []yaml.Node `yaml:"easyconfigs"`
 	}
 	if err := yaml.Unmarshal([]byte(src), &document); err != nil {
-		return nil, fmt.Errorf("%s: %s", path, plainly(err, src))
+		return nil, fmt.Errorf("%s: %s", path, describeYAMLError(err, src))
 	}
 	if len(document.Easyconfigs) == 0 {
 		return nil, fmt.Errorf("%s: %s", path, needsList)
 	}
-	stack, lines := &Stack{source: src}, text.NewLines(src)
+	file, lines := &File{source: src}, text.NewLines(src)
 	for _, item := range document.Easyconfigs {
 		name, entry := &item, Entry{Line: item.Line}
 		if item.Kind == yaml.MappingNode && len(item.Content) == 2 {
@@ -58,9 +58,9 @@ func Parse(path, src string) (*Stack, error) {
 			return nil, fmt.Errorf("%s:%d: an entry must be the name of an easyconfig, with its options indented beneath it", path, item.Line)
 		}
 		entry.FileName, entry.stem = stem+".eb", text.Span{Start: from + at, End: from + at + len(stem)}
-		stack.Entries = append(stack.Entries, entry)
+		file.Entries = append(file.Entries, entry)
 	}
-	return stack, nil
+	return file, nil
 }
 
 // checkEncoding refuses UTF-16 too, which YAML allows, because the names are replaced as bytes.
@@ -74,8 +74,8 @@ func checkEncoding(src string) error {
 	return nil
 }
 
-// plainly words the decoder's complaint without its Go types, and names the usual cause of a stray character.
-func plainly(err error, src string) string {
+// describeYAMLError words the decoder's complaint without its Go types, and names the usual cause of a stray character.
+func describeYAMLError(err error, src string) string {
 	if wrongType := new(yaml.TypeError); errors.As(err, &wrongType) && strings.Contains(err.Error(), "cannot unmarshal") {
 		return needsList
 	}
@@ -99,19 +99,19 @@ func optionsOf(settings *yaml.Node) []string {
 }
 
 // Rename returns the text with new file names for old ones. Comments, options and order stay.
-func (s *Stack) Rename(newNames map[string]string) (string, error) {
+func (f *File) Rename(newNames map[string]string) (string, error) {
 	var edits []text.Edit
-	for _, entry := range s.Entries {
+	for _, entry := range f.Entries {
 		if name, ok := newNames[entry.FileName]; ok {
 			edits = append(edits, text.Edit{Span: entry.stem, New: strings.TrimSuffix(name, ".eb")})
 		}
 	}
-	renamed, err := text.Apply(s.source, edits)
+	renamed, err := text.Apply(f.source, edits)
 	if err != nil {
 		return "", err
 	}
 	again, err := Parse("the new easystack", renamed)
-	if err == nil && len(again.Entries) != len(s.Entries) {
+	if err == nil && len(again.Entries) != len(f.Entries) {
 		err = errors.New("the new names would change the easystack's structure")
 	}
 	return renamed, err

@@ -3,13 +3,13 @@ package origin
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/templates"
 )
 
 // recentGenerations is how far back a generation is sought when none is named. The newest may be nearly empty.
@@ -21,20 +21,20 @@ type candidate struct {
 	why       string
 }
 
-// bestStack settles the first candidate that leaves the least to be desired.
-func (r Request) bestStack() (*stack, error) {
-	candidates, err := r.candidates()
+// bestAttempt settles the first candidate that leaves the least to be desired.
+func (c *creation) bestAttempt(template *templates.Template, filled *templates.Draft) (*attempt, error) {
+	candidates, err := c.candidates(template)
 	if err != nil {
 		return nil, err
 	}
-	var best *stack
-	for _, c := range candidates {
-		s := r.newStack(c)
-		if err := s.settle(); err != nil {
+	var best *attempt
+	for _, on := range candidates {
+		a := c.newAttempt(template.Name, filled, on)
+		if err := a.settle(); err != nil {
 			return nil, err
 		}
-		if best == nil || s.faults() < best.faults() {
-			best = s
+		if best == nil || a.faults() < best.faults() {
+			best = a
 		}
 		if best.faults() == 0 {
 			break
@@ -44,20 +44,21 @@ func (r Request) bestStack() (*stack, error) {
 	return best, nil
 }
 
-func (r Request) candidates() ([]candidate, error) {
-	trees, wish, family := r.Solver.Tree, r.Bump.Toolchain, r.Template.Toolchain
-	if _, named := bump.ParseToolchain(wish); named {
-		toolchain, err := r.lookUp("GCCcore", wish)
+// candidates come in the order of preference. Reviewers want the lowest level that will do.
+func (c *creation) candidates(template *templates.Template) ([]candidate, error) {
+	trees, asked, family := c.Tree, c.Request.Toolchain, template.Toolchain
+	if _, named := bump.ParseToolchain(asked); named {
+		toolchain, err := bump.Target(trees, easyconfig.Toolchain{}, asked)
 		return []candidate{{toolchain: toolchain}}, err
 	}
-	if family == "system" && wish == "" && len(r.Bump.Deps) == 0 {
-		return []candidate{{easyconfig.System(), "the template " + r.Template.Name + " needs no other; --toolchain sets it"}}, nil
+	if family == "system" && asked == "" && len(c.Request.Deps) == 0 {
+		return []candidate{{easyconfig.System(), "the template " + template.Name + " needs no other; --toolchain sets it"}}, nil
 	}
 	if family == "system" {
 		family = "GCCcore"
 	}
-	generations, why := []string{wish}, "the lowest level that serves best"
-	if wish == "" {
+	generations, why := []string{asked}, "the lowest level that serves best"
+	if asked == "" {
 		all := trees.Generations()
 		generations = slices.Clone(all[max(0, len(all)-recentGenerations):])
 		slices.Reverse(generations)
@@ -78,30 +79,16 @@ func (r Request) candidates() ([]candidate, error) {
 	if candidates != nil {
 		return candidates, nil
 	}
-	_, err := r.lookUp(family, wish)
+	_, err := bump.Target(trees, easyconfig.Toolchain{Name: family}, asked)
 	return nil, cmp.Or(err, errors.New("there is no generation to take a toolchain from; give --toolchain"))
 }
 
-// lookUp has bump interpret a wish for a file at some level, so that both commands accept and say the same.
-func (r Request) lookUp(family, wish string) (easyconfig.Toolchain, error) {
-	src := fmt.Sprintf("name = 'x'\nversion = '0'\ntoolchain = {'name': %q, 'version': '0'}\n", family)
-	probe, err := easyconfig.Parse("", src, r.Solver.Tree.Options())
-	if err != nil {
-		return easyconfig.Toolchain{}, err
-	}
-	moved, err := bumpFile(r.Solver, probe, bump.Request{Toolchain: wish})
-	if err != nil {
-		return easyconfig.Toolchain{}, err
-	}
-	return moved.File.Toolchain(), nil
-}
-
 // lookHigher finds the gaps that a higher toolchain of the same generation would close, as gfbf does for numpy.
-func (s *stack) lookHigher() {
-	trees := s.Solver.Tree
-	core, _ := trees.Core(s.toolchain)
-	at := slices.Index(facts.CommonLevels(), s.toolchain.Name)
-	if at < 0 || len(s.gaps) == 0 {
+func (a *attempt) lookHigher() {
+	trees := a.Tree
+	core, _ := trees.Core(a.toolchain)
+	at := slices.Index(facts.CommonLevels(), a.toolchain.Name)
+	if at < 0 || len(a.gaps) == 0 {
 		return
 	}
 	for _, family := range facts.CommonLevels()[at+1:] {
@@ -109,13 +96,13 @@ func (s *stack) lookHigher() {
 		if !ok {
 			continue
 		}
-		bare, err := s.skeleton(toolchain)
+		bare, err := a.skeleton(toolchain)
 		if err != nil {
 			return // it was read with another toolchain, so this cannot be
 		}
-		for _, gap := range extension.Gaps(bare, trees, s.Draft.Language, s.wishes) {
-			if gap.Offer != nil && gap.Offer.Toolchain() == toolchain && s.higher[gap.Name] == "" {
-				s.higher[gap.Name] = toolchain.Name + "/" + toolchain.Version
+		for _, gap := range extension.Gaps(bare, trees, a.filled.Language, a.requirements) {
+			if gap.Offer != nil && gap.Offer.Toolchain() == toolchain && a.higher[gap.Name] == "" {
+				a.higher[gap.Name] = toolchain.Name + "/" + toolchain.Version
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/diff"
 	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
 )
@@ -47,7 +48,7 @@ func summaryOf(c pr.Comparison, quote func(string) string) []paramSummary {
 // ComparisonText writes a summary, which git skips, and then the diff unless summaryOnly.
 func ComparisonText(w io.Writer, c pr.Comparison, name Namer, screen Screen, summaryOnly bool) error {
 	var out strings.Builder
-	heading := fmt.Sprintf("# %s against %s: %s changed", name(c.New.Path()), name(c.Old.Path()), Count(c.Lines, "line"))
+	heading := fmt.Sprintf("# %s against %s: %s changed", name(c.New.Path()), name(c.Old.Path()), words.Count(c.Lines, "line"))
 	out.WriteString(screen.paint(bold, inert(heading)) + "\n")
 	for _, summary := range summaryOf(c, inert) {
 		out.WriteString("#   " + summary.line + "\n")

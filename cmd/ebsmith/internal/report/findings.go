@@ -8,9 +8,9 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -137,18 +137,10 @@ func Tally(findings []lint.Finding) string {
 	var parts []string
 	for _, s := range gravestFirst() {
 		if n := counts[s]; n > 0 {
-			parts = append(parts, Count(n, string(s)))
+			parts = append(parts, words.Count(n, string(s)))
 		}
 	}
 	return strings.Join(parts, ", ")
 }
 
 func gravestFirst() []lint.Severity { return []lint.Severity{lint.Error, lint.Warning, lint.Hint} }
-
-// Count puts a number before a noun whose plural is made with s.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}

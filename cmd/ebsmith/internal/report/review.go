@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
 )
@@ -97,7 +98,7 @@ func fit(sections []section, budget int) string {
 	for room := budget - lastLine; kept < len(texts) && len(texts[kept]) <= room; kept++ {
 		room -= len(texts[kept])
 	}
-	return strings.Join(texts[:kept], "") + "… and " + Count(len(texts)-kept, "more file") + ".\n"
+	return strings.Join(texts[:kept], "") + "… and " + words.Count(len(texts)-kept, "more file") + ".\n"
 }
 
 func (p Page) section(f pr.File) section {

@@ -5,23 +5,11 @@
 package carry
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
-
-// A Note says what became of a patch, and why.
-type Note struct {
-	Text string
-	Hunk string // the hunk that fails, if that is the news
-	Open bool   // a person must act
-}
-
-func notef(open bool, format string, args ...any) Note {
-	return Note{Text: fmt.Sprintf(format, args...), Open: open}
-}
 
 // A pair is the top level, a component or an extension, before and after the update.
 type pair struct{ old, new *easyconfig.SourceList }

@@ -56,7 +56,7 @@ func TestKeepNames(t *testing.T) {
 		if want == "" {
 			want = body
 		}
-		if bodyOf(got) != want || slices.ContainsFunc(notes, func(n Note) bool { return n.Open }) {
+		if bodyOf(got) != want || notes.HasOpen() {
 			t.Errorf("%s\n got %s\nwant %s\n%v", body, bodyOf(got), want, notes)
 		}
 	}
@@ -129,7 +129,7 @@ func TestTry(t *testing.T) {
 		}
 		var said string
 		for _, note := range notes {
-			said += map[bool]string{true: "TODO "}[note.Open] + note.Text + "\n" + note.Hunk
+			said += map[bool]string{true: "TODO "}[note.Open] + note.Text + "\n"
 		}
 		if c.want == "" {
 			c.want = c.body

@@ -1,11 +1,13 @@
 package carry
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -19,9 +21,9 @@ type renaming struct {
 // KeepNames makes each patch of file name the same file as in base, by spelling out what the update changed in its
 // name. Only if a patch made for the new version exists does it take that one. The function exists tells whether a
 // file of some name lies where a patch would be looked for.
-func KeepNames(base, file *easyconfig.File, exists func(patch easyconfig.Source, name string) bool) (*easyconfig.File, []Note) {
+func KeepNames(base, file *easyconfig.File, exists func(patch easyconfig.Source, name string) bool) (*easyconfig.File, remark.List) {
 	var renamings []renaming
-	var notes []Note
+	var remarks remark.List
 	for _, p := range pairs(base, file) {
 		before, after := patchesOf(p.old), patchesOf(p.new)
 		if len(before) != len(after) {
@@ -32,29 +34,28 @@ func KeepNames(base, file *easyconfig.File, exists func(patch easyconfig.Source,
 			if name := p.new.Resolve(written); written != "" && name != patch.Name {
 				renamings = append(renamings, renaming{patch, written, name})
 			}
-			if note.Text != "" {
-				notes = append(notes, note)
+			if note != "" {
+				remarks.Note(remark.Patch, "%s", note)
 			}
 		}
 	}
 	if len(renamings) == 0 {
-		return file, notes
+		return file, remarks
 	}
 	if renamed, ok := rename(file, renamings); ok {
-		return renamed, notes
+		return renamed, remarks
 	}
-	notes = nil
+	remarks = nil
 	for _, r := range renamings {
-		notes = append(notes, notef(true, "write %s in place of %s: the name is computed in a way that cannot be edited",
-			r.name, r.patch.Name))
+		remarks.Open(remark.Patch, "write %s in place of %s: the name is computed in a way that cannot be edited", r.name, r.patch.Name)
 	}
-	return file, notes
+	return file, remarks
 }
 
-// chooseName returns how to write the name of a patch, or "" to leave it.
-func chooseName(old, patch easyconfig.Source, exists func(easyconfig.Source, string) bool) (string, Note) {
-	madeFor := func(name string) Note {
-		return notef(false, "%s takes the place of %s, as it was made for the new version", name, old.Name)
+// chooseName returns how to write the name of a patch, or "" to leave it, and what to say about it.
+func chooseName(old, patch easyconfig.Source, exists func(easyconfig.Source, string) bool) (written, note string) {
+	madeFor := func(name string) string {
+		return fmt.Sprintf("%s takes the place of %s, as it was made for the new version", name, old.Name)
 	}
 	switch version := versionOf(patch.List); {
 	case old.IsURL() || old.Err() != nil:
@@ -72,9 +73,9 @@ func chooseName(old, patch easyconfig.Source, exists func(easyconfig.Source, str
 	case exists(patch, patch.Name):
 		return "", madeFor(patch.Name)
 	case strings.HasSuffix(old.Name, ".patch") || exists(old, old.Name): // any other is downloaded, like a source
-		return spellOut(nameOf(old).Text(), old.List, patch.List), notef(false, "%s keeps its name, as there is no %s", old.Name, patch.Name)
+		return spellOut(nameOf(old).Text(), old.List, patch.List), fmt.Sprintf("%s keeps its name, as there is no %s", old.Name, patch.Name)
 	}
-	return "", Note{}
+	return "", ""
 }
 
 // respellings gives the names that a patch would have if it had been made anew for a version. By custom its name

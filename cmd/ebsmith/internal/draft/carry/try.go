@@ -11,6 +11,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/checksum/patch"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
 // Obtain gives the local path of a source or a patch of the updated file.
@@ -18,8 +19,8 @@ type Obtain func(easyconfig.Source) (string, error)
 
 // Try applies the patches of every source that the update has changed, and drops those that are in it already.
 // The only error is that of a cancelled context.
-func Try(ctx context.Context, base, file *easyconfig.File, obtain Obtain) (*easyconfig.File, []Note, error) {
-	var notes []Note
+func Try(ctx context.Context, base, file *easyconfig.File, obtain Obtain) (*easyconfig.File, remark.List, error) {
+	var remarks remark.List
 	var merged []easyconfig.Source
 	for _, p := range pairs(base, file) {
 		if !p.hasNewSource() {
@@ -29,20 +30,20 @@ func Try(ctx context.Context, base, file *easyconfig.File, obtain Obtain) (*easy
 		if err := t.run(ctx); err != nil {
 			return nil, nil, err
 		}
-		notes, merged = append(notes, t.notes...), append(merged, t.merged...)
+		remarks, merged = append(remarks, t.remarks...), append(merged, t.merged...)
 	}
 	if len(merged) == 0 {
-		return file, notes, ctx.Err()
+		return file, remarks, ctx.Err()
 	}
 	without, err := drop(file, merged)
 	for _, m := range merged {
 		if err != nil {
-			notes = append(notes, notef(true, "remove %s and its checksum: it is already in the source, but %v", m.Name, err))
+			remarks.Open(remark.Patch, "remove %s and its checksum: it is already in the source, but %v", m.Name, err)
 		} else {
-			notes = append(notes, notef(false, "%s is dropped, with its checksum: it is already in the source", m.Name))
+			remarks.Note(remark.Patch, "%s is dropped, with its checksum: it is already in the source", m.Name)
 		}
 	}
-	return without, notes, ctx.Err()
+	return without, remarks, ctx.Err()
 }
 
 func (p pair) hasNewSource() bool {
@@ -61,15 +62,15 @@ type trial struct {
 	list   *easyconfig.SourceList
 	obtain Obtain
 
-	notes  []Note
-	merged []easyconfig.Source
+	remarks remark.List
+	merged  []easyconfig.Source
 }
 
 func (t *trial) run(ctx context.Context) error {
 	var entries []easyconfig.Source
 	for _, entry := range patchesOf(t.list) {
 		if entry.Kind == easyconfig.KindPostInstallPatch {
-			t.notes = append(t.notes, notef(false, "cannot tell whether %s applies: it is for the installed files", entry.Name))
+			t.remarks.Note(remark.Patch, "cannot tell whether %s applies: it is for the installed files", entry.Name)
 		} else {
 			entries = append(entries, entry)
 		}
@@ -83,7 +84,7 @@ func (t *trial) run(ctx context.Context) error {
 		for i, entry := range entries {
 			names[i] = entry.Name
 		}
-		t.notes = append(t.notes, notef(false, "not tried, as %v: %s", err, strings.Join(names, ", ")))
+		t.remarks.Note(remark.Patch, "not tried, as %v: %s", err, strings.Join(names, ", "))
 		return nil
 	}
 	patches := make([]patch.Patch, len(entries))
@@ -104,24 +105,32 @@ func (t *trial) run(ctx context.Context) error {
 }
 
 func (t *trial) record(entry easyconfig.Source, result patch.Result) {
-	var note Note
-	switch {
+	switch hunk := quoted(result.Hunk); {
 	case result.Verdict == patch.Merged:
 		t.merged = append(t.merged, entry)
-		return
 	case result.Verdict == patch.Fails:
-		note = notef(true, "%s no longer applies: %s", entry.Name, result.Reason)
+		t.remarks.Open(remark.Patch, "%s no longer applies: %s%s", entry.Name, result.Reason, hunk)
 	case result.Verdict == patch.Unknown:
-		note = notef(false, "cannot tell whether %s applies: %s", entry.Name, result.Reason)
+		t.remarks.Note(remark.Patch, "cannot tell whether %s applies: %s%s", entry.Name, result.Reason, hunk)
 	case !isDiff(entry):
-		return
 	case result.Reason != "":
-		note = notef(false, "%s still applies, with %s", entry.Name, result.Reason)
+		t.remarks.Note(remark.Patch, "%s still applies, with %s%s", entry.Name, result.Reason, hunk)
 	default:
-		note = notef(false, "%s still applies", entry.Name)
+		t.remarks.Note(remark.Patch, "%s still applies", entry.Name)
 	}
-	note.Hunk = result.Hunk
-	t.notes = append(t.notes, note)
+}
+
+// quoted returns the start of a hunk as the further lines of a remark.
+func quoted(hunk string) string {
+	const maxLines = 14
+	if hunk == "" {
+		return ""
+	}
+	lines := strings.Split(strings.TrimSuffix(hunk, "\n"), "\n")
+	if len(lines) > maxLines {
+		lines = append(lines[:maxLines], "...")
+	}
+	return "\n" + strings.Join(lines, "\n")
 }
 
 func (t *trial) option(name string) easyconfig.Value {

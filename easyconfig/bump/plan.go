@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
-// Item is one file of a stack, with what is to change in it.
+// Item is one of several files, with what is to change in it.
 type Item struct {
 	Base    *easyconfig.File
 	Request Request
@@ -19,7 +20,7 @@ type Item struct {
 	Reuse bool
 }
 
-// Plan is what a stack comes to.
+// Plan is what several items come to.
 type Plan struct {
 	// Results are in build order.
 	Results []*Result
@@ -27,37 +28,40 @@ type Plan struct {
 	Missing []string
 }
 
-// Stack updates several files so that each sees the others' results. If recursive, it also ports each missing
-// dependency, at its own level of the toolchain. The solver's tree then has the results as overlays.
-func Stack(solver *solve.Solver, items []Item, recursive bool) (Plan, error) {
-	before := solver.Tree
-	plan, err := planStack(solver, items, recursive)
-	if err != nil || recursive || len(plan.Missing) == 0 {
-		return plan, err
-	}
-	// What the missing ones need in turn shows only by trying to port them.
-	after := solver.Tree
-	defer func() { solver.Tree = after }()
-	solver.Tree = before
-	p := &planner{solver: solver, items: items, recursive: true}
-	err = p.run()
-	plan.Missing = p.lacking
-	return plan, err
-}
-
-func planStack(solver *solve.Solver, items []Item, recursive bool) (Plan, error) {
-	p := &planner{solver: solver, items: items, recursive: recursive}
+// Files updates several files so that each sees the others' results. If recursive, it also ports each missing
+// dependency, at its own level of the toolchain.
+func Files(solver *solve.Solver, items []Item, recursive bool) (Plan, error) {
+	p := &planner{solver: *solver, items: items, recursive: recursive}
 	err := p.run()
 	// In a cycle, what one file missed is made after it.
 	p.Missing = slices.DeleteFunc(p.Missing, func(name string) bool {
 		return slices.ContainsFunc(p.Results, func(r *Result) bool { return r.File != nil && r.File.FileName() == name })
 	})
+	if err == nil && !recursive && len(p.Missing) > 0 {
+		// What the missing ones need in turn shows only by trying to port them.
+		trial := &planner{solver: *solver, items: items, recursive: true}
+		err = trial.run()
+		p.Missing = trial.lacking
+	}
 	return p.Plan, err
+}
+
+// Stack is [Files], after which the solver's tree has the results as overlays.
+//
+// Deprecated: Use Files, which leaves the solver as it is.
+func Stack(solver *solve.Solver, items []Item, recursive bool) (Plan, error) {
+	plan, err := Files(solver, items, recursive)
+	for _, result := range plan.Results {
+		if result.File != nil && !result.Reused {
+			solver.Tree = solver.Tree.With(result.File)
+		}
+	}
+	return plan, err
 }
 
 type planner struct {
 	Plan
-	solver    *solve.Solver
+	solver    solve.Solver // a copy, whose tree grows by each result
 	items     []Item
 	recursive bool
 
@@ -98,7 +102,7 @@ func (p *planner) planItem(i int) error {
 
 // existing returns the newest easyconfig that the target has of an item's software and variant, unless it is older than the item.
 func (p *planner) existing(item Item) (newest *easyconfig.File) {
-	target, err := targetFor(p.solver.Tree, item.Base.Toolchain(), item.Request.Toolchain)
+	target, err := Target(p.solver.Tree, item.Base.Toolchain(), item.Request.Toolchain)
 	if !item.Reuse || err != nil {
 		return nil
 	}
@@ -140,17 +144,17 @@ func (p *planner) plan(item Item) (*Result, error) {
 			}
 		}
 	}
-	result, err := File(p.solver, item.Base, item.Request)
-	var remarks []string
+	result, err := File(&p.solver, item.Base, item.Request)
+	var cycles remark.List
 	if err == nil && p.recursive && len(result.missing) > 0 {
-		if remarks, err = p.portMissing(result, item.Request); err == nil {
-			result, err = File(p.solver, item.Base, item.Request)
+		if cycles, err = p.portMissing(result, item.Request); err == nil {
+			result, err = File(&p.solver, item.Base, item.Request)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	result.Open = append(result.Open, remarks...)
+	result.remark(cycles...)
 	p.add(result)
 	return result, nil
 }
@@ -180,7 +184,7 @@ func (p *planner) specOf(pick solve.Pick, user *Result) easyconfig.Spec {
 }
 
 // portMissing makes what a result lacks, and returns the cycles that it meets.
-func (p *planner) portMissing(user *Result, request Request) (cycles []string, err error) {
+func (p *planner) portMissing(user *Result, request Request) (cycles remark.List, err error) {
 	for _, pick := range user.missing {
 		spec := p.specOf(pick, user)
 		if pick.Start == nil || p.solver.Tree.Resolve(user.File.Toolchain(), pick.Spec) != nil {
@@ -189,7 +193,7 @@ func (p *planner) portMissing(user *Result, request Request) (cycles []string, e
 		start, _ := pick.Start.Load()
 		sameBuild := func(f *easyconfig.File) bool { return f.Name() == start.Name() && f.Suffix() == start.Suffix() }
 		if at := slices.IndexFunc(p.route, sameBuild); at >= 0 {
-			cycles = append(cycles, "a cycle of dependencies: "+names(p.route[at:])+" -> "+start.Name())
+			cycles.Open(remark.Dependency, "a cycle of dependencies: %s -> %s", names(p.route[at:]), start.Name())
 			continue
 		}
 		// A toolchain's own parts name the toolchain that is being made, so there is none to port them to yet.
@@ -203,7 +207,7 @@ func (p *planner) portMissing(user *Result, request Request) (cycles []string, e
 			return nil, err
 		}
 		if result.File != nil {
-			result.note("ported because %s needs it", user.File.Name())
+			result.remark(remark.Remark{Kind: remark.Dependency, Text: "ported because " + user.File.Name() + " needs it"})
 			p.lacking = append(p.lacking, result.File.FileName())
 		}
 	}
@@ -215,7 +219,7 @@ func (p *planner) isProvidedByNow(pick solve.Pick, user *Result, request Request
 	if !slices.ContainsFunc(p.Results, func(r *Result) bool { return r.Base.Name() == pick.Name }) {
 		return false
 	}
-	again, err := File(p.solver, user.Base, request)
+	again, err := File(&p.solver, user.Base, request)
 	return err == nil && !slices.ContainsFunc(again.missing, func(still solve.Pick) bool { return still.Name == pick.Name })
 }
 

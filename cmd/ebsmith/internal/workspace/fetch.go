@@ -1,4 +1,4 @@
-package cli
+package workspace
 
 import (
 	"cmp"
@@ -14,58 +14,56 @@ import (
 	"github.com/ebsmith/ebsmith/checksum"
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 )
 
-// fetchFlags are those of every command that downloads.
-type fetchFlags struct {
-	Sourcepath []string        `sep:":" placeholder:"DIR" help:"Folder of downloads, in EasyBuild's layout; repeatable or colon-separated, new ones go to the first. Default: EasyBuild's, else your cache folder."`
-	Offline    *bool           `help:"Open no connection."`
-	NoMirror   *bool           `help:"Do not fall back on EasyBuild's mirror of sources."`
-	Timeout    config.Duration `placeholder:"DURATION" help:"Give up on a server after this much silence (default 30s)."`
-	Refetch    bool            `help:"Download again what the sourcepath has already."`
+// Fetch is what a call says about downloads. A nil or zero field leaves it to the settings.
+type Fetch struct {
+	Sourcepath        []string
+	Offline, NoMirror *bool
+	Timeout           config.Duration
+	Refetch           bool
 }
 
-// newFinder lays the flags over the settings. It opens no connection and makes no folder.
-func (s *session) newFinder(flags fetchFlags, w *workspace) *checksum.Finder {
-	settings := w.settings.Fetch
+// Progress hears of work that takes a while. Either function may be nil.
+type Progress struct {
+	Download func(fetch.Progress)
+	LookUps  parallel.Progress
+}
+
+// newFinder lays the call over the settings. It opens no connection and makes no folder.
+func (w *Workspace) newFinder() *checksum.Finder {
+	flags, settings := w.Fetch, w.Settings.Fetch
 	offline := *cmp.Or(flags.Offline, &settings.Offline)
 	finder := &checksum.Finder{
 		Client: fetch.New(fetch.Options{
 			Offline:  offline,
 			Timeout:  time.Duration(cmp.Or(flags.Timeout, settings.Timeout)),
-			Progress: newProgressLine(s.stderr).update,
+			Progress: w.Progress.Download,
 		}),
-		Trees:   w.robot,
+		Trees:   w.Roots,
 		Refetch: flags.Refetch,
 	}
 	if !*cmp.Or(flags.NoMirror, &settings.NoMirror) {
 		finder.Mirror = cmp.Or(settings.Mirror, fetch.Mirror)
 	}
-	if finder.Sourcepaths = s.fullPaths(flags.Sourcepath); finder.Sourcepaths == nil {
-		finder.Sourcepaths = w.settings.ResolveAll(settings.Sourcepath)
+	if finder.Sourcepaths = w.FullAll(flags.Sourcepath); finder.Sourcepaths == nil {
+		finder.Sourcepaths = w.Settings.ResolveAll(settings.Sourcepath)
 	}
 	if finder.Sourcepaths == nil {
-		finder.Sourcepaths, finder.DataSourcepaths = s.easyBuildSourcepaths()
+		finder.Sourcepaths, finder.DataSourcepaths = w.easyBuildSourcepaths()
 	}
 	return finder
 }
 
-// finder returns the job's one way to sources and to the network, which is set up only once a step asks for it.
-func (j *job) finder() *checksum.Finder {
-	if j.sources == nil {
-		j.sources = j.newFinder(j.fetch, j.workspace)
-	}
-	return j.sources
-}
-
 // easyBuildSourcepaths returns where EasyBuild is set up to keep sources and data sets. The user's cache comes first
 // if that is nowhere, or in a folder that only the site's administrators may write to.
-func (s *session) easyBuildSourcepaths() (sources, data []string) {
+func (c Call) easyBuildSourcepaths() (sources, data []string) {
 	option := func(variable, name string) string { return cmp.Or(os.Getenv(variable), config.EasyBuildOption(name)) }
-	sources = s.fullPaths(filepath.SplitList(option("EASYBUILD_SOURCEPATH", "sourcepath")))
-	data = s.fullPaths(filepath.SplitList(option("EASYBUILD_SOURCEPATH_DATA", "sourcepath-data")))
+	sources = c.FullAll(filepath.SplitList(option("EASYBUILD_SOURCEPATH", "sourcepath")))
+	data = c.FullAll(filepath.SplitList(option("EASYBUILD_SOURCEPATH_DATA", "sourcepath-data")))
 	if prefix := option("EASYBUILD_PREFIX", "prefix"); sources == nil && prefix != "" {
-		sources = []string{s.full(filepath.Join(prefix, "sources"))}
+		sources = []string{c.Full(filepath.Join(prefix, "sources"))}
 	}
 	if sources != nil && mayWrite(sources[0]) {
 		return sources, data

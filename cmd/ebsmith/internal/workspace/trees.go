@@ -1,4 +1,4 @@
-package cli
+package workspace
 
 import (
 	"cmp"
@@ -17,21 +17,21 @@ import (
 // treeInCheckout is where upstream's repository, and an installation, keep the easyconfigs.
 const treeInCheckout = "easybuild/easyconfigs"
 
-// robotPaths returns the full paths of the trees for a file in dir.
-func (s *session) robotPaths(dir string, settings *config.Settings) ([]string, error) {
-	named := s.fullPaths(s.flags.Robot)
+// TreesFor returns the full paths of the trees for a file in dir.
+func (c Call) TreesFor(dir string, settings *config.Settings) ([]string, error) {
+	named := c.FullAll(c.Robot)
 	if named == nil {
 		named = settings.ResolveAll(settings.Robot)
 	}
 	if named == nil {
-		return s.foundTrees(dir), nil
+		return c.foundTrees(dir), nil
 	}
 	for _, path := range named {
-		if !isDir(path) {
-			return nil, fmt.Errorf("the tree %s is not a folder", s.short(path))
+		if !IsDir(path) {
+			return nil, fmt.Errorf("the tree %s is not a folder", c.Short(path))
 		}
 		if err := unix.Access(path, unix.R_OK|unix.X_OK); err != nil {
-			return nil, plainly("read the tree", path, err)
+			return nil, IOError("read the tree", path, err)
 		}
 	}
 	return treesAt(named), nil
@@ -39,21 +39,21 @@ func (s *session) robotPaths(dir string, settings *config.Settings) ([]string, e
 
 // foundTrees asks each place in turn. The later ones only serve while no tree has the compilers,
 // so that a site's repository is completed by EasyBuild's own files, but upstream's is not mixed with them.
-func (s *session) foundTrees(dir string) []string {
-	paths := append(filepath.SplitList(os.Getenv("EASYBUILD_ROBOT_PATHS")), cmp.Or(checkoutAround(dir), checkoutAround(s.cwd)))
+func (c Call) foundTrees(dir string) []string {
+	paths := append(filepath.SplitList(os.Getenv("EASYBUILD_ROBOT_PATHS")), cmp.Or(checkoutAround(dir), c.Checkout()))
 	for _, more := range []func() []string{configuredTrees, installedTrees} {
-		if !slices.ContainsFunc(paths, func(path string) bool { return path != "" && isDir(filepath.Join(path, "g", "GCCcore")) }) {
+		if !slices.ContainsFunc(paths, func(path string) bool { return path != "" && IsDir(filepath.Join(path, "g", "GCCcore")) }) {
 			paths = append(paths, more()...)
 		}
 	}
-	return treesAt(s.fullPaths(slices.DeleteFunc(paths, func(path string) bool { return !isDir(path) })))
+	return treesAt(c.FullAll(slices.DeleteFunc(paths, func(path string) bool { return !IsDir(path) })))
 }
 
 // treesAt drops repeats, and takes the top of a checkout for the tree in it.
 func treesAt(paths []string) []string {
 	var trees []string
 	for _, path := range paths {
-		if inner := filepath.Join(path, treeInCheckout); isDir(inner) {
+		if inner := filepath.Join(path, treeInCheckout); IsDir(inner) {
 			path = inner
 		}
 		if !slices.Contains(trees, path) {
@@ -63,10 +63,13 @@ func treesAt(paths []string) []string {
 	return trees
 }
 
+// Checkout returns the tree of the easyconfigs checkout that the call is made in, or "".
+func (d Dir) Checkout() string { return checkoutAround(string(d)) }
+
 // checkoutAround returns the tree of the easyconfigs checkout that holds dir, or "".
 func checkoutAround(dir string) string {
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if tree := filepath.Join(dir, treeInCheckout); isDir(tree) {
+		if tree := filepath.Join(dir, treeInCheckout); IsDir(tree) {
 			return tree
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 )
 
-func TestStack(t *testing.T) {
+func TestFiles(t *testing.T) {
 	chain := []string{
 		"leaf 1 GCCcore/20.1: dependencies = [('zlib', '1.0')]",
 		"twig 2 GCC/20.1: dependencies = [('leaf', '1')]",
@@ -34,7 +34,7 @@ func TestStack(t *testing.T) {
 		"toolchain not there yet": {[]bump.Item{{Base: parse(source("top 3 system", "dependencies = [('twig', '2', '', ('GCC', version))]")), Request: bump.Request{Version: "4"}}}, true, []string{"top-4.eb"}, []string{"twig-2-GCC-4.eb"}, "provides twig 2"},
 		"cycle":                   {[]bump.Item{item("hen 1 GCC/20.1", "('egg', '1')")}, true, []string{"egg-1-GCC-21.1.eb", "hen-1-GCC-21.1.eb"}, nil, "hen -> egg -> hen"},
 	} {
-		plan, err := bump.Stack(solver(chain...), c.items, c.recursive)
+		plan, err := bump.Files(solver(chain...), c.items, c.recursive)
 		var files, open []string
 		for _, result := range plan.Results {
 			files, open = append(files, result.File.Path()), append(open, result.Open...)

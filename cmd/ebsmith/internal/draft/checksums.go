@@ -1,0 +1,99 @@
+package draft
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/checksum"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+)
+
+// namedSums is how many new sums a draft's notes name one by one.
+const namedSums = 5
+
+// renewChecksums brings the draft's sums in line with its sources.
+func (p *pipeline) renewChecksums(d *Draft) error {
+	options := checksum.Options{Known: d.KnownSums, Folders: slices.Clone(d.Folders)}
+	if d.Base != nil {
+		options.Folders = append(options.Folders, filepath.Dir(d.Base.Path()))
+	}
+	for _, patch := range slices.Sorted(maps.Values(d.copies)) {
+		options.Folders = append(options.Folders, filepath.Dir(patch))
+	}
+	options.Folders = slices.Compact(options.Folders)
+	renewed, outcomes, err := checksum.Renew(p.ctx, d.Base, d.File, p.Finder(), options)
+	if err != nil {
+		return storeAdvice(p.Dir, err)
+	}
+	d.File = renewed
+	p.explainSums(d, outcomes)
+	if len(outcomes) == 0 && d.Base != nil && d.Base.Version() != d.File.Version() && hasOwnSource(d.File) {
+		d.Remarks.Note(remark.Checksum, "no source changes its name or address with the version, so the checksums stay; check that they are the files of %s", d.File.Version())
+	}
+	return nil
+}
+
+func hasOwnSource(file *easyconfig.File) bool {
+	return slices.ContainsFunc(file.SourceLists()[0].Sources, func(s easyconfig.Source) bool { return s.Kind == easyconfig.KindSource })
+}
+
+func (p *pipeline) explainSums(d *Draft, outcomes []checksum.Outcome) {
+	advice := Adviser{Dir: p.Dir}
+	written, unavailable, command := 0, 0, "ebsmith checksum"
+	for _, outcome := range outcomes {
+		switch {
+		case outcome.Status.NeedsPerson():
+			d.Remarks.Open(remark.Checksum, "%s", advice.Describe(outcome))
+		case outcome.Status == checksum.Added:
+			written++
+			if written <= namedSums {
+				d.Remarks.Note(remark.Checksum, "new checksum for %s, from %s", outcomeName(outcome), advice.sumOrigin(outcome))
+			}
+		}
+		if outcome.Status == checksum.Unavailable {
+			unavailable++
+			if outcome.Shadowed != "" {
+				command = "ebsmith checksum --refetch" // or it would hash the old version's file
+			}
+		}
+		d.Remarks.Add(advice.On(outcome)...)
+	}
+	if written > namedSums {
+		d.Remarks.Note(remark.Checksum, "new checksums for %s", words.Count(written-namedSums, "more file"))
+	}
+	d.Remarks.Add(advice.Closing()...)
+	if unavailable > 0 {
+		d.Remarks.Open(remark.Checksum, "fill in %s with: %s %s", words.Count(unavailable, "missing checksum"), command, p.Short(d.File.Path()))
+	}
+}
+
+// Summed is what came of filling in or verifying the sums of a file that exists.
+type Summed struct {
+	Change   workspace.Change
+	Outcomes []checksum.Outcome
+	Err      error
+}
+
+// Sum takes files through the step for checksums alone.
+func Sum(ctx context.Context, w *workspace.Workspace, inputs []workspace.Input, mode checksum.Mode) []Summed {
+	const atOnce = 8 // for the sake of easyconfigs with a single source; the limit for a host holds across them
+	results := make([]Summed, len(inputs))
+	parallel.Each(len(inputs), atOnce, func(i int) {
+		var d Draft
+		result := &results[i]
+		if d.Base, result.Err = w.Read(inputs[i].Path); result.Err != nil {
+			return
+		}
+		d.File, result.Outcomes, result.Err = checksum.Update(ctx, d.Base, w.Finder(), checksum.Options{Mode: mode})
+		if result.Err = storeAdvice(w.Dir, result.Err); result.Err == nil {
+			result.Change = d.Change()
+		}
+	})
+	return results
+}

@@ -1,0 +1,41 @@
+// Package draft takes easyconfigs from their first form to a plan that can be written or reported. Each step
+// edits a draft and leaves remarks on it. Nothing here prints or writes.
+package draft
+
+import (
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/solve"
+)
+
+// Draft is an easyconfig in the making, with all that there is to say about it.
+type Draft struct {
+	// Base is the file that it started from, with its full path; nil for new software.
+	Base *easyconfig.File
+	// File is the draft so far. Once it is placed, its path is the destination.
+	File    *easyconfig.File
+	Choices []solve.Choice
+	Remarks remark.List
+
+	// ReplacesBase tells that the base goes once the draft is written.
+	ReplacesBase bool
+	// UpdatesExtensions asks for the newest extensions, except for those in PinnedExtensions.
+	UpdatesExtensions bool
+	PinnedExtensions  []string
+	// KnownSums holds SHA256 sums by file name that need no download, and Folders hold sources that need none.
+	KnownSums map[string]string
+	Folders   []string
+
+	// copies holds, by file name, the full paths of the patches to put beside the file.
+	copies map[string]string
+}
+
+// Change returns what writing the draft's own text comes to.
+func (d *Draft) Change() workspace.Change {
+	change := workspace.Change{After: workspace.File{Path: d.File.Path(), Text: d.File.Source()}, Removes: d.ReplacesBase}
+	if d.Base != nil {
+		change.Before = workspace.File{Path: d.Base.Path(), Text: d.Base.Source()}
+	}
+	return change
+}

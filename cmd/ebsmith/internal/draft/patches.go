@@ -1,0 +1,83 @@
+package draft
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft/carry"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+)
+
+// keepPatches runs before the sums are refreshed: patches keep their file names, and those to be copied are listed.
+func (p *pipeline) keepPatches(d *Draft) error {
+	if d.Base == nil {
+		return nil
+	}
+	file, remarks := carry.KeepNames(d.Base, d.File, func(patch easyconfig.Source, name string) bool {
+		path, _ := p.findPatch(d, patch, name)
+		return path != ""
+	})
+	d.File = file
+	d.Remarks.Add(remarks...)
+	p.listCopies(d)
+	return nil
+}
+
+// tryPatches runs after the new sources are fetched.
+func (p *pipeline) tryPatches(d *Draft) error {
+	if d.Base == nil {
+		return nil
+	}
+	file, remarks, err := carry.Try(p.ctx, d.Base, d.File, func(source easyconfig.Source) (string, error) {
+		if path, _ := p.findPatch(d, source, source.Name); path != "" && source.IsPatch() {
+			return path, nil
+		}
+		found, err := p.Finder().Obtain(p.ctx, d.File, source)
+		return found.Path, err
+	})
+	if err != nil {
+		return err
+	}
+	d.File = file
+	d.Remarks.Add(remarks...)
+	p.listCopies(d)
+	return nil
+}
+
+// findPatch looks where EasyBuild would from the result's folder, and then beside the base, from where it must be copied.
+func (p *pipeline) findPatch(d *Draft, patch easyconfig.Source, name string) (path string, onlyAtBase bool) {
+	software, elsewhere := patch.Location()
+	if !filepath.IsLocal(name) || patch.IsURL() {
+		return "", false
+	}
+	if path := filepath.Join(filepath.Dir(d.File.Path()), name); !elsewhere && workspace.IsFile(path) {
+		return path, false
+	}
+	if path, held := p.Tree.Holds(software, name); held {
+		return path, false
+	}
+	if path := filepath.Join(filepath.Dir(d.Base.Path()), name); !elsewhere && workspace.IsFile(path) {
+		return path, true
+	}
+	return "", false
+}
+
+func (p *pipeline) listCopies(d *Draft) {
+	d.copies = map[string]string{}
+	for _, source := range d.File.Sources() {
+		if !source.IsPatch() {
+			continue
+		}
+		path, needed := p.findPatch(d, source, source.Name)
+		byHand := remark.Remark{Kind: remark.Patch, Open: true, Text: "copy " + p.Short(path) + " to " + source.Name + " beside the result"}
+		switch {
+		case !needed:
+		case source.Name == filepath.Base(path): // copies go directly beside the result
+			d.copies[source.Name] = path
+		case !slices.Contains(d.Remarks, byHand):
+			d.Remarks.Add(byHand)
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package draft
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+)
+
+// place gives each draft its canonical name and its destination.
+func (p *pipeline) place() error {
+	taken := map[string]bool{}
+	for _, d := range p.plan.Drafts {
+		path, err := p.destination(d)
+		if err != nil {
+			return err
+		}
+		if taken[path] {
+			return fmt.Errorf("two of the inputs would both become %s", p.Short(path))
+		}
+		taken[path] = true
+		if entry := p.Tree.Find(d.File.Spec()); entry != nil && !workspace.SameFile(entry.Path(), path) {
+			d.Remarks.Note(remark.Present, "a file of this name exists already: %s", p.Short(entry.Path()))
+		}
+		if d.File, err = easyconfig.Parse(path, d.File.Source(), p.Parse); err != nil {
+			return err
+		}
+	}
+	for _, stack := range p.plan.Easystacks {
+		if workspace.IsFile(stack.After.Path) && !stack.Removes && !p.plan.Force && !p.plan.Preview {
+			return fmt.Errorf("%s exists; give --force to replace it", p.Short(stack.After.Path))
+		}
+	}
+	return nil
+}
+
+// destination returns the path for a draft, unless it may not be written.
+func (p *pipeline) destination(d *Draft) (string, error) {
+	name, path := d.File.FileName(), p.Destination(d.File)
+	if strings.ContainsAny(name, "/\x00") || strings.HasPrefix(name, ".") {
+		return "", fmt.Errorf("%q cannot be the name of a file", name)
+	}
+	if d.ReplacesBase {
+		path = filepath.Join(filepath.Dir(d.Base.Path()), name)
+	}
+	_, absent := os.Lstat(path)
+	switch isBase := d.Base != nil && workspace.SameFile(d.Base.Path(), path); {
+	case isBase && !d.ReplacesBase && !p.plan.Preview:
+		return "", fmt.Errorf("the result would replace its base %s; give --in-place for that, or --out DIR", p.Short(path))
+	case absent != nil || isBase || p.plan.Force:
+	case p.plan.Preview:
+		d.Remarks.Note(remark.Present, "%s exists; replacing it would take --force", p.Short(path))
+	default:
+		return "", fmt.Errorf("%s exists; give --force to replace it", p.Short(path))
+	}
+	return path, nil
+}

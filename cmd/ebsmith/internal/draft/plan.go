@@ -1,0 +1,54 @@
+package draft
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+)
+
+// Plan is all that one call would write, and all that it has to say.
+type Plan struct {
+	// Drafts are in build order.
+	Drafts []*Draft
+	// Easystacks are the lists of easyconfigs that follow the drafts.
+	Easystacks []workspace.Change
+	// Missing names the easyconfigs that the drafts need and nothing provides, in build order.
+	Missing []string
+	// Remarks belong to no draft, and Unread tells of the inputs that could not be read.
+	Remarks remark.List
+	Unread  []error
+
+	// Force lets the plan replace files. Preview tells that it will not be written, so that files in its way are no error.
+	Force, Preview bool
+}
+
+// HasOpen reports whether anything is left for a person.
+func (p *Plan) HasOpen() bool {
+	return p.Remarks.HasOpen() || len(p.Unread) > 0 || slices.ContainsFunc(p.Drafts, func(d *Draft) bool { return d.Remarks.HasOpen() })
+}
+
+// Changes returns what the writer has to do: the easystacks, and the drafts with their patches.
+func (p *Plan) Changes() ([]workspace.Change, error) {
+	changes := slices.Clone(p.Easystacks)
+	for _, d := range p.Drafts {
+		changes = append(changes, d.Change())
+		for _, patch := range slices.Sorted(maps.Values(d.copies)) {
+			content, err := os.ReadFile(patch)
+			if err != nil {
+				return nil, workspace.IOError("read", patch, err)
+			}
+			target := filepath.Join(filepath.Dir(d.File.Path()), filepath.Base(patch))
+			if present, err := os.ReadFile(target); err != nil || p.Force {
+				changes = append(changes, workspace.Change{After: workspace.File{Path: target, Text: string(content)}})
+			} else if string(present) != string(content) {
+				return nil, fmt.Errorf("%s exists with other contents; give --force to replace it", target)
+			}
+		}
+	}
+	return changes, nil
+}

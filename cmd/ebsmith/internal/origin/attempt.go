@@ -1,0 +1,202 @@
+package origin
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/bump"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/solve"
+	"github.com/ebsmith/ebsmith/easyconfig/version"
+	"github.com/ebsmith/ebsmith/templates"
+)
+
+// An attempt is a filled-in template on one toolchain, with the dependencies found so far.
+type attempt struct {
+	*creation
+	candidate
+	template string // its name
+	filled   *templates.Draft
+
+	deps    []bump.Dep
+	reasons map[string]string      // why a dependency that the user did not name is there
+	bounds  map[string]solve.Bound // the versions that the source asks of a dependency
+	lacking remark.List            // dependencies of which the tree has no easyconfig at all
+
+	solved       *bump.Result
+	requirements []extension.Wish
+	unread       remark.List // requirements that could not be read
+	gaps         []extension.Gap
+	higher       map[string]string // the toolchain that would close a gap
+}
+
+func (c *creation) newAttempt(template string, filled *templates.Draft, on candidate) *attempt {
+	a := &attempt{
+		creation: c, candidate: on, template: template, filled: filled,
+		reasons: map[string]string{}, bounds: map[string]solve.Bound{}, higher: map[string]string{},
+	}
+	for _, need := range filled.Needs {
+		asked := slices.ContainsFunc(c.Request.Deps, func(dep bump.Dep) bool { return dep.Name == need.Name })
+		switch {
+		case need.Name == "binutils" && on.toolchain.Name != "GCCcore": // any other has it already
+			continue
+		case !asked && len(c.Tree.Entries(need.Name)) == 0:
+			a.lacking.Open(remark.Missing, "add %s, of which no tree has an easyconfig: %s", need.Name, need.Reason)
+			continue
+		case need.AtLeast != "":
+			a.bounds[need.Name] = solve.Bound{Range: ">= " + need.AtLeast, Reason: need.Reason}
+		}
+		a.add(bump.Dep{Name: need.Name, Build: need.Build}, need.Reason)
+	}
+	for _, dep := range c.Request.Deps {
+		a.add(dep, "")
+		delete(a.reasons, dep.Name)
+	}
+	return a
+}
+
+// add lists a dependency and reports whether that is news. One that is needed at run time too is listed only so.
+func (a *attempt) add(dep bump.Dep, reason string) bool {
+	i := slices.IndexFunc(a.deps, func(have bump.Dep) bool { return have.Name == dep.Name })
+	if i < 0 {
+		a.deps, a.reasons[dep.Name] = append(a.deps, dep), reason
+		return true
+	}
+	before := a.deps[i]
+	a.deps[i].Version, a.deps[i].Build = cmp.Or(dep.Version, before.Version), before.Build && dep.Build
+	return a.deps[i] != before
+}
+
+// settle solves until the packages that the software requires call for no further easyconfig.
+func (a *attempt) settle() error {
+	for {
+		if err := a.solve(); err != nil {
+			return err
+		}
+		a.readRequirements()
+		if len(a.requirements) == 0 {
+			return nil
+		}
+		a.gaps = extension.Gaps(a.solved.File, a.Tree, a.filled.Language, a.requirements)
+		if !a.fill(a.gaps) {
+			return nil
+		}
+	}
+}
+
+// fill takes the offers that help, and reports whether there were any. Each helps once, so settling ends.
+func (a *attempt) fill(gaps []extension.Gap) (changed bool) {
+	for _, gap := range gaps {
+		if gap.Offer == nil || gap.Have.By != "" && !gap.Fits {
+			continue
+		}
+		name, reason := gap.Offer.Name(), "for "+gap.String()
+		if a.add(bump.Dep{Name: name, Build: gap.Build}, reason) {
+			changed = true
+		} else if gap.Have.By != "" && a.bounds[name].Range == "" { // the usual version is too old, and the newest is not
+			a.bounds[name], a.reasons[name], changed = solve.Bound{Range: gap.Offer.Version(), Reason: reason}, reason, true
+		}
+	}
+	return changed
+}
+
+func (a *attempt) skeleton(toolchain easyconfig.Toolchain) (*easyconfig.File, error) {
+	file, err := easyconfig.Parse("template "+a.template+", filled in", a.filled.Fill(toolchain), a.Parse)
+	usesJava := slices.ContainsFunc(a.deps, func(dep bump.Dep) bool { return dep.Name == "Java" && !dep.Build })
+	if err != nil || !usesJava || file.Param("versionsuffix").Exists() {
+		return file, err
+	}
+	edits, err := file.SetParam("versionsuffix", file.Quote("-Java-%(javaver)s"))
+	if err != nil {
+		return nil, err
+	}
+	return file.Apply(edits...)
+}
+
+func (a *attempt) solve() error {
+	skeleton, err := a.skeleton(a.toolchain)
+	if err != nil {
+		return err
+	}
+	request := a.Request
+	request.Toolchain, request.Bounds = "", a.bounds
+	request.Deps = slices.SortedStableFunc(slices.Values(a.deps), func(x, y bump.Dep) int { return rank(x) - rank(y) })
+	if a.solved, err = bump.File(a.solver, skeleton, request); err == nil && a.solved.File == nil {
+		err = errors.New(a.solved.Remarks[0].Text) // a refusal is an error, as there is no other file to go on with
+	}
+	return err
+}
+
+// rank orders dependencies for adding. By custom CUDA leads, and a list of build dependencies that comes second
+// gets a paragraph of its own.
+func rank(dep bump.Dep) int {
+	switch {
+	case dep.Build:
+		return 2
+	case dep.Name == "CUDA":
+		return 0
+	}
+	return 1
+}
+
+func (a *attempt) interpreter() string {
+	dep, _ := a.solved.File.Dependency(a.filled.Language)
+	return dep.Version
+}
+
+// readRequirements parses the requirements, which may depend on the version of the interpreter.
+func (a *attempt) readRequirements() {
+	a.requirements, a.unread = nil, nil
+	require := func(requirements []upstream.Requirement, build bool) {
+		for _, r := range requirements {
+			if r.Name == "oldest-supported-numpy" { // only pins numpy, for the sake of portable wheels
+				r = upstream.Requirement{Name: "numpy"}
+			}
+			if r.Name != a.filled.Language {
+				a.requirements = append(a.requirements, extension.Wish{Requirement: r, Build: build})
+			}
+		}
+	}
+	if a.listed != nil {
+		require(a.listed.Requires, false)
+	}
+	env := pep.Environment{Python: a.interpreter(), Arch: a.solved.File.Options().Arch}
+	for _, line := range a.filled.Requirements {
+		if a.listed != nil && !line.Build {
+			continue
+		}
+		read := upstream.RRequirements
+		if a.filled.Language == "Python" {
+			read = func(line string) ([]upstream.Requirement, error) { return upstream.PythonRequirement(line, env) }
+		}
+		requirements, err := read(line.Text)
+		require(requirements, line.Build)
+		if err != nil {
+			a.unread.Note(remark.Requirement, "the requirement %q is left out: %v", line.Text, err)
+		}
+	}
+}
+
+// tooOld names the dependencies that are below what the source asks for.
+func (a *attempt) tooOld() (open remark.List) {
+	for _, need := range a.filled.Needs {
+		dep, listed := a.solved.File.Dependency(need.Name)
+		bound, err := version.ParseConstraint(">= " + need.AtLeast)
+		if ok, known := bound.Allows(dep.Version); listed && err == nil && known && !ok {
+			open.Open(remark.Dependency, "%s %s is too old: %s", need.Name, dep.Version, need.Reason)
+		}
+	}
+	return open
+}
+
+// faults weighs what is amiss. A missing dependency outweighs packages, which can still become extensions.
+func (a *attempt) faults() int {
+	const heavy = 100
+	_, open := a.solved.Remarks.Texts()
+	return heavy*(len(open)+len(a.tooOld())) + len(a.gaps)
+}

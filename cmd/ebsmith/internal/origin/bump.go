@@ -1,0 +1,176 @@
+// Package origin makes first drafts: from a base file, for bump, or from a template and what an archive or an
+// index says, for new.
+package origin
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/checksum/fetch"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/bump"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/solve"
+)
+
+// Bump asks for easyconfigs to be made from existing ones.
+type Bump struct {
+	// Inputs are easyconfigs, names of software and easystacks.
+	Inputs []string
+	// Request holds for each of them. Its Version may be "latest". The pins of the settings are added to it.
+	Request                              bump.Request
+	Recursive, InPlace, UpdateExtensions bool
+}
+
+// bumping is one Bump on its way.
+type bumping struct {
+	Bump
+	*workspace.Workspace
+	ctx    context.Context
+	plan   *draft.Plan
+	solver *solve.Solver
+
+	items      []bump.Item
+	inputs     map[string]*input // by the path of the base
+	easystacks []*easystackInput
+}
+
+// input tells why a base was chosen and why its new version was, unless the caller named them.
+type input struct{ whyBase, whyVersion string }
+
+// AddTo adds the first drafts to a plan. After an error, the plan holds the remarks made so far.
+func (b Bump) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) (err error) {
+	r := &bumping{Bump: b, Workspace: w, ctx: ctx, plan: plan, inputs: map[string]*input{}}
+	r.Request.Pins, r.Request.Exts = w.Settings.Bump.Pin, map[string]string{}
+	maps.Copy(r.Request.Exts, w.Settings.Bump.PinExts)
+	maps.Copy(r.Request.Exts, b.Request.Exts)
+	if r.solver, err = w.Solver(); err != nil {
+		return err
+	}
+	for _, name := range b.Inputs {
+		if err := r.skipUnreadable(r.addInput(name)); err != nil {
+			return err
+		}
+	}
+	for name, version := range b.Request.Exts {
+		if len(r.items) > 0 && !slices.ContainsFunc(r.items, func(item bump.Item) bool { return bump.HasPart(item.Base, name) }) {
+			return fmt.Errorf("--ext %s=%s: there is no extension or component of that name", name, version)
+		}
+	}
+	bumped, err := bump.Files(r.solver, r.items, b.Recursive)
+	if err != nil {
+		return w.WithTreeAdvice(err)
+	}
+	plan.Missing = bumped.Missing
+	for _, result := range bumped.Results {
+		r.addResult(result)
+	}
+	return r.renameInEasystacks(bumped.Results)
+}
+
+// IsSoftwareName tells an input that names software from one that names a file.
+func IsSoftwareName(input string) bool {
+	return !strings.Contains(input, "/") && filepath.Ext(input) != ".eb" && !isEasystack(input)
+}
+
+func (r *bumping) skipUnreadable(err error) error {
+	if workspace.IsUnreadable(err) {
+		r.plan.Unread = append(r.plan.Unread, err)
+		return nil
+	}
+	return err
+}
+
+func (r *bumping) addInput(name string) error {
+	if isEasystack(name) {
+		return r.addEasystack(name)
+	}
+	if !IsSoftwareName(name) && workspace.IsDir(r.Full(name)) {
+		return fmt.Errorf("%s is a folder; name the easyconfigs in it", name)
+	}
+	request, in := r.Request, &input{}
+	if request.Version == "latest" {
+		newest, _, err := r.baseFor(name, bump.Request{Deps: request.Deps})
+		if err != nil {
+			return err
+		}
+		if request.Version, in.whyVersion, err = r.latestVersion(newest); err != nil {
+			return err
+		}
+	}
+	base, why, err := r.baseFor(name, request)
+	if err == nil {
+		in.whyBase = why
+		r.addItem(bump.Item{Base: base, Request: request}, in)
+	}
+	return err
+}
+
+func (r *bumping) baseFor(name string, request bump.Request) (base *easyconfig.File, reason string, err error) {
+	if !IsSoftwareName(name) {
+		base, err = r.LoadNamed(name)
+		return base, "", err
+	}
+	base, reason, err = bump.ChooseBase(r.solver, name, request, r.Recursive)
+	return base, reason, r.WithTreeAdvice(err)
+}
+
+// latestVersion asks the software's index. It never goes back.
+func (r *bumping) latestVersion(base *easyconfig.File) (version, reason string, err error) {
+	client, err := r.Releases(fetch.Place{Location: base.Name()})
+	if err != nil {
+		return "", "", err
+	}
+	answer, err := extension.Latest(r.ctx, client, r.Tree, base)
+	switch {
+	case err != nil:
+		return "", "", fmt.Errorf("cannot tell the latest version of %s: %w%s; give it with --version", base.Name(), err, workspace.RateAdvice(err))
+	case !answer.Newer:
+		return base.Version(), fmt.Sprintf("there is no newer release (%s)", answer.Service), nil
+	}
+	return answer.Latest, fmt.Sprintf("the newest release (%s)", answer.Service), nil
+}
+
+func (r *bumping) addItem(item bump.Item, in *input) {
+	if r.inputs[item.Base.Path()] == nil {
+		r.items, r.inputs[item.Base.Path()] = append(r.items, item), in
+	}
+}
+
+func (r *bumping) addResult(result *bump.Result) {
+	switch base, file := result.Base, result.File; {
+	case file == nil:
+		r.plan.Remarks.Add(result.Remarks...)
+	case result.Reused:
+		r.plan.Remarks.Note(remark.Present, "%s is in the tree already, and is used as it is", file.FileName())
+	case !r.UpdateExtensions && file.Source() == base.Source() && workspace.SameFile(base.Path(), r.Destination(file)):
+		r.plan.Remarks.Note(remark.Present, "%s is as asked already, so nothing changes", r.Short(base.Path()))
+		r.plan.Remarks.Add(slices.DeleteFunc(result.Remarks, func(said remark.Remark) bool { return !said.Open })...)
+	default:
+		r.plan.Drafts = append(r.plan.Drafts, r.draftOf(result))
+	}
+}
+
+func (r *bumping) draftOf(result *bump.Result) *draft.Draft {
+	d := &draft.Draft{Base: result.Base, File: result.File, Choices: result.Choices, Remarks: result.Remarks}
+	in := r.inputs[d.Base.Path()]
+	if in == nil { // a port that an input needs
+		return d
+	}
+	d.ReplacesBase, d.UpdatesExtensions, d.PinnedExtensions = r.InPlace, r.UpdateExtensions, slices.Collect(maps.Keys(r.Request.Exts))
+	if in.whyBase != "" {
+		d.Choices = slices.Insert(d.Choices, 0, solve.Choice{Subject: "base", To: filepath.Base(d.Base.Path()), Reason: in.whyBase})
+	}
+	if in.whyVersion != "" {
+		d.Choices = slices.DeleteFunc(d.Choices, func(choice solve.Choice) bool { return choice.Subject == "version" })
+		d.Choices = slices.Insert(d.Choices, 0, solve.Choice{Subject: "version", From: d.Base.Version(), To: d.File.Version(), Reason: in.whyVersion})
+	}
+	return d
+}

@@ -1,0 +1,146 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
+	"github.com/ebsmith/ebsmith/easyconfig"
+)
+
+// Input is a file that a call is about.
+type Input struct {
+	Path  string // full
+	Shown string // as the user would write it
+	Named bool   // given by name, not found in a folder
+}
+
+// Inputs turns arguments into files, each once. It searches folders for easyconfigs,
+// but enters no link, no hidden folder and no archive. A bare file name may be one in the trees.
+func (c Call) Inputs(args []string) ([]Input, error) {
+	var inputs []Input
+	seen := map[string]int{}
+	add := func(shown string, named bool) {
+		path := c.Full(shown)
+		if i, ok := seen[path]; ok {
+			inputs[i].Named = inputs[i].Named || named
+			return
+		}
+		seen[path] = len(inputs)
+		inputs = append(inputs, Input{path, shown, named})
+	}
+	open := sync.OnceValues(func() (*Workspace, error) { return c.Open(args...) })
+	for _, arg := range args {
+		info, err := os.Stat(arg)
+		if err != nil {
+			w, err := open()
+			if err == nil {
+				arg, err = w.Locate(arg)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		if info == nil || !info.IsDir() {
+			add(arg, true)
+			continue
+		}
+		found, err := easyconfigsIn(filepath.Clean(arg))
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range found {
+			add(path, false)
+		}
+	}
+	return inputs, nil
+}
+
+// Locate returns the path of a file. As eb does, it looks up a bare name in the trees if the current folder lacks it.
+func (w *Workspace) Locate(name string) (string, error) {
+	_, err := os.Stat(w.Full(name))
+	if !errors.Is(err, fs.ErrNotExist) || strings.Contains(name, "/") {
+		return name, readError(name, err)
+	}
+	// Any hyphen may be the one that ends the software's name.
+	for i := 1; i < len(name); i++ {
+		if name[i] != '-' {
+			continue
+		}
+		if entry := w.Tree.Find(easyconfig.Spec{Name: name[:i], Version: strings.TrimSuffix(name[i+1:], ".eb")}); entry != nil {
+			return w.Short(entry.Path()), nil
+		}
+	}
+	var known []string
+	for _, entry := range w.Tree.All() {
+		known = append(known, entry.FileName)
+	}
+	return "", fmt.Errorf("%w%s", IOError("read", name, err), words.Nearest(name, known))
+}
+
+// easyconfigsIn lists one level of folders after the other, each on all CPUs.
+func easyconfigsIn(top string) ([]string, error) {
+	var found []string
+	for level := []string{top}; len(level) > 0; {
+		listings, failures := make([][]fs.DirEntry, len(level)), make([]error, len(level))
+		parallel.Each(len(level), runtime.GOMAXPROCS(0), func(i int) { listings[i], failures[i] = os.ReadDir(level[i]) })
+		var next []string
+		for i, dir := range level {
+			if failures[i] != nil {
+				return nil, IOError("read", dir, failures[i])
+			}
+			for _, entry := range listings[i] {
+				switch name := entry.Name(); {
+				case entry.IsDir() && name != "__archive__" && name[0] != '.':
+					next = append(next, filepath.Join(dir, name))
+				case strings.HasSuffix(name, ".eb") && (entry.Type().IsRegular() || IsFile(filepath.Join(dir, name))):
+					found = append(found, filepath.Join(dir, name))
+				}
+			}
+		}
+		level = next
+	}
+	slices.Sort(found)
+	return found, nil
+}
+
+// Changed returns the easyconfigs and patches that changed since the branch left ref. Paths, if any, narrow them down.
+func (c Call) Changed(ctx context.Context, ref string, paths []string) ([]Input, error) {
+	var within []string
+	for _, arg := range paths {
+		resolved, err := filepath.EvalSymlinks(c.Full(arg))
+		if err != nil {
+			return nil, IOError("read", arg, err)
+		}
+		within = append(within, resolved)
+	}
+	dir := string(c.Dir)
+	if len(within) > 0 {
+		if dir = within[0]; !IsDir(dir) {
+			dir = filepath.Dir(dir)
+		}
+	}
+	repo, err := git.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	changed, err := repo.ChangedSince(ctx, ref)
+	var inputs []Input
+	for _, path := range changed {
+		wanted := len(within) == 0 || slices.ContainsFunc(within, func(p string) bool { return strings.HasPrefix(path+"/", p+"/") })
+		if ext := filepath.Ext(path); wanted && (ext == ".eb" || ext == ".patch") && !strings.Contains(path, "/__archive__/") {
+			inputs = append(inputs, Input{Path: path, Shown: c.Short(path), Named: true})
+		}
+	}
+	return inputs, err
+}

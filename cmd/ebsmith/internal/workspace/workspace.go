@@ -1,0 +1,163 @@
+// Package workspace is what surrounds the files of a call: their settings, facts and trees, and the ways
+// to sources and release indexes. It also holds the one writer of easyconfigs.
+package workspace
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ebsmith/ebsmith/checksum"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/solve"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+)
+
+// Call is what the caller says, which beats the settings. Its paths count from Dir.
+type Call struct {
+	Dir
+	Robot []string
+	Arch  string
+	Env   []string // each NAME=VALUE
+
+	Fetch    Fetch
+	Indexes  config.Indexes
+	Progress Progress
+}
+
+// Workspace is a call with its settings and its trees.
+type Workspace struct {
+	Call
+	Settings *config.Settings
+	Parse    easyconfig.Options
+	// Roots are the full paths of the trees proper. Without any, there is no tree.
+	Roots []string
+	// Tree searches the roots, and then the folders of the files that the call names. It is never nil.
+	Tree *tree.Tree
+	// Finder returns the one way to sources and to the network.
+	Finder func() *checksum.Finder
+
+	out string // the folder for results, unless each goes to its own in the checkout
+}
+
+// HowToGetATree ends a message that says that there is none.
+const HowToGetATree = "name one with --robot DIR, or run inside a clone of https://github.com/easybuilders/easybuild-easyconfigs"
+
+// Open looks around the first of the paths that exists, or else around the current folder.
+// A folder among the paths, and the folder of each file, count as available too.
+func (c Call) Open(paths ...string) (w *Workspace, err error) {
+	beside, anchor := c.rootsBeside(paths), string(c.Dir)
+	if len(beside) > 0 {
+		anchor = beside[0].Path
+	}
+	w = &Workspace{Call: c}
+	w.Finder = sync.OnceValue(w.newFinder)
+	if w.Settings, err = config.Find(anchor, os.ReadFile); err != nil {
+		return nil, err
+	}
+	if w.Parse, err = c.ParseOptions(w.Settings); err != nil {
+		return nil, err
+	}
+	if w.Roots, err = c.TreesFor(anchor, w.Settings); err != nil {
+		return nil, err
+	}
+	var roots []tree.Root
+	for _, dir := range w.Roots {
+		roots = append(roots, rootAt(dir, false))
+	}
+	for _, root := range beside {
+		if !slices.Contains(w.Roots, root.Path) && !w.isSoftwareFolder(root.Path) {
+			roots = append(roots, root)
+		}
+	}
+	w.Tree = tree.New(w.Parse, roots...)
+	return w, nil
+}
+
+func rootAt(dir string, flat bool) tree.Root {
+	return tree.Root{FS: disk(dir), Path: dir, Flat: flat}
+}
+
+func (c Call) rootsBeside(paths []string) []tree.Root {
+	var roots []tree.Root
+	seen := map[string]bool{}
+	for _, path := range c.FullAll(paths) {
+		info, err := os.Stat(path)
+		if err != nil {
+			continue
+		}
+		dir := filepath.Dir(path)
+		if info.IsDir() {
+			dir = treesAt([]string{path})[0]
+		}
+		if !seen[dir] {
+			seen[dir] = true
+			roots = append(roots, rootAt(dir, !info.IsDir()))
+		}
+	}
+	return roots
+}
+
+// isSoftwareFolder reports whether a tree has dir as its letter/Name folder.
+func (w *Workspace) isSoftwareFolder(dir string) bool {
+	root, ok := strings.CutSuffix(dir, "/"+easyconfig.Folder(filepath.Base(dir)))
+	return ok && slices.Contains(w.Roots, root)
+}
+
+// ParseOptions says how files are evaluated under some settings.
+func (c Call) ParseOptions(settings *config.Settings) (easyconfig.Options, error) {
+	options := easyconfig.Options{Facts: settings.Facts(), Arch: cmp.Or(c.Arch, settings.Arch), Env: map[string]string{}}
+	if options.Arch != "" && !slices.Contains(facts.Arches(), options.Arch) {
+		return options, fmt.Errorf("there is no CPU family %q; arch takes %s", options.Arch, strings.Join(facts.Arches(), ", "))
+	}
+	maps.Copy(options.Env, settings.Env)
+	for _, assignment := range c.Env {
+		name, value, ok := strings.Cut(assignment, "=")
+		if !ok || name == "" {
+			return options, fmt.Errorf("--env needs NAME=VALUE, not %q", assignment)
+		}
+		options.Env[name] = value
+	}
+	return options, nil
+}
+
+// WriteTo names the folder for results, whose files then count as available. Without one, results go to
+// their own folders inside a checkout, and elsewhere to the current one.
+func (w *Workspace) WriteTo(dir string) {
+	if dir != "" || w.Checkout() == "" {
+		w.out = w.Full(dir)
+		w.Tree = w.Tree.WithRoots(rootAt(w.out, true))
+	}
+}
+
+// Destination returns the full path that a new easyconfig gets.
+func (w *Workspace) Destination(file *easyconfig.File) string {
+	if w.out == "" {
+		return filepath.Join(w.Checkout(), easyconfig.Folder(file.Name()), file.FileName())
+	}
+	return filepath.Join(w.out, file.FileName())
+}
+
+// Out returns the folder for results that are no easyconfigs.
+func (w *Workspace) Out() string { return w.Full(w.out) }
+
+// Solver returns a new solver for the tree, with the rules and preferences of the settings.
+func (w *Workspace) Solver() (*solve.Solver, error) {
+	rules, err := w.Settings.CompatRules()
+	return &solve.Solver{Tree: w.Tree, Rules: rules, Prefer: w.Settings.Bump.Prefer, Successors: w.Settings.Bump.Successors}, err
+}
+
+// WithTreeAdvice adds how to get a tree to an error that may come from having none.
+func (w *Workspace) WithTreeAdvice(err error) error {
+	if err != nil && len(w.Roots) == 0 {
+		return fmt.Errorf("%w; no tree of easyconfigs was found: %s", err, HowToGetATree)
+	}
+	return err
+}
