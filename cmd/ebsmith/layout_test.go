@@ -35,7 +35,7 @@ var layers = []string{
 	"~/extension/resolve",
 	"~/extension",
 	"~/workspace ~/draft/carry",
-	"~/draft",
+	"~/draft ~/query",
 	"~/origin ~/pr",
 	"~/report",
 	"~/cli",

@@ -224,12 +224,9 @@ func (u *update) alternatives(pick solve.Pick) string {
 
 // buildsFor names the builds of a software at any level of a toolchain, the last by file name first.
 func (u *update) buildsFor(toolchain easyconfig.Toolchain, software string) []string {
-	levels, _ := u.tree.Hierarchy(toolchain)
 	var builds []string
-	for _, entry := range slices.Backward(u.tree.Entries(software)) {
-		if file, err := entry.Load(); err == nil && slices.Contains(levels, file.Toolchain()) {
-			builds = append(builds, software+" "+file.Version()+file.Suffix())
-		}
+	for _, file := range slices.Backward(u.tree.Builds(software, toolchain)) {
+		builds = append(builds, software+" "+file.Version()+file.Suffix())
 	}
 	return builds
 }

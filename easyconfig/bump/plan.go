@@ -106,14 +106,11 @@ func (p *planner) existing(item Item) (newest *easyconfig.File) {
 	if !item.Reuse || err != nil {
 		return nil
 	}
-	levels, _ := p.solver.Tree.Hierarchy(target)
 	breaksPin := func(dep easyconfig.Dependency) bool {
 		return item.Request.versionOf(dep.Name) != "" && item.Request.versionOf(dep.Name) != dep.Version || slices.Contains(item.Request.Drop, dep.Name)
 	}
-	for _, entry := range p.solver.Tree.Entries(item.Base.Name()) {
-		file, err := entry.Load()
-		if err != nil || !slices.Contains(levels, file.Toolchain()) || !solve.SameVariant(file.Suffix(), item.Base.Suffix()) ||
-			slices.ContainsFunc(file.Dependencies(), breaksPin) {
+	for _, file := range p.solver.Tree.Builds(item.Base.Name(), target) {
+		if !solve.SameVariant(file.Suffix(), item.Base.Suffix()) || slices.ContainsFunc(file.Dependencies(), breaksPin) {
 			continue
 		}
 		if file.Spec().Version == item.Base.Spec().Version && (file.Suffix() == item.Base.Suffix() || target != item.Base.Toolchain()) {

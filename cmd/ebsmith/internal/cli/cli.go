@@ -33,6 +33,9 @@ type commands struct {
 	Rules      rulesCmd      `cmd:"" help:"List the lint rules, or explain one."`
 	Diff       diffCmd       `cmd:"" help:"Compare with the nearest easyconfig of the same software."`
 	Show       showCmd       `cmd:"" help:"Print what an easyconfig means."`
+	List       listCmd       `cmd:"" help:"List the easyconfigs of some software, or of a generation."`
+	Deps       depsCmd       `cmd:"" help:"List all that an easyconfig needs, or why it needs something."`
+	Users      usersCmd      `cmd:"" help:"List the easyconfigs that need a file or a software."`
 	Outdated   outdatedCmd   `cmd:"" help:"List software and extensions that have a newer release."`
 	PR         prCmd         `cmd:"" name:"pr" help:"Report on a pull request."`
 	Completion completionCmd `cmd:"" help:"Print the script that completes commands, names and toolchains in a shell."`

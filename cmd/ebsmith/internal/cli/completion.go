@@ -156,7 +156,17 @@ func (s *session) valuesFor(value *kong.Value, word string) []string {
 			ids = append(ids, rule.ID)
 		}
 		return ids
-	case "file-or-name", "dep", "build-dep", "drop-dep":
+	case "generation", "lacking-in":
+		return w.Tree.Generations()
+	case "easyconfig":
+		return fileWords(w.Tree, word)
+	case "file-or-name":
+		names := w.Tree.Names()
+		if slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, word) }) {
+			return names
+		}
+		return fileWords(w.Tree, word)
+	case "software", "why", "dep", "build-dep", "drop-dep":
 		if software, _, ok := strings.Cut(word, "="); ok {
 			return versionWords(w.Tree, software)
 		}
@@ -170,6 +180,16 @@ func toolchainWords(t *tree.Tree) []string {
 	for _, name := range t.Options().Facts.ToolchainNames() {
 		for _, toolchain := range t.Toolchains(name) {
 			words = append(words, toolchain.String())
+		}
+	}
+	return words
+}
+
+// fileWords waits for a first letter, so that the shell offers the current folder until then.
+func fileWords(t *tree.Tree, word string) (words []string) {
+	for _, entry := range t.All() {
+		if word != "" {
+			words = append(words, entry.FileName)
 		}
 	}
 	return words

@@ -101,7 +101,7 @@ func (c *outdatedCmd) print(s *session, w *workspace.Workspace, statuses []exten
 		}
 	}
 	if c.Format == "json" {
-		err = s.printJSON(rows)
+		err = report.JSON(s.stdout, rows)
 	} else if len(rows) > 0 {
 		table := [][]string{{"NAME", "CURRENT", "LATEST", "FROM", "FILE"}}
 		for _, row := range rows {

@@ -48,7 +48,7 @@ func (s *session) carryOut(w *workspace.Workspace, origin firstDrafts, output ou
 
 func (s *session) printPlan(plan report.Plan, format string) error {
 	if format == "json" {
-		return s.printJSON(plan)
+		return report.JSON(s.stdout, plan)
 	}
 	for _, file := range plan.Files {
 		if err := report.Diff(s.stdout.forDiffs(), file.Diff, s.stdout.screen()); err != nil {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -72,14 +71,6 @@ func (s *session) skip(err error) error {
 	s.report(err)
 	s.leaveOpen()
 	return nil
-}
-
-// printJSON writes one indented value to standard output.
-func (s *session) printJSON(value any) error {
-	encoder := json.NewEncoder(s.stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }
 
 // write hands changes to the one writer.

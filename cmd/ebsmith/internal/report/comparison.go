@@ -90,15 +90,5 @@ func comparisonRecords(comparisons []pr.Comparison, name Namer, summaryOnly bool
 
 // ComparisonsJSON writes one array, with an object for each comparison.
 func ComparisonsJSON(w io.Writer, comparisons []pr.Comparison, name Namer, summaryOnly bool) error {
-	return inertJSON(w, comparisonRecords(comparisons, name, summaryOnly))
-}
-
-// inertJSON writes a value in which a workflow's runner finds no command.
-func inertJSON[T any](w io.Writer, value T) error {
-	var out strings.Builder
-	if err := indentedJSON(&out).Encode(value); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, strings.ReplaceAll(out.String(), "##[", `##\u005b`))
-	return err
+	return JSON(w, comparisonRecords(comparisons, name, summaryOnly))
 }

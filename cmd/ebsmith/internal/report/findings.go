@@ -3,7 +3,6 @@ package report
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -118,14 +117,7 @@ func FindingsJSON(w io.Writer, findings []lint.Finding) error {
 	for i, f := range findings {
 		records[i] = record{f.File, f.Start.Line, f.Start.Column, f.Rule, f.Severity, f.Message}
 	}
-	return indentedJSON(w).Encode(records)
-}
-
-func indentedJSON(w io.Writer) *json.Encoder {
-	enc := json.NewEncoder(w)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", "  ")
-	return enc
+	return JSON(w, records)
 }
 
 // Tally words the number of findings of each severity, as in "2 errors, 1 warning".

@@ -36,7 +36,7 @@ func RulesJSON(w io.Writer, rules []lint.Rule) error {
 	for i, r := range rules {
 		records[i] = record{r.ID, r.Severity, r.Scope, r.Site, r.Finds, r.Why, r.Fix}
 	}
-	return indentedJSON(w).Encode(records)
+	return JSON(w, records)
 }
 
 // ruleTraits gives a rule's severity and scope, whether the site preset keeps it, and whether it has a fix.

@@ -238,7 +238,7 @@ func ReviewJSON(w io.Writer, r *pr.Review, comment string, name Namer) error {
 			files[i].Findings = append(files[i].Findings, finding{found.Start.Line, found.Start.Column, found.Rule, found.Severity, found.Message})
 		}
 	}
-	return inertJSON(w, struct {
+	return JSON(w, struct {
 		Labels  []string `json:"labels"`
 		Comment string   `json:"comment"`
 		Files   []file   `json:"files"`

@@ -96,7 +96,7 @@ func FindingsSARIF(w io.Writer, findings []lint.Finding, version string) error {
 	for i, f := range findings {
 		run.Results[i] = sarifResultOf(f, slices.IndexFunc(rules, func(r lint.Rule) bool { return r.ID == f.Rule }))
 	}
-	return indentedJSON(w).Encode(sarifLog{
+	return JSON(w, sarifLog{
 		Schema:  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		Version: "2.1.0",
 		Runs:    []sarifRun{run},

@@ -59,4 +59,4 @@ func StatusMarkdown(w io.Writer, reports []testreport.Report) error {
 }
 
 // StatusJSON writes test reports as one array.
-func StatusJSON(w io.Writer, reports []testreport.Report) error { return inertJSON(w, reports) }
+func StatusJSON(w io.Writer, reports []testreport.Report) error { return JSON(w, reports) }

@@ -2,6 +2,7 @@
 package words
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,4 +36,12 @@ func Rules(findings []lint.Finding) string {
 		}
 	}
 	return strings.Join(ids, ", ")
+}
+
+// Some lists the first few names, and counts the others.
+func Some(names []string, most int) string {
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -16,4 +17,12 @@ func Table(w io.Writer, rows [][]string) error {
 		fmt.Fprintln(table, text.Printable(strings.Join(row, "\t")))
 	}
 	return table.Flush()
+}
+
+// JSON writes one indented value.
+func JSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }
