@@ -116,7 +116,7 @@ func (c *prStatusCmd) Run(s *session) error {
 	}
 	switch reports = testreport.Latest(reports); {
 	case c.Format == "json":
-		return report.StatusJSON(s.stdout, reports)
+		return report.JSON(s.stdout, reports)
 	case len(reports) == 0:
 		s.note("%s has no test reports", pull)
 		return nil

@@ -103,19 +103,27 @@ func (s Screen) details(w io.Writer, f lint.Finding) {
 	fmt.Fprintln(w)
 }
 
+type findingRecord struct {
+	Line     int           `json:"line"`
+	Column   int           `json:"column"`
+	Rule     string        `json:"rule"`
+	Severity lint.Severity `json:"severity"`
+	Message  string        `json:"message"`
+}
+
+func recordOf(f lint.Finding) findingRecord {
+	return findingRecord{f.Start.Line, f.Start.Column, f.Rule, f.Severity, f.Message}
+}
+
 // FindingsJSON writes the findings as one array.
 func FindingsJSON(w io.Writer, findings []lint.Finding) error {
 	type record struct {
-		File     string        `json:"file"`
-		Line     int           `json:"line"`
-		Column   int           `json:"column"`
-		Rule     string        `json:"rule"`
-		Severity lint.Severity `json:"severity"`
-		Message  string        `json:"message"`
+		File string `json:"file"`
+		findingRecord
 	}
 	records := make([]record, len(findings))
 	for i, f := range findings {
-		records[i] = record{f.File, f.Start.Line, f.Start.Column, f.Rule, f.Severity, f.Message}
+		records[i] = record{f.File, recordOf(f)}
 	}
 	return JSON(w, records)
 }

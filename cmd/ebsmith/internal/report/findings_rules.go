@@ -6,19 +6,27 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
 // RuleList writes one line a rule.
 func RuleList(w io.Writer, rules []lint.Rule) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "RULE\tSEVERITY\tSCOPE\tSITE\tFIX\tFINDS")
+	rows := [][]string{{"RULE", "SEVERITY", "SCOPE", "SITE", "FIX", "FINDS"}}
 	for _, r := range rules {
-		fmt.Fprintln(table, r.ID+"\t"+strings.Join(ruleTraits(r), "\t")+"\t"+ruleSummary(r))
+		site, fix := "-", "-"
+		if r.Site {
+			site = "yes"
+		}
+		switch {
+		case r.OnRequest:
+			fix = "on request"
+		case r.Fix != "":
+			fix = "yes"
+		}
+		rows = append(rows, []string{r.ID, string(r.Severity), string(r.Scope), site, fix, ruleSummary(r)})
 	}
-	return table.Flush()
+	return Table(w, rows)
 }
 
 // RulesJSON writes the declarations as one array.
@@ -37,21 +45,6 @@ func RulesJSON(w io.Writer, rules []lint.Rule) error {
 		records[i] = record{r.ID, r.Severity, r.Scope, r.Site, r.Finds, r.Why, r.Fix}
 	}
 	return JSON(w, records)
-}
-
-// ruleTraits gives a rule's severity and scope, whether the site preset keeps it, and whether it has a fix.
-func ruleTraits(r lint.Rule) []string {
-	site, fix := "-", "-"
-	if r.Site {
-		site = "yes"
-	}
-	switch {
-	case r.OnRequest:
-		fix = "on request"
-	case r.Fix != "":
-		fix = "yes"
-	}
-	return []string{string(r.Severity), string(r.Scope), site, fix}
 }
 
 // ruleSummary is the first sentence of what a rule finds.

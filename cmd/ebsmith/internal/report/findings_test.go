@@ -11,6 +11,7 @@ import (
 	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/owenrumney/go-sarif/v2/sarif"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
@@ -88,20 +89,21 @@ func TestAnnotationsStayText(t *testing.T) {
 func TestSARIFResults(t *testing.T) {
 	var out strings.Builder
 	_ = FindingsSARIF(&out, realFindings(t), "v1")
-	var log sarifLog
+	var log sarif.Report
 	if err := json.Unmarshal([]byte(out.String()), &log); err != nil {
 		t.Fatal(err)
 	}
 	run := log.Runs[0]
 	hint, warning := run.Results[0], run.Results[1]
-	if hint.Level != "note" || run.Tool.Driver.Rules[hint.RuleIndex].ID != "plain-http" {
+	if *hint.Level != "note" || run.Tool.Driver.Rules[*hint.RuleIndex].ID != "plain-http" {
 		t.Errorf("the hint is %+v", hint)
 	}
-	if want := (sarifPlace{sarifArtifact{"a%20b.eb"}, sarifRegion{7, 1, 7, 8}}); warning.Locations[0].Physical != want {
-		t.Errorf("the warning is at %+v", warning.Locations[0])
+	const want = `{"artifactLocation":{"uri":"a%20b.eb"},"region":{"startLine":7,"startColumn":1,"endLine":7,"endColumn":8}}`
+	if place, _ := json.Marshal(warning.Locations[0].PhysicalLocation); string(place) != want {
+		t.Errorf("the warning is at %s", place)
 	}
-	cut := warning.Fixes[0].Changes[0].Replacements[0].Deleted
-	if got := unusedLocal[cut.Offset:][:cut.Length]; got != "local_é = 1\n" {
+	cut := warning.Fixes[0].ArtifactChanges[0].Replacements[0].DeletedRegion
+	if got := unusedLocal[*cut.ByteOffset:][:*cut.ByteLength]; got != "local_é = 1\n" {
 		t.Errorf("the fix deletes %q", got)
 	}
 }

@@ -218,24 +218,17 @@ func bullets(items []string, limit int) string {
 
 // ReviewJSON writes the labels, the comment and what is known of each file.
 func ReviewJSON(w io.Writer, r *pr.Review, comment string, name Namer) error {
-	type finding struct {
-		Line     int           `json:"line"`
-		Column   int           `json:"column"`
-		Rule     string        `json:"rule"`
-		Severity lint.Severity `json:"severity"`
-		Message  string        `json:"message"`
-	}
 	type file struct {
 		File        string             `json:"file"`
 		Status      pr.Status          `json:"status"`
 		Comparisons []comparisonRecord `json:"comparisons"`
-		Findings    []finding          `json:"findings"`
+		Findings    []findingRecord    `json:"findings"`
 	}
 	files := make([]file, len(r.Files))
 	for i, f := range r.Files {
-		files[i] = file{f.Path, f.Status, comparisonRecords(f.Comparisons, name, false), []finding{}}
+		files[i] = file{f.Path, f.Status, comparisonRecords(f.Comparisons, name, false), []findingRecord{}}
 		for _, found := range f.Findings {
-			files[i].Findings = append(files[i].Findings, finding{found.Start.Line, found.Start.Column, found.Rule, found.Severity, found.Message})
+			files[i].Findings = append(files[i].Findings, recordOf(found))
 		}
 	}
 	return JSON(w, struct {

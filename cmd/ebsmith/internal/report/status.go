@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr/testreport"
 )
@@ -37,12 +36,11 @@ func statusRow(r testreport.Report, quote func(string) string, linkTo func(strin
 
 // StatusText writes test reports as aligned columns.
 func StatusText(w io.Writer, reports []testreport.Report) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, strings.ToUpper(strings.Join(statusHeader(), "\t")))
+	rows := [][]string{{strings.ToUpper(strings.Join(statusHeader(), "\t"))}}
 	for _, r := range reports {
-		fmt.Fprintln(table, strings.Join(statusRow(r, inert, inert), "\t"))
+		rows = append(rows, statusRow(r, inert, inert))
 	}
-	return table.Flush()
+	return Table(w, rows)
 }
 
 // StatusMarkdown writes test reports as a table for a comment.
@@ -57,6 +55,3 @@ func StatusMarkdown(w io.Writer, reports []testreport.Report) error {
 	_, err := fmt.Fprintf(w, "| %s |\n", strings.Join(rows, " |\n| "))
 	return err
 }
-
-// StatusJSON writes test reports as one array.
-func StatusJSON(w io.Writer, reports []testreport.Report) error { return JSON(w, reports) }

@@ -8,7 +8,6 @@ package upstream
 import (
 	"cmp"
 	"errors"
-	"net/http"
 	"net/url"
 	"strings"
 	"time"
@@ -20,9 +19,6 @@ import (
 
 // ErrNotFound says that a service does not know what it was asked for.
 var ErrNotFound = errors.New("not found")
-
-// ErrRateLimit says that a service will not answer again soon.
-var ErrRateLimit = fetch.ErrRateLimit
 
 // Cause says why a look-up failed, in the same words for all that failed alike at one host.
 func Cause(err error) string {
@@ -62,10 +58,8 @@ type Options struct {
 	Revalidate bool
 	// Packages is the folder for R packages that had to be downloaded.
 	Packages string
-	// GitHub connects to the API at an address, sending its requests through a transport.
-	GitHub func(address string, transport http.RoundTripper) (Forge, error)
-	// GitLabToken is sent to the GitLab of Indexes, and to no other.
-	GitLabToken string
+	// The tokens are sent to the GitHub and the GitLab of Indexes, and to no other.
+	GitHubToken, GitLabToken string
 }
 
 // A Client asks the services. It is safe for concurrent use.

@@ -82,10 +82,10 @@ func TestSpentQuotaEndsTheRequestsToThatHost(t *testing.T) {
 			w.Header().Set("X-RateLimit-Reset", strconv.FormatInt(time.Now().Add(time.Hour).Unix(), 10))
 			w.WriteHeader(status)
 		})
-		if _, err := c.get(t.Context(), s.URL+"/a", nil); errors.Is(err, ErrRateLimit) != (status != http.StatusOK) {
+		if _, err := c.get(t.Context(), s.URL+"/a", nil); errors.Is(err, fetch.ErrRateLimit) != (status != http.StatusOK) {
 			t.Errorf("%d: got %v", status, err)
 		}
-		if _, err := c.get(t.Context(), s.URL+"/b", nil); !errors.Is(err, ErrRateLimit) || len(s.Requests()) != 1 {
+		if _, err := c.get(t.Context(), s.URL+"/b", nil); !errors.Is(err, fetch.ErrRateLimit) || len(s.Requests()) != 1 {
 			t.Errorf("%d: got %v after %v", status, err, s.Requests())
 		}
 		if _, err := c.get(t.Context(), other.URL+"/b", nil); err != nil {

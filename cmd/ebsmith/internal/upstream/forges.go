@@ -8,24 +8,17 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
 )
 
 // maxGitLabPages bounds the search for the tag in use. The newest tags come first.
 const maxGitLabPages = 10
 
-// A Forge lists what a GitHub repository, given as OWNER/NAME, has published.
-type Forge interface {
-	// Releases returns for the tag of each release whether it is final. It goes back at
-	// least as far as the given tag.
-	Releases(ctx context.Context, repository, until string) (map[string]bool, error)
-	// Tags returns the names of the tags, likewise.
-	Tags(ctx context.Context, repository, until string) ([]string, error)
-}
-
 // latestOnGitHub trusts releases to say what is a pre-release, and also reads the tags
 // where any tag has a source archive, since many projects announce only some releases.
 func (c *Client) latestOnGitHub(ctx context.Context, p Project) (string, error) {
-	forge, err := c.options.GitHub(c.indexes.GitHub, transport{c})
+	forge, err := github.NewReader(c.indexes.GitHub, c.options.GitHubToken, transport{c})
 	if err != nil {
 		return "", err
 	}

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/indextest"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 )
@@ -22,9 +21,7 @@ func options(t *testing.T, s *indextest.Server) Options {
 	return Options{
 		Indexes: Indexes{s.URL, s.URL, s.URL, s.URL, s.URL, s.URL, s.URL},
 		Cache:   t.TempDir(), Packages: t.TempDir(), GitLabToken: "lab-token",
-		GitHub: func(address string, through http.RoundTripper) (Forge, error) {
-			return github.NewReader(address, "hub-token", through)
-		},
+		GitHubToken: "hub-token",
 	}
 }
 

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 )
 
@@ -43,9 +41,7 @@ func (w *Workspace) indexOptions() (upstream.Options, error) {
 			GitLab:       address("GitLab", flags.GitLab, settings.GitLab),
 		},
 		GitLabToken: token("GITLAB_TOKEN", flags.GitLab, settings.GitLab),
-		GitHub: func(address string, transport http.RoundTripper) (upstream.Forge, error) {
-			return github.NewReader(address, token("GITHUB_TOKEN", cmp.Or(flags.GitHub, os.Getenv("GITHUB_API_URL")), settings.GitHub), transport)
-		},
+		GitHubToken: token("GITHUB_TOKEN", cmp.Or(flags.GitHub, os.Getenv("GITHUB_API_URL")), settings.GitHub),
 	}
 	if cache, err := os.UserCacheDir(); err == nil {
 		options.Cache = filepath.Join(cache, "ebsmith", "indexes")
@@ -74,7 +70,7 @@ func (w *Workspace) Releases(place fetch.Place) (*upstream.Client, error) {
 
 // RateAdvice ends the message of a look-up that a rate limit stopped, and is "" for any other error.
 func RateAdvice(err error) string {
-	if errors.Is(err, upstream.ErrRateLimit) {
+	if errors.Is(err, fetch.ErrRateLimit) {
 		return " (GITHUB_TOKEN and GITLAB_TOKEN raise the limits of those services)"
 	}
 	return ""
