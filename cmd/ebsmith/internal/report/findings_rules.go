@@ -14,17 +14,7 @@ import (
 func RuleList(w io.Writer, rules []lint.Rule) error {
 	rows := [][]string{{"RULE", "SEVERITY", "SCOPE", "SITE", "FIX", "FINDS"}}
 	for _, r := range rules {
-		site, fix := "-", "-"
-		if r.Site {
-			site = "yes"
-		}
-		switch {
-		case r.OnRequest:
-			fix = "on request"
-		case r.Fix != "":
-			fix = "yes"
-		}
-		rows = append(rows, []string{r.ID, string(r.Severity), string(r.Scope), site, fix, ruleSummary(r)})
+		rows = append(rows, slices.Concat([]string{r.ID}, ruleTraits(r), []string{ruleSummary(r)}))
 	}
 	return Table(w, rows)
 }
@@ -45,6 +35,21 @@ func RulesJSON(w io.Writer, rules []lint.Rule) error {
 		records[i] = record{r.ID, r.Severity, r.Scope, r.Site, r.Finds, r.Why, r.Fix}
 	}
 	return JSON(w, records)
+}
+
+// ruleTraits gives a rule's severity and scope, whether the site preset keeps it, and whether it has a fix.
+func ruleTraits(r lint.Rule) []string {
+	site, fix := "-", "-"
+	if r.Site {
+		site = "yes"
+	}
+	switch {
+	case r.OnRequest:
+		fix = "on request"
+	case r.Fix != "":
+		fix = "yes"
+	}
+	return []string{string(r.Severity), string(r.Scope), site, fix}
 }
 
 // ruleSummary is the first sentence of what a rule finds.
