@@ -31,7 +31,7 @@ func conventionAdvice() []Rule {
 }
 
 func checkGluedOptions(p *pass) {
-	var last map[string]*syntax.Node // by parameter, the literal that ends it so far
+	last := map[string]*syntax.Node{} // by parameter, the literal that ends it so far
 	for _, statement := range p.module.Body {
 		name := assignedName(statement)
 		if statement.Kind == syntax.If || statement.Kind == syntax.For {
@@ -47,9 +47,6 @@ func checkGluedOptions(p *pass) {
 			if token := p.module.Tokens[p.module.TokenAt(tail.Span.End)-1]; token.Kind == syntax.TokString {
 				f.fix("add the blank", text.Edit{Span: text.At(syntax.LiteralOf(p.src, token).Body.End), New: " "}).changing(name)
 			}
-		}
-		if last == nil {
-			last = map[string]*syntax.Node{}
 		}
 		last[name] = outerLiteral(statement.Last(), false)
 	}

@@ -40,17 +40,14 @@ func checkDefaultRestated(p *pass) {
 	if easyblock == nil {
 		return
 	}
-	var mentions map[string]int
 	for name, value := range p.file.Params() {
 		usual := p.facts().CanonicalParameter(name)
 		if !value.IsLiteral() || value.Site() != value.Span() || !p.isDefault(usual, value) || slices.Contains(easyblock.Mandatory(), usual) {
 			continue
 		}
-		if mentions == nil {
-			mentions = p.nameMentions()
-		}
 		// Any other mention reads it or sets it differently, and one in a branch marks a case.
-		if key := p.file.ParamKey(usual).Span(); mentions[name] == 1 && p.module.Path(key)[0].Kind == syntax.Assign {
+		mentions, _ := p.mentions(name)
+		if key := p.paramSpan(usual); len(mentions) == 1 && p.module.Path(key)[0].Kind == syntax.Assign {
 			f := p.report(key, "%s = %s is the default of %s; remove it", name, value, easyblock.Name)
 			p.offer(f, "remove "+name, func() ([]text.Edit, error) { return p.file.RemoveParam(usual) }).changing(name)
 		}

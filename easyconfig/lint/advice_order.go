@@ -13,7 +13,7 @@ func orderAdvice() []Rule {
 	const urls, sources = "source_urls = ['https://example.org']\n", "sources = [SOURCE_TAR_GZ]\n"
 	return []Rule{{
 		ID: "param-order", Severity: Hint, Scope: ScopeTree, needs: needsValues, check: checkParamOrder,
-		Finds: "Parameters out of the usual order. That is `" + strings.Join(usualOrder(), "`, `") + "`, with `moduleclass` last of all.",
+		Finds: "Parameters out of the usual order. That is `" + strings.Join(usualOrder, "`, `") + "`, with `moduleclass` last of all.",
 		Why:   "Readers and diffs find their way faster when all files have one order.",
 		Fix:   "Moves the parameter with its comments, unless a variable would be read too early.",
 		Bad:   Example{Text: sources + urls},
@@ -21,17 +21,15 @@ func orderAdvice() []Rule {
 	}}
 }
 
-func usualOrder() []string {
-	return []string{
-		"easyblock", "name", "version", "versionsuffix", "homepage", "description", "toolchain", "toolchainopts",
-		"source_urls", "sources", "patches", "checksums", "builddependencies", "dependencies", "exts_list",
-		"sanity_check_paths", "sanity_check_commands",
-	}
+var usualOrder = []string{
+	"easyblock", "name", "version", "versionsuffix", "homepage", "description", "toolchain", "toolchainopts",
+	"source_urls", "sources", "patches", "checksums", "builddependencies", "dependencies", "exts_list",
+	"sanity_check_paths", "sanity_check_commands",
 }
 
 // rankOf returns the place in the usual order of what a top-level statement assigns, or -1.
 func (p *pass) rankOf(statement int) int {
-	return slices.Index(usualOrder(), p.facts().CanonicalParameter(assignedName(p.module.Body[statement])))
+	return slices.Index(usualOrder, p.facts().CanonicalParameter(assignedName(p.module.Body[statement])))
 }
 
 // checkParamOrder reports only the first parameter out of place, as each move changes what is left.

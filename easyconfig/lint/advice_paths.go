@@ -99,11 +99,9 @@ func checkSanityCommand(p *pass) {
 	if easyblock := p.file.Easyblock(); easyblock == nil || !easyblock.Generic || p.file.Param("sanity_check_commands").Truth() {
 		return
 	}
-	for v := range p.file.Param("sanity_check_paths").Get("files").Strings() {
-		if program, ok := strings.CutPrefix(v.Text(), "bin/"); ok {
-			p.report(p.file.ParamKey("sanity_check_paths").Span(),
-				"nothing runs %s; add sanity_check_commands, such as a call with --help", p.file.Resolve(program))
-			return
-		}
+	file := firstString(p.file.Param("sanity_check_paths").Get("files"), func(s string) bool { return strings.HasPrefix(s, "bin/") })
+	if file.Exists() {
+		p.report(p.paramSpan("sanity_check_paths"),
+			"nothing runs %s; add sanity_check_commands, such as a call with --help", p.file.Resolve(strings.TrimPrefix(file.Text(), "bin/")))
 	}
 }

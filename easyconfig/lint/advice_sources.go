@@ -160,10 +160,7 @@ func checkHardcodedVersion(p *pass) {
 				continue
 			}
 			seen[v.Span()] = true
-			var edits []text.Edit
-			for _, span := range wholeVersionsIn(p.src, v.Span(), version) {
-				edits = append(edits, text.Edit{Span: span, New: "%(version)s"})
-			}
+			edits := versionTemplating(p.src, v.Span(), version)
 			if len(edits) == 0 {
 				continue
 			}
@@ -175,17 +172,17 @@ func checkHardcodedVersion(p *pass) {
 	}
 }
 
-// wholeVersionsIn finds a version in a span, but not as part of a longer number: 1.0 is not in 11.0 or 1.0.2.
-func wholeVersionsIn(src string, within text.Span, version string) []text.Span {
+// versionTemplating writes %(version)s for a version in a span, but not for part of a longer number: 1.0 is not in 11.0 or 1.0.2.
+func versionTemplating(src string, within text.Span, version string) []text.Edit {
 	digit := func(i int) bool { return i >= within.Start && i < within.End && src[i] >= '0' && src[i] <= '9' }
-	var spans []text.Span
+	var edits []text.Edit
 	for found := range occurrences(within.Of(src), version) {
 		at, end := within.Start+found.Start, within.Start+found.End
 		if !digit(at-1) && !digit(end) && (!digit(at-2) || src[at-1] != '.') && (!digit(end+1) || src[end] != '.') {
-			spans = append(spans, text.Span{Start: at, End: end})
+			edits = append(edits, text.Edit{Span: text.Span{Start: at, End: end}, New: "%(version)s"})
 		}
 	}
-	return spans
+	return edits
 }
 
 func checkPatchHeader(p *pass) {

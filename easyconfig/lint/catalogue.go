@@ -23,12 +23,8 @@ var (
 // to it and Go would see an initialisation cycle.
 func catalogue() *ruleTable {
 	tableOnce.Do(func() {
-		style := styleRules()
-		for i := range style {
-			style[i].style = true
-		}
 		table.rules = slices.Concat(
-			loadRules(), style, fileRules(), graphRules(), adviceRules(), suppressionRules())
+			loadRules(), styleRules(), fileRules(), graphRules(), adviceRules(), suppressionRules())
 		table.index = make(map[string]int, len(table.rules))
 		for i, r := range table.rules {
 			table.index[r.ID] = i
@@ -56,8 +52,9 @@ func loadRules() []Rule {
 	return slices.Concat(
 		[]Rule{undefinedNameRule()},
 		unreadableRules(),
+		classRules(),
 		[]Rule{
-			unknownEasyblockRule(), unknownToolchainRule(), unknownParamRule(), wrongTypeRule(), invalidValueRule(),
+			unknownParamRule(), wrongTypeRule(), invalidValueRule(),
 			deprecatedRule(), missingMandatoryRule(), unresolvedTemplateRule(),
 		},
 	)

@@ -79,7 +79,7 @@ func checkBinutils(p *pass) {
 	if toolchain.Name != "GCCcore" {
 		return
 	}
-	if !slices.ContainsFunc([]string{"sources", "crates", "exts_list", "components"}, func(name string) bool { return p.file.Param(name).Truth() }) {
+	if !p.setsAny("sources", "crates", "exts_list", "components") {
 		if _, isBundle := p.file.Easyblock().Parameter("components"); !isBundle && p.file.Easyblock() != nil {
 			p.reportAs("gcccore-no-sources", p.paramSpan("sources", "toolchain"),
 				"there is nothing for %s to build with %s; add sources or extensions, or use the easyblock Bundle", p.file.EasyblockName(), toolchain)
@@ -179,11 +179,9 @@ func checkOpenSSL(p *pass) {
 		toolchain := p.file.Toolchain()
 		hasWrapper := listed(gccToolchains, toolchain.Name) && version.Compare(toolchain.Version, "10.3.0") > 0 ||
 			listed(yearToolchains, toolchain.Name) && version.Compare(toolchain.Version, "2021") >= 0
-		for name := range entry.Strings() {
-			if hasWrapper && (strings.Contains(name.Text(), "libssl") || strings.Contains(name.Text(), "openssl")) {
-				p.report(entry.Site(), "%s is required of the operating system; remove it, and depend on the OpenSSL wrapper of this generation", abridged(name))
-				break
-			}
+		name := firstString(entry, func(s string) bool { return strings.Contains(s, "libssl") || strings.Contains(s, "openssl") })
+		if hasWrapper && name.Exists() {
+			p.report(entry.Site(), "%s is required of the operating system; remove it, and depend on the OpenSSL wrapper of this generation", abridged(name))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func checkDump(p *pass) {
 	checkDumpedDependencies(p)
 	var spellings []templateSpelling
 	for name, value := range p.file.Params() {
-		if isWrittenAsItIs(name) {
+		if slices.Contains(writtenAsTheyAre, name) {
 			continue
 		}
 		for s := range value.Strings() {
@@ -46,14 +47,7 @@ func checkDump(p *pass) {
 }
 
 // hasLonePercent reports whether s has a % that starts no template.
-func hasLonePercent(s string) bool {
-	for sign := range occurrences(s, "%") {
-		if !strings.HasPrefix(s[sign.End:], "(") {
-			return true
-		}
-	}
-	return false
-}
+func hasLonePercent(s string) bool { return strings.Count(s, "%") > strings.Count(s, "%(") }
 
 // checkDumpedString reports the first text in s that does not survive being written as a template.
 func checkDumpedString(p *pass, param string, s easyconfig.Value, missing string, spellings []templateSpelling) {
@@ -61,7 +55,11 @@ func checkDumpedString(p *pass, param string, s easyconfig.Value, missing string
 		switch {
 		case t.name == param:
 		case missing != "" && t.occursIn(s.Text()):
-			t.report(p, s, missing)
+			advice := "write %(" + t.name + ")s for it"
+			if t.name == "rpath_enabled" { // the same text, but not the same meaning
+				advice = "spell it another way, or do without that template"
+			}
+			p.report(p.spanWithin(s, t.value), "%q is spelt out in a string with %%(%s)s, which upstream's tests cannot resolve; %s", t.value, missing, advice)
 			return
 		case t.followsPercentIn(s.Text()):
 			p.report(p.spanWithin(s, "%"+t.value), "EasyBuild writes %q back as %%(%s)s, which the %% before it turns into plain text; "+
@@ -71,14 +69,10 @@ func checkDumpedString(p *pass, param string, s easyconfig.Value, missing string
 	}
 }
 
-// isWrittenAsItIs tells the parameters in which EasyBuild puts no templates.
-func isWrittenAsItIs(param string) bool {
-	switch param {
-	case "description", "easyblock", "exts_default_options", "exts_list", "homepage", "multi_deps", "name", "toolchain", "version",
-		"dependencies", "builddependencies", "hiddendependencies":
-		return true
-	}
-	return false
+// writtenAsTheyAre are the parameters in which EasyBuild puts no templates.
+var writtenAsTheyAre = []string{
+	"description", "easyblock", "exts_default_options", "exts_list", "homepage", "multi_deps", "name", "toolchain", "version",
+	"dependencies", "builddependencies", "hiddendependencies",
 }
 
 func checkDumpedDependencies(p *pass) {
@@ -117,14 +111,6 @@ func (t templateSpelling) followsPercentIn(s string) bool {
 	return false
 }
 
-func (t templateSpelling) report(p *pass, s easyconfig.Value, missing string) {
-	advice := "write %(" + t.name + ")s for it"
-	if t.name == "rpath_enabled" { // the same text, but not the same meaning
-		advice = "spell it another way, or do without that template"
-	}
-	p.report(p.spanWithin(s, t.value), "%q is spelt out in a string with %%(%s)s, which upstream's tests cannot resolve; %s", t.value, missing, advice)
-}
-
 // templateSpellings returns the texts that EasyBuild replaces when it writes a file, in its order of preference.
 func (p *pass) templateSpellings() []templateSpelling {
 	var spellings []templateSpelling
@@ -140,10 +126,7 @@ func (p *pass) templateSpellings() []templateSpelling {
 		}
 	}
 	slices.SortStableFunc(spellings, func(a, b templateSpelling) int {
-		if len(a.value) != len(b.value) {
-			return len(b.value) - len(a.value)
-		}
-		return len(a.name) - len(b.name)
+		return cmp.Or(len(b.value)-len(a.value), len(a.name)-len(b.name))
 	})
 	return spellings
 }

@@ -82,7 +82,7 @@ func checkComponent(p *pass, bundle *facts.Easyblock, component easyconfig.Exten
 	case block.Is("Bundle") && !block.Is("Cargo"):
 		p.report(at, "the component %s cannot be a %s itself; list its parts as components instead", component.Name, class)
 	case !known:
-		p.report(at, "the component %s has the unknown easyblock %q%s", component.Name, class, p.easyblockAdvice(class))
+		p.report(at, "the component %s has the unknown easyblock %q%s", component.Name, class, p.classAdvice("easyblocks", class, p.easyblockNames))
 	default:
 		checkComponentOptions(p, component, bundle, block)
 	}
@@ -93,10 +93,7 @@ func (p *pass) componentEasyblock(component easyconfig.Extension) string {
 	if own, ok := p.facts().Easyblock(p.facts().EasyblockFor(component.Entry.Index(0).Text())); ok {
 		class = cmp.Or(class, own.Name)
 	}
-	if class == "" {
-		class = p.effective("default_easyblock").Text()
-	}
-	return className(class)
+	return className(cmp.Or(class, p.effective("default_easyblock").Text()))
 }
 
 // lookalikeEasyblock returns the easyblock whose name differs only in case from the one that a component

@@ -32,21 +32,17 @@ func extensionRules() []Rule {
 
 func checkDuplicateExtensions(p *pass) {
 	list := p.file.Param("exts_list")
-	if list.Len() < 2 {
-		return
-	}
-	position := make(map[string]int, list.Len())
-	for i, entry := range list.Items() {
+	firsts := make(map[string]easyconfig.Value, list.Len())
+	for _, entry := range list.Items() {
 		name := entry.Index(0).Or(entry)
 		if name.Kind() != easyconfig.String {
 			continue
 		}
-		earlier, seen := position[name.Text()]
+		first, seen := firsts[name.Text()]
 		if !seen {
-			position[name.Text()] = i
+			firsts[name.Text()] = entry
 			continue
 		}
-		first := list.Index(earlier)
 		finding := p.report(name.Site(), "%s is already in exts_list, on line %d; keep one of the two",
 			name.Text(), p.file.Lines().Position(first.Site().Start).Line)
 		// One piece of text may give both entries, as in a comprehension.

@@ -74,33 +74,33 @@ func checkCMakeLibDir(p *pass) {
 }
 
 func (o buildOption) check(p *pass) {
-	for options := range p.file.Param("configopts").Strings() {
-		if !strings.Contains(options.Text(), o.flag) || !regexp.MustCompile(o.flag+o.present).MatchString(options.Text()) {
-			continue
-		}
-		var places []text.Span
-		for start := range p.inStringLiterals(o.flag) {
-			places = append(places, text.Span{Start: start, End: start + len(o.flag)})
-		}
-		at := options.Site()
-		if i := slices.IndexFunc(places, func(place text.Span) bool { return p.assignedAt(place.Start) == "configopts" }); i >= 0 {
-			at = places[i]
-		} else if len(places) > 0 {
-			at = places[0]
-		}
-		if !p.file.Easyblock().Is(o.easyblock) {
-			p.report(at, "%s does not belong in configopts; use an easyblock that has the parameter %s, such as %s", o.flag, o.param, o.easyblock)
-			return
-		}
-		advice := "set " + o.param + " instead"
-		if o.implied != "" {
-			advice = "remove it, and set " + o.param + " if the value is not " + o.implied
-		}
-		finding := p.report(at, "the easyblock passes %s itself; %s", o.flag, advice)
-		if len(places) == 1 && strings.Count(options.Text(), o.flag) == 1 && p.file.Param("configopts").Kind() == easyconfig.String {
-			finding.fix("leave "+o.flag+" to the easyblock", o.move(p, at)...).changing("configopts", o.param)
-		}
+	options := firstString(p.file.Param("configopts"), func(s string) bool {
+		return strings.Contains(s, o.flag) && regexp.MustCompile(o.flag+o.present).MatchString(s)
+	})
+	if !options.Exists() {
 		return
+	}
+	var places []text.Span
+	for start := range p.inStringLiterals(o.flag) {
+		places = append(places, text.Span{Start: start, End: start + len(o.flag)})
+	}
+	at := options.Site()
+	if i := slices.IndexFunc(places, func(place text.Span) bool { return p.assignedAt(place.Start) == "configopts" }); i >= 0 {
+		at = places[i]
+	} else if len(places) > 0 {
+		at = places[0]
+	}
+	if !p.file.Easyblock().Is(o.easyblock) {
+		p.report(at, "%s does not belong in configopts; use an easyblock that has the parameter %s, such as %s", o.flag, o.param, o.easyblock)
+		return
+	}
+	advice := "set " + o.param + " instead"
+	if o.implied != "" {
+		advice = "remove it, and set " + o.param + " if the value is not " + o.implied
+	}
+	finding := p.report(at, "the easyblock passes %s itself; %s", o.flag, advice)
+	if len(places) == 1 && strings.Count(options.Text(), o.flag) == 1 && p.file.Param("configopts").Kind() == easyconfig.String {
+		finding.fix("leave "+o.flag+" to the easyblock", o.move(p, at)...).changing("configopts", o.param)
 	}
 }
 

@@ -80,22 +80,11 @@ func (p *pass) checkPatch(patch easyconfig.Source) {
 		if p.searchesTrees() {
 			folder += " or in a tree"
 		}
-		neighbours := func() []string { return p.patchesIn(path.Dir(patchPlace(p.path, patch))) }
+		neighbours := func() []string { return p.namesIn(path.Dir(patchPlace(p.path, patch)), ".patch") }
 		p.reportAs("patch-missing", at, "the patch %s is not %s%s", patch.Name, folder, p.suggestion(patch.Name, "; add it there, or correct its name", neighbours))
 	default:
 		p.reportAs("patch-missing", at, "the patch %s cannot be read: %v", patch.Name, err)
 	}
-}
-
-func (p *pass) patchesIn(folder string) []string {
-	entries, _ := fs.ReadDir(p.opts.FS, folder) // without the folder, there is nothing to suggest
-	var names []string
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), ".patch") {
-			names = append(names, entry.Name())
-		}
-	}
-	return names
 }
 
 // searchesTrees reports whether a patch may lie in another tree, where EasyBuild finds it and upstream's tests do not.

@@ -52,7 +52,7 @@ func checkFileName(p *pass) {
 	}
 	finding := p.report(p.misnamedPart(have).Site(), "the file is named %s, but its parameters make it %s; rename it, or correct them", have, want)
 	if isPlainName(want) {
-		finding.moveTo("rename it to "+want, beside(p.path, want))
+		finding.Fix = &Fix{Title: "rename it to " + want, path: beside(p.path, want)}
 	}
 }
 
@@ -104,7 +104,7 @@ func checkFileLocation(p *pass) {
 	if want := easyconfig.Folder(name); have != want {
 		finding := p.report(span, "the file lies in %s, but those of %s belong in %s; move it there", path.Join("easyconfigs", have), name, "easyconfigs/"+want)
 		if isPlainName(name) {
-			finding.moveTo("move it to "+want, path.Join(root, want, path.Base(p.path)))
+			finding.Fix = &Fix{Title: "move it to " + want, path: path.Join(root, want, path.Base(p.path))}
 		}
 	}
 }
@@ -125,5 +125,6 @@ func checkFileMode(p *pass) {
 	default:
 		return
 	}
-	p.report(text.Span{}, "the file has mode %o and so %s; run chmod 644 on it", info.Mode().Perm(), fault).chmod("set the mode to 644", 0o644)
+	finding := p.report(text.Span{}, "the file has mode %o and so %s; run chmod 644 on it", info.Mode().Perm(), fault)
+	finding.Fix = &Fix{Title: "set the mode to 644", mode: 0o644}
 }

@@ -284,11 +284,8 @@ func (p *pass) isolation(lineStart int, calls [][]int) []text.Edit {
 func (p *pass) paramsWith(part string) []string {
 	var names []string
 	for name, value := range p.file.Params() {
-		for s := range value.Strings() {
-			if strings.Contains(s.Text(), part) {
-				names = append(names, p.facts().CanonicalParameter(name))
-				break
-			}
+		if firstString(value, func(s string) bool { return strings.Contains(s, part) }).Exists() {
+			names = append(names, p.facts().CanonicalParameter(name))
 		}
 	}
 	return names

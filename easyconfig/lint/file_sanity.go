@@ -62,7 +62,7 @@ func checkSanityPresent(p *pass) {
 		p.file.Param("sanity_check_paths").Truth() || p.exempt("sanity-paths-missing") {
 		return
 	}
-	checksComponents := p.file.Param("sanity_check_components").Truth() || p.file.Param("sanity_check_all_components").Truth()
+	checksComponents := p.setsAny("sanity_check_components", "sanity_check_all_components")
 	if class == "Bundle" && (checksComponents || listed(bundlesWithoutFiles, p.file.Name())) {
 		return
 	}

@@ -38,10 +38,8 @@ func sourceRules() []Rule {
 }
 
 func checkDownloadable(p *pass) {
-	for _, name := range [...]string{"source_urls", "download_instructions", "crates", "channels"} {
-		if p.file.Param(name).Truth() {
-			return
-		}
+	if p.setsAny("source_urls", "download_instructions", "crates", "channels") {
+		return
 	}
 	// An unknown easyblock may have a default.
 	if p.file.Easyblock() == nil || p.exempt("no-download-source") || p.effective("source_urls").Truth() {

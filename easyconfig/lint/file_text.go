@@ -1,7 +1,9 @@
 package lint
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -88,18 +90,12 @@ func checkLineStarts(p *pass) {
 	}
 }
 
+var bracketedWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[[\w.[:^ascii:]-]+\]$`) })
+
 // blockMarker returns the text of a line that is only a word in square brackets.
 func blockMarker(line string) string {
-	if line = strings.TrimRight(line, " \t\r\n"); !strings.HasSuffix(line, "]") {
+	if !strings.HasSuffix(strings.TrimRight(line, " \t\r\n"), "]") {
 		return ""
 	}
-	if line = strings.TrimSpace(line); len(line) < 3 || line[0] != '[' {
-		return ""
-	}
-	for _, c := range []byte(line[1 : len(line)-1]) {
-		if !isWordByte(c) && c != '.' && c != '-' {
-			return ""
-		}
-	}
-	return line
+	return bracketedWord().FindString(strings.TrimSpace(line))
 }

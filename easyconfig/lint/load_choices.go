@@ -59,12 +59,8 @@ func (p *pass) checkStep(param string, step easyconfig.Value) {
 }
 
 func checkToolchainOptions(p *pass) {
-	options := p.file.Param("toolchainopts")
-	if options.Len() == 0 {
-		return
-	}
 	toolchain, known := p.facts().Toolchain(p.file.Toolchain().Name)
-	for key := range options.Entries() {
+	for key := range p.file.Param("toolchainopts").Entries() {
 		if known && !toolchain.HasOption(key.Text()) {
 			p.report(key.Site(), "the toolchain %s has no option %s%s", toolchain.Name, abridged(key), p.choiceAdvice(key.Text(), toolchain.Options()))
 		}

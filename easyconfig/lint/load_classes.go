@@ -7,8 +7,8 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
 
-func unknownEasyblockRule() Rule {
-	return Rule{
+func classRules() []Rule {
+	return []Rule{{
 		ID: "unknown-easyblock", Severity: Error, Scope: ScopeTree, Site: true,
 		Finds: "An `easyblock` that names no known class, or none for software that has no easyblock of its own. " +
 			"EasyBuild takes `easyblock` and `name` from the text of their lines, so neither can be computed.",
@@ -17,7 +17,15 @@ func unknownEasyblockRule() Rule {
 		Bad:   Example{Text: "easyblock = 'CmakeMake'\n"},
 		Good:  Example{Text: "easyblock = 'CMakeMake'\n"},
 		needs: needsValues, check: checkEasyblock,
-	}
+	}, {
+		ID: "unknown-toolchain", Severity: Error, Scope: ScopeTree, Site: true,
+		Finds: "A toolchain name that EasyBuild does not know, the former `dummy` among them.",
+		Why:   "EasyBuild cannot load the file. Declare a site's own toolchain under `[site.toolchains]` in `.ebsmith.toml`.",
+		Fix:   "Replaces the `dummy` toolchain by `SYSTEM`, its successor.",
+		Bad:   Example{Text: "toolchain = {'name': 'dummy', 'version': 'dummy'}\n"},
+		Good:  Example{Text: "toolchain = SYSTEM\n"},
+		needs: needsValues, check: checkToolchainName,
+	}}
 }
 
 func checkEasyblock(p *pass) {
@@ -34,7 +42,7 @@ func checkEasyblock(p *pass) {
 		p.report(span, "EasyBuild takes the easyblock from the text of this line, and %q names none; write the class as one plain string", written)
 		return
 	}
-	p.report(span, "unknown easyblock %q%s", written, p.easyblockAdvice(class))
+	p.report(span, "unknown easyblock %q%s", written, p.classAdvice("easyblocks", class, p.easyblockNames))
 }
 
 // className drops the module path that may stand before an easyblock's name.
@@ -50,15 +58,12 @@ func checkImpliedEasyblock(p *pass) {
 		class, name, howToDeclare("easyblocks", class))
 }
 
-func (p *pass) easyblockAdvice(class string) string {
-	return withDeclaration(p.suggestion(class, "", p.easyblockNames), "easyblocks", class)
-}
-
-func withDeclaration(suggestion, table, name string) string {
-	if suggestion == "" {
-		return "; " + howToDeclare(table, name)
+// classAdvice ends the message about an unknown easyblock or toolchain, which a site may declare in table.
+func (p *pass) classAdvice(table, name string, known func() []string) string {
+	if suggestion := p.suggestion(name, "", known); suggestion != "" {
+		return suggestion + " Otherwise, " + howToDeclare(table, name)
 	}
-	return suggestion + " Otherwise, " + howToDeclare(table, name)
+	return "; " + howToDeclare(table, name)
 }
 
 func howToDeclare(table, name string) string {
@@ -66,18 +71,6 @@ func howToDeclare(table, name string) string {
 		name = fmt.Sprintf("%q", name)
 	}
 	return fmt.Sprintf("declare your site's own as [site.%s.%s] in .ebsmith.toml", table, name)
-}
-
-func unknownToolchainRule() Rule {
-	return Rule{
-		ID: "unknown-toolchain", Severity: Error, Scope: ScopeTree, Site: true,
-		Finds: "A toolchain name that EasyBuild does not know, the former `dummy` among them.",
-		Why:   "EasyBuild cannot load the file. Declare a site's own toolchain under `[site.toolchains]` in `.ebsmith.toml`.",
-		Fix:   "Replaces the `dummy` toolchain by `SYSTEM`, its successor.",
-		Bad:   Example{Text: "toolchain = {'name': 'dummy', 'version': 'dummy'}\n"},
-		Good:  Example{Text: "toolchain = SYSTEM\n"},
-		needs: needsValues, check: checkToolchainName,
-	}
 }
 
 func checkToolchainName(p *pass) {
@@ -91,6 +84,5 @@ func checkToolchainName(p *pass) {
 			fix("write SYSTEM", ifPossible(p.file.Replace(toolchain, "SYSTEM"))...).changing("toolchain")
 		return
 	}
-	p.report(name.Site(), "unknown toolchain %q%s", name.Text(),
-		withDeclaration(p.suggestion(name.Text(), "", p.facts().ToolchainNames), "toolchains", name.Text()))
+	p.report(name.Site(), "unknown toolchain %q%s", name.Text(), p.classAdvice("toolchains", name.Text(), p.facts().ToolchainNames))
 }

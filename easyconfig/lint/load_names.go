@@ -31,21 +31,15 @@ func undefinedNameRule() Rule {
 const hostConstants = "ARCH HOME OS_NAME OS_TYPE OS_VERSION SYS_PYTHON_VERSION"
 
 // pythonBuiltins holds the names that Python itself provides.
-var pythonBuiltins = sync.OnceValue(func() map[string]bool {
-	names := map[string]bool{}
-	for name := range strings.FieldsSeq(hostConstants + `
-		True False None Ellipsis NotImplemented __builtins__ __debug__ __doc__ __import__ __name__
-		abs all any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex delattr dict
-		dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash help hex id
-		input int isinstance issubclass iter len list locals map max memoryview min next object oct open ord pow
-		print property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple
-		type vars zip ArithmeticError AssertionError AttributeError BaseException EnvironmentError Exception
-		FileNotFoundError IOError ImportError IndexError KeyError LookupError NameError NotImplementedError OSError
-		RuntimeError SystemExit TypeError ValueError`) {
-		names[name] = true
-	}
-	return names
-})
+var pythonBuiltins = strings.Fields(hostConstants + `
+	True False None Ellipsis NotImplemented __builtins__ __debug__ __doc__ __import__ __name__
+	abs all any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex delattr dict
+	dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash help hex id
+	input int isinstance issubclass iter len list locals map max memoryview min next object oct open ord pow
+	print property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple
+	type vars zip ArithmeticError AssertionError AttributeError BaseException EnvironmentError Exception
+	FileNotFoundError IOError ImportError IndexError KeyError LookupError NameError NotImplementedError OSError
+	RuntimeError SystemExit TypeError ValueError`)
 
 // nameMaps are reused from file to file, as making one costs more than filling it.
 var nameMaps = sync.Pool{New: func() any { return make(map[string]int, 32) }}
@@ -135,7 +129,7 @@ func (w *nameWalk) bind(change int, targets ...*syntax.Node) {
 }
 
 func (w *nameWalk) unbound(n *syntax.Node) {
-	if pythonBuiltins()[n.Text] {
+	if slices.Contains(pythonBuiltins, n.Text) {
 		return
 	}
 	if _, ok := w.facts().Constant(n.Text); ok {

@@ -136,13 +136,9 @@ func (c templateCheck) within(v easyconfig.Value, firstMissing func(string) stri
 	}
 }
 
-// isResolvedEarly tells the options of an extension that are read when its files are collected.
-func isResolvedEarly(option string) bool {
-	switch option {
-	case "source_urls", "sources", "source_tmpl", "checksums", "download_instructions", "patches", "postinstallpatches", "post_install_patches":
-		return true
-	}
-	return false
+// resolvedEarly are the options of an extension that are read when its files are collected.
+var resolvedEarly = []string{
+	"source_urls", "sources", "source_tmpl", "checksums", "download_instructions", "patches", "postinstallpatches", "post_install_patches",
 }
 
 func (c templateCheck) extensions() {
@@ -154,19 +150,17 @@ func (c templateCheck) extensions() {
 	}
 	// What has a value at top level has one in every extension, so most defaults need one look only.
 	var doubtful []string
+	lacksValue := func(s string) bool { return c.earlyTemplate(s) != "" }
 	for key, value := range c.file.Param("exts_default_options").Entries() {
-		for s := range value.Strings() {
-			if isResolvedEarly(key.Text()) && c.earlyTemplate(s.Text()) != "" {
-				doubtful = append(doubtful, key.Text())
-				break
-			}
+		if slices.Contains(resolvedEarly, key.Text()) && firstString(value, lacksValue).Exists() {
+			doubtful = append(doubtful, key.Text())
 		}
 	}
 	for _, ext := range c.file.Extensions() {
 		c.within(ext.Entry.Index(0), c.earlyTemplate)
 		c.within(ext.Entry.Index(1), c.earlyTemplate)
 		for key := range ext.Options.Entries() {
-			if isResolvedEarly(key.Text()) {
+			if slices.Contains(resolvedEarly, key.Text()) {
 				c.extensionOption(ext, key.Text())
 			}
 		}

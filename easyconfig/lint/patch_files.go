@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"strings"
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -68,4 +69,16 @@ func digest(fsys fs.FS, name string, size int64) (head, sum string, err error) {
 		return "", "", err
 	}
 	return head, hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+// namesIn returns the names in a folder that have an ending. An unreadable folder has none; it is reported with its patch.
+func (l *Linter) namesIn(folder, ending string) []string {
+	entries, _ := fs.ReadDir(l.opts.FS, folder)
+	var names []string
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ending) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
 }

@@ -116,11 +116,8 @@ func (l *Linter) patchUsers() []Target {
 // point to it with alt_location.
 func (l *Linter) mayUsePatchesIn(folder string) []string {
 	var paths []string
-	entries, _ := fs.ReadDir(l.opts.FS, folder) // an unreadable folder is reported with its patch
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), ".eb") {
-			paths = append(paths, path.Join(folder, entry.Name()))
-		}
+	for _, name := range l.namesIn(folder, ".eb") {
+		paths = append(paths, path.Join(folder, name))
 	}
 	software := path.Base(folder)
 	root, inTree := strings.CutSuffix(folder, easyconfig.Folder(software))

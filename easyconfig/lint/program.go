@@ -75,15 +75,3 @@ func (p *pass) mentions(name string) (spans []text.Span, isRead bool) {
 	})
 	return spans, len(spans) > targets
 }
-
-// nameMentions counts how often each name occurs in the code.
-func (p *pass) nameMentions() map[string]int {
-	mentions := map[string]int{}
-	syntax.Walk(p.module.Body, func(node *syntax.Node) bool {
-		if node.Kind == syntax.Name {
-			mentions[node.Text]++
-		}
-		return true
-	})
-	return mentions
-}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -17,6 +18,11 @@ func (p *pass) effective(name string) easyconfig.Value {
 		return value
 	}
 	return p.defaultOf(name)
+}
+
+// setsAny reports whether the file gives one of these parameters a true value.
+func (p *pass) setsAny(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return p.file.Param(name).Truth() })
 }
 
 type easyblockParam struct {
@@ -55,6 +61,16 @@ func itemsOf(list easyconfig.Value) []easyconfig.Value {
 		items[i] = item
 	}
 	return items
+}
+
+// firstString returns the first string within v that matches; it does not exist if none does.
+func firstString(v easyconfig.Value, matches func(string) bool) easyconfig.Value {
+	for s := range v.Strings() {
+		if matches(s.Text()) {
+			return s
+		}
+	}
+	return easyconfig.Value{}
 }
 
 func (p *pass) isParameter(name string, block *facts.Easyblock) bool {
