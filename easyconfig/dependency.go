@@ -1,6 +1,7 @@
 package easyconfig
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -120,14 +121,6 @@ func (f *File) pickForArch(version Value) Value {
 }
 
 // archKey gives the name that a CPU family has after "arch=".
-func archKey(arch string) string {
-	switch arch {
-	case "aarch64":
-		return "AArch64"
-	case "ppc64le":
-		return "POWER"
-	case "riscv64":
-		return "RISC-V-64"
-	}
-	return arch
-}
+func archKey(arch string) string { return cmp.Or(archKeys[arch], arch) }
+
+var archKeys = map[string]string{"aarch64": "AArch64", "ppc64le": "POWER", "riscv64": "RISC-V-64"}

@@ -208,13 +208,10 @@ func (d display) removeRun(first, last int, followsRemoval bool, left int) text.
 		return text.Edit{Span: text.Span{Start: text.LineStart(src, start), End: text.NextLine(src, end)}}
 	case last+1 < d.count():
 		return text.Edit{Span: text.Span{Start: start, End: d.item(last + 1).Start}}
-	case first == 0 || followsRemoval:
+	case first == 0, followsRemoval, strings.Contains(src[d.item(first-1).End:start], "#"): // keep the comment of the item before
 		return text.Edit{Span: text.Span{Start: start, End: end}}
 	}
 	edit := text.Edit{Span: text.Span{Start: d.item(first - 1).End, End: d.item(last).End}}
-	if strings.Contains(src[edit.Start:start], "#") { // keep the comment of the item before
-		return text.Edit{Span: text.Span{Start: start, End: end}}
-	}
 	if d.Kind == syntax.Tuple && left == 1 && !hasComma {
 		edit.New = ","
 	}

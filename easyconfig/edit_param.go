@@ -30,18 +30,18 @@ func (f *File) SetParam(name, code string) ([]text.Edit, error) {
 	if statement := f.lastStatement(groups[group][:position]); statement != nil {
 		return after(statement, "\n"), nil
 	}
-	if statement := f.firstStatement(groups[group][position+1:]); statement != nil {
+	if later := f.assignments(groups[group][position+1:]...); len(later) > 0 {
 		// Build dependencies have a paragraph of their own in nearly all of the real tree.
 		if name == Build.Param() {
-			return before(statement, "\n\n"), nil
+			return before(later[0], "\n\n"), nil
 		}
-		return before(statement, "\n"), nil
+		return before(later[0], "\n"), nil
 	}
 	if statement := f.lastStatement(slices.Concat(groups[:group]...)); statement != nil {
 		return after(statement, "\n\n"), nil
 	}
-	if statement := f.firstStatement(slices.Concat(groups[group:]...)); statement != nil {
-		return []text.Edit{{Span: text.At(text.LineStart(src, statement.Span.Start)), New: f.layOut(line+"\n\n", "")}}, nil
+	if later := f.assignments(slices.Concat(groups[group:]...)...); len(later) > 0 {
+		return []text.Edit{{Span: text.At(text.LineStart(src, later[0].Span.Start)), New: f.layOut(line+"\n\n", "")}}, nil
 	}
 	return []text.Edit{{Span: text.At(len(src)), New: f.layOut("\n"+line+"\n", "")}}, nil
 }
@@ -60,13 +60,6 @@ func (f *File) paramOrder(name string) (groups [][]string, group, position int) 
 	}
 	groups[len(first)] = []string{name}
 	return groups, len(first), 0
-}
-
-func (f *File) firstStatement(names []string) *syntax.Node {
-	if statements := f.assignments(names...); len(statements) > 0 {
-		return statements[0]
-	}
-	return nil
 }
 
 // lastStatement goes by the order of names, not of the file, as files stray from it.

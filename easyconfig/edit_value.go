@@ -58,9 +58,7 @@ func (f *File) setString(v *eval.Value, s string, depth int) ([]text.Edit, bool)
 		return nil, true
 	case origin.Kind == syntax.Number && strings.Trim(s, "0123456789") == "" && s != "" && s[0] != '0':
 		return []text.Edit{{Span: origin.Span, New: s}}, true
-	case origin.Kind == syntax.Number:
-		return []text.Edit{{Span: origin.Span, New: f.Quote(s)}}, true
-	case origin.Kind == syntax.String:
+	case origin.Kind == syntax.Number, origin.Kind == syntax.String:
 		if body, quote, plain := f.plainBody(origin); plain && quote != "" && eval.Escape(s, quote[0]) == s {
 			return []text.Edit{{Span: body, New: s}}, true
 		}

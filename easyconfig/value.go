@@ -1,6 +1,7 @@
 package easyconfig
 
 import (
+	"bytes"
 	"encoding/json"
 	"iter"
 	"math"
@@ -238,8 +239,5 @@ func (v Value) appendJSONString(out []byte) []byte {
 }
 
 func closeJSON(out []byte, bracket byte) []byte {
-	if out[len(out)-1] == ',' {
-		out = out[:len(out)-1]
-	}
-	return append(out, bracket)
+	return append(bytes.TrimSuffix(out, []byte(",")), bracket)
 }

@@ -10,6 +10,7 @@ package textdiff
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -62,11 +63,7 @@ func Distance(from, to string) int {
 
 // splitLines cuts text after each newline.
 func splitLines(text string) []string {
-	lines := strings.SplitAfter(text, "\n")
-	if last := len(lines) - 1; lines[last] == "" {
-		return lines[:last]
-	}
-	return lines
+	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
 }
 
 func writeHeader(out *strings.Builder, from, to string) {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -219,13 +220,8 @@ func (l layout) pad(sign, body string, defaultAlign byte) string {
 	if room <= 0 {
 		return sign + body
 	}
-	if l.fill == "" {
-		l.fill = " "
-	}
-	if l.align == 0 {
-		l.align = defaultAlign
-	}
-	switch l.align {
+	l.fill = cmp.Or(l.fill, " ")
+	switch cmp.Or(l.align, defaultAlign) {
 	case '<':
 		return sign + body + strings.Repeat(l.fill, room)
 	case '=':

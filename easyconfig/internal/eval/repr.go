@@ -94,19 +94,13 @@ func Escape(s string, quote byte) string {
 			out.WriteString(`\` + string(r))
 		case unicode.IsPrint(r):
 			out.WriteRune(r)
+		case r <= 0xff:
+			out.Write(fmt.Appendf(nil, `\x%02x`, r))
+		case r <= 0xffff:
+			out.Write(fmt.Appendf(nil, `\u%04x`, r))
 		default:
-			out.WriteString(escapeRune(r))
+			out.Write(fmt.Appendf(nil, `\U%08x`, r))
 		}
 	}
 	return out.String()
-}
-
-func escapeRune(r rune) string {
-	switch {
-	case r <= 0xff:
-		return fmt.Sprintf(`\x%02x`, r)
-	case r <= 0xffff:
-		return fmt.Sprintf(`\u%04x`, r)
-	}
-	return fmt.Sprintf(`\U%08x`, r)
 }

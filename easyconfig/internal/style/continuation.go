@@ -11,7 +11,7 @@ func (c *checker) checkContinuation(h head, complete bool) {
 		indent := c.indentOf(t)
 		last = c.brackets.judge(t, c.text(t), t.column, indent)
 		if last.code != "" && !c.statementWaived() {
-			c.report(last.code, t.start, t.start, "%s", continuationComplaint(last.code))
+			c.report(last.code, t.start, t.start, "%s", continuationComplaints[last.code])
 		}
 		c.brackets.beginRow(last, t.column, indent)
 		return 0
@@ -67,28 +67,19 @@ func (c *checker) checkBlending(h head, last verdict) bool {
 		code = "E129"
 	}
 	at := end.row + len(text.Indent(c.src, end.row))
-	c.report(code, at, at, "%s", continuationComplaint(code))
+	c.report(code, at, at, "%s", continuationComplaints[code])
 	return true
 }
 
-func continuationComplaint(code string) string {
-	switch code {
-	case "E121":
-		return "the line hangs by fewer than 4 blanks"
-	case "E122":
-		return "the line is not indented beyond the one that it continues"
-	case "E123":
-		return "the closing bracket is not under the start of the line that opens it"
-	case "E124":
-		return "the closing bracket is not under the first item"
-	case "E126":
-		return "the line hangs by more than 4 blanks"
-	case "E127":
-		return "the line begins to the right of the first item"
-	case "E128":
-		return "the line begins to the left of the first item"
-	case "E131":
-		return "the line is not aligned with the lines above it"
-	}
-	return "the line is indented like the block that follows"
+var continuationComplaints = map[string]string{
+	"E121": "the line hangs by fewer than 4 blanks",
+	"E122": "the line is not indented beyond the one that it continues",
+	"E123": "the closing bracket is not under the start of the line that opens it",
+	"E124": "the closing bracket is not under the first item",
+	"E125": "the line is indented like the block that follows",
+	"E126": "the line hangs by more than 4 blanks",
+	"E127": "the line begins to the right of the first item",
+	"E128": "the line begins to the left of the first item",
+	"E129": "the line is indented like the block that follows",
+	"E131": "the line is not aligned with the lines above it",
 }

@@ -2,6 +2,7 @@ package style
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -44,12 +45,7 @@ func (c *checker) checkImports() {
 		}
 	}
 	syntax.Walk(c.module.Body, s.visit)
-	var unused []*binding
-	for _, b := range s.bound {
-		if !b.used {
-			unused = append(unused, b)
-		}
-	}
+	unused := slices.DeleteFunc(slices.Collect(maps.Values(s.bound)), func(b *binding) bool { return b.used })
 	slices.SortFunc(unused, func(a, b *binding) int { return cmp.Compare(a.full, b.full) })
 	for _, b := range unused {
 		c.reportFlake8("F401", b.statement, "%s is imported but never used; remove it", quote(b.full))

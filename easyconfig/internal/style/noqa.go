@@ -125,3 +125,9 @@ func (c *checker) flake8Waives(code string, offset int) bool {
 func (c *checker) statementWaived() bool {
 	return anyBetween(c.noqa().inComments, c.tokens[0].start, c.tokens[len(c.tokens)-1].end)
 }
+
+// Waiver returns a test of whether "# noqa" silences flake8 about a code at an offset. It serves the
+// codes that are checked outside this package.
+func Waiver(module *syntax.Module) func(code string, offset int) bool {
+	return (&checker{module: module, src: module.Source}).flake8Waives
+}
