@@ -45,6 +45,6 @@ func (n *Node) Generation() string {
 // of [Graph.All]. It reads the whole tree, on all CPUs.
 func (g *Graph) Members(generation string) []*Node {
 	nodes := g.All()
-	parallel.Each(len(nodes), func(i int) { nodes[i].summary.read() })
+	parallel.Each(len(nodes), func(i int) { nodes[i].read() })
 	return slices.DeleteFunc(nodes, func(n *Node) bool { return n.Generation() != generation })
 }

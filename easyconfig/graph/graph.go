@@ -18,7 +18,6 @@ import (
 // Graph holds the dependencies of one tree, as far as they were asked for.
 type Graph struct {
 	tree        *tree.Tree
-	summaries   *cache[*tree.Entry, *summary] // shared by the graphs that For derives
 	nodes       cache[*tree.Entry, *Node]
 	providers   cache[request, *Node]
 	generations cache[easyconfig.Toolchain, string]
@@ -33,19 +32,9 @@ type request struct {
 	dependency unique.Handle[easyconfig.Spec]
 }
 
-// New reads nothing yet.
-func New(t *tree.Tree) *Graph {
-	return &Graph{tree: t, summaries: &cache[*tree.Entry, *summary]{}}
-}
-
-// For returns the graph of a tree that shares files with that of g, as one with more overlays does.
-// It reads none of those a second time. For g's own tree it returns g.
-func (g *Graph) For(t *tree.Tree) *Graph {
-	if t == g.tree {
-		return g
-	}
-	return &Graph{tree: t, summaries: g.summaries}
-}
+// New reads nothing yet. What another graph has read of an entry is not read again, so it is
+// cheap to make a new graph whenever a tree gets more overlays.
+func New(t *tree.Tree) *Graph { return &Graph{tree: t} }
 
 // Node returns the node of an entry, which is always the same one, or nil for a nil entry.
 func (g *Graph) Node(entry *tree.Entry) *Node {
@@ -53,8 +42,7 @@ func (g *Graph) Node(entry *tree.Entry) *Node {
 		return nil
 	}
 	return g.nodes.get(entry, func() *Node {
-		s := g.summaries.get(entry, func() *summary { return &summary{entry: entry} })
-		return &Node{graph: g, id: g.lastID.Add(1), path: entry.Path(), summary: s}
+		return &Node{graph: g, id: g.lastID.Add(1), path: entry.Path(), entry: entry, summary: summaryOf(entry)}
 	})
 }
 

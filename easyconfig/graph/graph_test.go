@@ -136,7 +136,7 @@ func TestFilesOutsideTheTree(t *testing.T) {
 	expect(t, graph.Closure(graph.All, f.NodeOf(draft)), "[Z/1 New/1]")
 	expect(t, graph.Closure(graph.All, f.node("A")), "[A/1]")
 
-	wider := f.For(f.tree.With(draft))
+	wider := graph.New(f.tree.With(draft))
 	expect(t, graph.Closure(graph.All, wider.Node(f.node("A").Entry())), "[Z/1 New/1 A/1]")
 	if wider.NodeOf(draft).Entry() == nil {
 		t.Error("an overlay does not have the tree's node")
@@ -153,4 +153,14 @@ func TestNoSyntaxTreeIsKept(t *testing.T) {
 		t.Error("the file is still in memory")
 	}
 	expect(t, f.node("App"), "App/1")
+}
+
+func TestGraphsShareWhatTheyRead(t *testing.T) {
+	file := parse("A 1")
+	fsys := fstest.MapFS{file.Path(): {Data: []byte(file.Source())}}
+	first := tree.New(easyconfig.Options{}, tree.Root{FS: fsys})
+	expect(t, graph.New(first).All(), "[A/1]")
+	clear(fsys)
+	runtime.GC()
+	expect(t, graph.New(first.With(parse("B 1"))).All(), "[B/1 A/1]")
 }

@@ -45,48 +45,12 @@ type Edge struct {
 // Spec returns what the file asks for. Its toolchain is zero unless the file names one for it.
 func (e *Edge) Spec() easyconfig.Spec { return e.spec.Value() }
 
-// summary is what a file says by itself, whatever tree it is in. Its strings went through
-// unique.Make, which copies them, so they don't keep the file's text alive.
-type summary struct {
-	entry   *tree.Entry
-	once    sync.Once
-	err     error
-	spec    easyconfig.Spec
-	wrapper bool
-	edges   []Edge // without their ends
-}
-
-func (s *summary) read() *summary {
-	s.once.Do(func() {
-		var file *easyconfig.File
-		if file, s.err = s.entry.Peek(); s.err == nil {
-			s.describe(file)
-		}
-	})
-	return s
-}
-
-func (s *summary) describe(file *easyconfig.File) {
-	deps := file.Dependencies()
-	s.spec, s.wrapper = unique.Make(file.Spec()).Value(), file.Param("easyblock").Text() == "ModuleRC"
-	s.edges = make([]Edge, 0, len(deps)+1)
-	if t := s.spec.Toolchain; !t.IsSystem() && !t.IsZero() {
-		own := easyconfig.Spec{Name: t.Name, Version: t.Version, Toolchain: easyconfig.System()}
-		s.edges = append(s.edges, Edge{Index: -1, Kind: Toolchain, spec: unique.Make(own)})
-	}
-	kinds := [...]Kind{easyconfig.Runtime: Runtime, easyconfig.Build: Build, easyconfig.Multi: Multi}
-	for i := range deps {
-		if dep := &deps[i]; !dep.External && dep.Role != easyconfig.Hidden {
-			s.edges = append(s.edges, Edge{Index: i, Kind: kinds[dep.Role], spec: unique.Make(dep.Spec)})
-		}
-	}
-}
-
 // Node is an easyconfig in a graph.
 type Node struct {
 	graph   *Graph
 	id      int32
 	path    string
+	entry   *tree.Entry
 	summary *summary
 	cycles  atomic.Int32 // see leadsToCycle
 
@@ -96,7 +60,7 @@ type Node struct {
 }
 
 // Entry returns the file's entry in the tree, or nil if it has none.
-func (n *Node) Entry() *tree.Entry { return n.summary.entry }
+func (n *Node) Entry() *tree.Entry { return n.entry }
 
 // Path returns the file's path.
 func (n *Node) Path() string { return n.path }
@@ -105,13 +69,13 @@ func (n *Node) Path() string { return n.path }
 func (n *Node) FileName() string { return path.Base(n.path) }
 
 // Err tells why the file cannot be read or evaluated. Such a node has a zero spec and no edges.
-func (n *Node) Err() error { return n.summary.read().err }
+func (n *Node) Err() error { return n.read().err }
 
 // Spec returns the build that the file describes.
-func (n *Node) Spec() easyconfig.Spec { return n.summary.read().spec }
+func (n *Node) Spec() easyconfig.Spec { return n.read().spec }
 
 // IsWrapper reports whether the module is only another name for its first dependency, as Java 17 is.
-func (n *Node) IsWrapper() bool { return n.summary.read().wrapper }
+func (n *Node) IsWrapper() bool { return n.read().wrapper }
 
 // String returns the module's name, or the file's if that cannot be read.
 func (n *Node) String() string {
@@ -129,7 +93,7 @@ func (n *Node) Edges() []Edge {
 }
 
 func (n *Node) resolve() {
-	g, s := n.graph, n.summary.read()
+	g, s := n.graph, n.read()
 	n.softwareID = g.softwareIDs.get(s.spec.Name, func() int32 { return g.lastID.Add(1) })
 	n.edges = slices.Clone(s.edges)
 	toolchain, forBuilding := unique.Make(s.spec.Toolchain), map[*Node]bool{}

@@ -45,7 +45,7 @@ func (u *Usage) Count(software string) map[easyconfig.Spec]int {
 			if u.files[i].Entry() != nil && !strings.Contains(sources[i], software+"'") && !strings.Contains(sources[i], software+`"`) {
 				return
 			}
-			s := u.files[i].summary.read()
+			s := u.files[i].read()
 			at := slices.IndexFunc(s.edges, func(e Edge) bool { return u.kinds.Includes(&e) && e.Spec().Name == software })
 			if at >= 0 && s.spec.Name != software {
 				asked[i] = s.edges[at].Spec()

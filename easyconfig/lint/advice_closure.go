@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -33,24 +34,28 @@ func closureAdvice() []Rule {
 	}}
 }
 
-// loadedWith returns the easyconfigs that the file's edges of a kind lead to, and all that those load,
+// loadedWith returns the easyconfigs that the file's edges of some kinds lead to, and all that those load,
 // nearest first. They are complete unless one is missing, unreadable or an external module.
-func (p *pass) loadedWith(kind edgeKind) (files []*easyconfig.File, complete bool) {
-	isWhole := func(n *node, file *easyconfig.File) bool {
-		return !slices.ContainsFunc(n.edges, func(e edge) bool { return e.to == nil }) &&
+func (p *pass) loadedWith(kinds graph.Kind) (files []*easyconfig.File, complete bool) {
+	isWhole := func(n *graph.Node, file *easyconfig.File) bool {
+		return !slices.ContainsFunc(n.Edges(), func(e graph.Edge) bool { return e.To == nil }) &&
 			!slices.ContainsFunc(file.Dependencies(), func(dep easyconfig.Dependency) bool { return dep.External })
 	}
 	w := p.graph.newWalk()
-	defer w.release()
-	w.start(p.node(), kind)
-	w.follow(edgeLoaded | edgeListed)
+	defer p.graph.release(w)
+	for _, e := range p.node().Edges() {
+		if kinds.Includes(&e) {
+			w.Add(&e)
+		}
+	}
+	w.Follow(graph.Loaded.Includes)
 	complete = isWhole(p.node(), p.file)
-	for _, s := range w.steps {
-		file, err := s.node.entry.Load()
+	for _, s := range w.Steps {
+		file, err := s.Node.Entry().Load()
 		if err == nil {
 			files = append(files, file)
 		}
-		complete = complete && err == nil && isWhole(s.node, file)
+		complete = complete && err == nil && isWhole(s.Node, file)
 	}
 	return files, complete
 }
@@ -83,7 +88,7 @@ func checkEBRoot(p *pass) {
 	if len(uses) == 0 {
 		return
 	}
-	loaded, complete := p.loadedWith(edgeAny)
+	loaded, complete := p.loadedWith(graph.All)
 	if !complete {
 		return
 	}
@@ -139,7 +144,7 @@ func checkExtProvided(p *pass) {
 			own[distributionKey(ext.Name, ext.Version)] = ext
 		}
 	}
-	loaded, _ := p.loadedWith(edgeListed)
+	loaded, _ := p.loadedWith(graph.Runtime)
 	for _, file := range loaded {
 		if !installsPython(file) && file.Name() != "Python" {
 			continue
@@ -164,11 +169,7 @@ func checkToolchainTooHigh(p *pass) {
 		return
 	}
 	for _, dep := range p.file.Dependencies() {
-		entry := p.tree.Resolve(toolchain, dep.Spec)
-		if entry == nil {
-			return
-		}
-		if file, err := entry.Load(); err != nil || hasMPI(file.Toolchain()) {
+		if n := p.graph.Node(p.tree.Resolve(toolchain, dep.Spec)); n == nil || n.Err() != nil || hasMPI(n.Spec().Toolchain) {
 			return
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
@@ -91,17 +93,6 @@ func (p *pass) offerRemoval(f *Finding, dep easyconfig.Dependency) {
 	}).changing(list)
 }
 
-// isBuildTool leaves out libtool and M4, which much software needs at run time.
-func isBuildTool(name string) bool {
-	switch name {
-	case "Autoconf", "Automake", "Autotools", "Bison", "CMake", "Doxygen", "flex", "flit", "hatchling", "help2man",
-		"maturin", "Meson", "meson-python", "Ninja", "PDM", "pkg-config", "pkgconf", "poetry", "scikit-build",
-		"scikit-build-core", "SCons", "setuptools-rust":
-		return true
-	}
-	return false
-}
-
 // extendsTool reports whether software is a plugin or a wrapper of a tool, going by the start of its name.
 func extendsTool(software, tool string) bool {
 	const stem = 5 // hatch-vcs for hatchling, pkgconfig for pkgconf
@@ -111,10 +102,10 @@ func extendsTool(software, tool string) bool {
 
 func checkBuildToolAtRuntime(p *pass) {
 	for _, dep := range p.file.Dependencies() {
-		if dep.Role != easyconfig.Runtime || !isBuildTool(dep.Name) {
+		if dep.Role != easyconfig.Runtime || !facts.IsBuildTool(dep.Name) {
 			continue
 		}
-		if isBuildTool(p.file.Name()) || p.file.EasyblockName() == "Bundle" && p.file.Param("components").Len() == 0 {
+		if facts.IsBuildTool(p.file.Name()) || p.file.EasyblockName() == "Bundle" && p.file.Param("components").Len() == 0 {
 			return
 		}
 		if !extendsTool(p.file.Name(), dep.Name) && !p.explained(dep.Entry) {
@@ -128,11 +119,9 @@ func checkPkgConfig(p *pass) {
 	if !ok || dep.External {
 		return
 	}
-	levels, _ := p.tree.Hierarchy(p.file.Toolchain())
 	newest := ""
-	for _, file := range p.graph.familyOf("pkgconf").files {
-		if file.Suffix() == "" && slices.Contains(levels, file.Toolchain()) &&
-			(newest == "" || version.Compare(file.Version(), newest) > 0) {
+	for _, file := range p.tree.Builds("pkgconf", p.file.Toolchain()) {
+		if file.Suffix() == "" && (newest == "" || version.Compare(file.Version(), newest) > 0) {
 			newest = file.Version()
 		}
 	}
@@ -156,7 +145,7 @@ func checkToolchainPart(p *pass) {
 	}
 	for _, dep := range p.file.Dependencies() {
 		candidate := dep.Name == "binutils" && dep.Role == easyconfig.Build ||
-			dep.Role <= easyconfig.Build && (dep.Name == "OpenMPI" || dep.Name == "FlexiBLAS" || dep.Name == "FFTW")
+			dep.Role <= easyconfig.Build && facts.IsToolchainLibrary(dep.Name)
 		if candidate && dep.Toolchain.IsZero() && p.toolchainBrings(dep) {
 			p.offerRemoval(p.report(dep.Entry.Site(), "%s %s is part of %s already; remove it", dep.Name, dep.Version, toolchain), dep)
 		}
@@ -166,13 +155,10 @@ func checkToolchainPart(p *pass) {
 func (p *pass) toolchainBrings(dep easyconfig.Dependency) bool {
 	levels, _ := p.tree.Hierarchy(p.file.Toolchain())
 	return slices.ContainsFunc(levels, func(level easyconfig.Toolchain) bool {
-		entry := p.tree.FindToolchain(level)
-		if entry == nil {
-			return false
-		}
-		file, err := entry.Load()
-		return err == nil && slices.ContainsFunc(file.Dependencies(), func(part easyconfig.Dependency) bool {
-			return part.Role == easyconfig.Runtime && part.Name == dep.Name && part.Version == dep.Version && part.Suffix == dep.Suffix
+		n := p.graph.Node(p.tree.FindToolchain(level))
+		return n != nil && slices.ContainsFunc(n.Edges(), func(e graph.Edge) bool {
+			part := e.Spec()
+			return e.Kind == graph.Runtime && part.Name == dep.Name && part.Version == dep.Version && part.Suffix == dep.Suffix
 		})
 	})
 }

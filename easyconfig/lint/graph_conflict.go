@@ -1,6 +1,6 @@
 package lint
 
-import "github.com/ebsmith/ebsmith/easyconfig"
+import "github.com/ebsmith/ebsmith/easyconfig/graph"
 
 func conflictRules() []Rule {
 	tree := map[string]string{
@@ -31,45 +31,46 @@ func conflictRules() []Rule {
 }
 
 func checkConflicts(p *pass) {
-	self := p.node()
-	w := self.graph.newWalk()
-	defer w.release()
-	var choices [][]*edge
-	for i := range self.edges {
-		e := &self.edges[i]
-		if e.dep == nil || e.dep.Role != easyconfig.Multi {
-			w.add(step{e.to, -1, e})
+	w := p.graph.newWalk()
+	defer p.graph.release(w)
+	var choices [][]*graph.Edge
+	for i, edges := 0, p.node().Edges(); i < len(edges); i++ {
+		e := &edges[i]
+		if e.Kind != graph.Multi {
+			w.Add(e)
 			continue
 		}
-		for len(choices) < e.dep.Iteration {
+		iteration := p.file.Dependencies()[e.Index].Iteration
+		for len(choices) < iteration {
 			choices = append(choices, nil)
 		}
-		choices[e.dep.Iteration-1] = append(choices[e.dep.Iteration-1], e)
+		choices[iteration-1] = append(choices[iteration-1], e)
 	}
-	w.follow(edgeLoaded)
+	// EasyBuild's conflict check takes a dependency that is in both lists for a build dependency.
+	w.Follow(func(e *graph.Edge) bool { return graph.Loaded.Includes(e) && !e.AlsoBuild })
 	reportConflicts(p, w, 0)
 	// Upstream compares a choice with the rest, but leaves out what the choice itself loads.
-	common := len(w.steps)
+	common := len(w.Steps)
 	for _, choice := range choices {
 		for _, e := range choice {
-			w.add(step{e.to, -1, e})
+			w.Add(e)
 		}
 		reportConflicts(p, w, common)
-		w.cut(common)
+		w.Truncate(common)
 	}
 }
 
 // reportConflicts reports the steps from the given one on that bring a second build of some software.
-func reportConflicts(p *pass, w *walk, from int) {
-	var faults blame
+func reportConflicts(p *pass, w *graph.Walk, from int) {
+	var faults faultsByEdge
 	rivals := map[int]int{}
-	for i := from; i < len(w.steps); i++ {
-		earlier := w.rivalOf(i)
+	for i := from; i < len(w.Steps); i++ {
+		earlier := earlierBuild(w, i)
 		if earlier < 0 {
 			continue
 		}
 		culprit, other := i, earlier
-		if faults.suspicion(w.steps[earlier]) > faults.suspicion(w.steps[i]) {
+		if faults.suspicion(w.Steps[earlier]) > faults.suspicion(w.Steps[i]) {
 			culprit, other = earlier, i
 		}
 		if _, known := rivals[culprit]; !known {
@@ -80,31 +81,29 @@ func reportConflicts(p *pass, w *walk, from int) {
 	for _, e := range faults.edges {
 		steps := faults.steps[e]
 		p.report(p.spanOf(e), "two builds of %s would be loaded: %s, and %s; choose versions that agree%s",
-			w.steps[steps[0]].node.spec.Name, w.chain(steps[0]), w.chain(rivals[steps[0]]), w.likewise(steps[1:]))
+			w.Steps[steps[0]].Node.Spec().Name, chainTo(w, steps[0]), chainTo(w, rivals[steps[0]]), likewise(w, steps[1:]))
 	}
 }
 
 // suspicion ranks the two sides of a conflict by which is the likelier thing to change.
-func (b *blame) suspicion(s step) int {
+func (f *faultsByEdge) suspicion(s graph.Step) int {
 	switch {
-	case s.first.dep == nil: // the toolchain
+	case s.First.Kind == graph.Toolchain:
 		return 0
-	case b.steps[s.first] != nil: // it is in another conflict too
+	case f.steps[s.First] != nil: // it is in another conflict too
 		return 3
-	case s.from < 0: // the file names this very build
+	case s.From < 0: // the file names this very build
 		return 2
 	}
 	return 1
 }
 
-// rivalOf returns the first step to another build of a step's software, if that comes before it, else -1.
-func (w *walk) rivalOf(i int) int {
-	n := w.steps[i].node
-	if n.software == nil || n.wrapper {
-		return -1
-	}
-	for earlier := w.stepOf(n.software.id); earlier < i; earlier++ {
-		if other := w.steps[earlier].node; other.software == n.software && !other.wrapper {
+// earlierBuild returns the first step to another build of a step's software, if that comes before it, else -1.
+func earlierBuild(w *graph.Walk, step int) int {
+	isModule := func(n *graph.Node) bool { return n.Err() == nil && !n.IsWrapper() }
+	n := w.Steps[step].Node
+	for earlier := w.FirstOfSoftware(step); earlier < step && isModule(n); earlier++ {
+		if other := w.Steps[earlier].Node; other.Spec().Name == n.Spec().Name && isModule(other) {
 			return earlier
 		}
 	}
@@ -113,45 +112,17 @@ func (w *walk) rivalOf(i int) int {
 
 func checkCycle(p *pass) {
 	self := p.node()
-	if !self.leadsToCycle(map[*node]bool{}) {
+	if !self.LeadsToCycle() {
 		return
 	}
-	w := self.graph.newWalk()
-	defer w.release()
-	w.start(self, edgeAny)
-	w.follow(edgeAny)
-	for i, s := range w.steps {
-		if s.node.fileName == self.fileName {
-			p.report(p.spanOf(s.first), "%s depends on itself: %s -> %s; drop one of these dependencies, or use another build for it",
-				self.spec.Name, self, w.chain(i))
+	w := p.graph.newWalk()
+	defer p.graph.release(w)
+	w.From(self, graph.All.Includes)
+	for i, s := range w.Steps {
+		if s.Node.FileName() == p.fileName() {
+			p.report(p.spanOf(s.First), "%s depends on itself: %s -> %s; drop one of these dependencies, or use another build for it",
+				self.Spec().Name, self, chainTo(w, i))
 			return
 		}
 	}
-}
-
-// What is known of the cycles that a node leads to.
-const (
-	cyclesUnknown = iota
-	cyclesNone
-	cyclesSome
-)
-
-// leadsToCycle reports whether any cycle can be reached from n. Each node keeps its answer,
-// so a whole tree costs one search.
-func (n *node) leadsToCycle(entered map[*node]bool) bool {
-	if known := n.cycles.Load(); known != cyclesUnknown {
-		return known == cyclesSome
-	}
-	if entered[n] {
-		return true
-	}
-	entered[n] = true
-	for _, e := range n.load().edges {
-		if e.to != nil && e.to.leadsToCycle(entered) {
-			n.cycles.Store(cyclesSome)
-			return true
-		}
-	}
-	n.cycles.Store(cyclesNone)
-	return false
 }

@@ -147,10 +147,12 @@ func (p *variantPolicy) clashing(used usage) []variant {
 	left := slices.DeleteFunc(slices.Clone(all), func(v variant) bool {
 		return slices.ContainsFunc(all, func(wrapper variant) bool { return p.wraps(wrapper, v) })
 	})
-	// Those that may take the last variant act as one step, so they run on after the first of them.
+	// Exceptions apply only while several variants are left. Upstream applies all EvenLast exceptions
+	// in one step, so once the first of them has applied, the rest do too, however few variants remain.
 	emptying := false
 	for _, e := range p.exceptions {
-		if emptying = e.EvenLast && (emptying || len(left) > 1); emptying || len(left) > 1 {
+		emptying = e.EvenLast && (emptying || len(left) > 1)
+		if emptying || len(left) > 1 {
 			left = e.setAside(left, used)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
@@ -25,34 +26,11 @@ const (
 	firstUnlistedYear = "2026" // later generations are looked up in the tree
 )
 
-// listedGeneration returns the generation of a compiler, as far as upstream's table goes.
-func listedGeneration(compiler string) string {
-	switch compiler {
-	case "GCCcore-10.3", "intel-compilers-2021.2":
-		return "2021a"
-	case "GCCcore-11.2", "intel-compilers-2021.4":
-		return "2021b"
-	case "GCCcore-11.3", "intel-compilers-2022.1":
-		return "2022a"
-	case "GCCcore-12.2", "intel-compilers-2022.2":
-		return "2022b"
-	case "GCCcore-12.3", "intel-compilers-2023.1":
-		return "2023a"
-	case "GCCcore-13.2", "intel-compilers-2023.2.1":
-		return "2023b"
-	case "GCCcore-13.3", "intel-compilers-2024.2.0":
-		return "2024a"
-	case "GCCcore-14.2", "intel-compilers-2025.1.1":
-		return "2025a"
-	case "GCCcore-14.3", "intel-compilers-2025.2.0":
-		return "2025b"
-	}
-	return ""
-}
-
-// A calendar places files by their names alone, as upstream does.
+// A calendar places files by their names alone, as upstream's CI does. That is why it cannot
+// go by [graph.Node.Generation].
 type calendar struct {
 	tree        *tree.Tree
+	files       memo[string, []place]
 	compilers   memo[compilerRelease, place]
 	generations func() []string // those after upstream's table
 }
@@ -65,11 +43,24 @@ func newCalendar(t *tree.Tree) *calendar {
 
 type compilerRelease struct{ name, version string }
 
-// placesOf returns a file's places. Each kind of toolchain in the name gives one, and the last of a kind counts.
+func (c *calendar) inGroup(fileName, group string) bool {
+	return slices.ContainsFunc(c.placesOf(fileName), func(at place) bool { return at.group == group })
+}
+
+func (c *calendar) inGeneration(fileName, generation string) bool {
+	return slices.ContainsFunc(c.placesOf(fileName), func(at place) bool { return at.generation == generation })
+}
+
+// placesOf returns a file's places. The slice is shared.
 func (c *calendar) placesOf(fileName string) []place {
+	return c.files.get(fileName, func() []place { return c.readName(fileName) })
+}
+
+// readName finds a place for each kind of toolchain in a file's name. Of one kind, the last counts.
+func (c *calendar) readName(fileName string) []place {
 	name := strings.TrimSuffix(fileName, ".eb")
-	for _, dated := range []string{"MATLAB-Engine-", "MATLAB-"} { // their own versions look like generations
-		if rest, ok := strings.CutPrefix(name, dated); ok && startsWithHalfYear(rest) {
+	for _, dated := range facts.VersionedByHalfYear() {
+		if rest, ok := strings.CutPrefix(name, dated+"-"); ok && startsWithHalfYear(rest) {
 			name = rest[len(firstGroup):]
 		}
 	}
@@ -125,10 +116,14 @@ func (c *calendar) placeOfCompiler(release compilerRelease) place {
 		family, firstWhole = release.name, firstWholeIntel
 	}
 	whole := version.Compare(number, firstWhole) >= 0
+	matches := func(listed string) bool { return series(listed) == number }
 	if whole && family != "GCCcore" {
-		number = release.version
+		number, matches = release.version, func(listed string) bool { return listed == release.version }
 	}
-	generation := listedGeneration(family + "-" + number)
+	generation := facts.GenerationWith(family, matches)
+	if generation < firstGroup {
+		generation = ""
+	}
 	if generation == "" && whole {
 		generation = c.laterGeneration(family, number)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
@@ -29,20 +30,18 @@ const (
 )
 
 func checkMissing(p *pass) {
-	self := p.node()
-	g, toolchain := self.graph, self.spec.Toolchain
+	toolchain := p.file.Toolchain()
 	toolchainFound, missing := !toolchain.IsZero(), 0
-	for i := range self.edges {
-		e := &self.edges[i]
-		if e.to != nil {
+	for _, e := range p.node().Edges() {
+		if e.To != nil {
 			continue
 		}
-		if e.dep == nil {
+		if e.Kind == graph.Toolchain {
 			toolchainFound = false
 			reportMissingToolchain(p, toolchain)
 			continue
 		}
-		wanted, inherited := e.dep.Spec, e.dep.Toolchain.IsZero()
+		wanted, inherited := e.Spec(), e.Spec().Toolchain.IsZero()
 		if inherited {
 			wanted.Toolchain = toolchain
 		}
@@ -51,10 +50,11 @@ func checkMissing(p *pass) {
 			continue
 		}
 		advice := "add one first"
-		if missing++; missing <= maxAdvised {
-			advice = g.insteadOf(wanted, inherited)
+		missing++
+		if missing <= maxAdvised {
+			advice = p.graph.insteadOf(wanted, inherited)
 		}
-		p.report(p.spanOf(e), "no easyconfig provides %s %s for %s; %s",
+		p.report(p.spanOf(&e), "no easyconfig provides %s %s for %s; %s",
 			wanted.Name, describeVersion(wanted), describeToolchain(wanted.Toolchain), advice)
 	}
 }
@@ -82,7 +82,7 @@ func describeToolchain(t easyconfig.Toolchain) string {
 }
 
 // insteadOf says what the tree has in place of a missing build. With inherited, subtoolchains would do too.
-func (g *graph) insteadOf(wanted easyconfig.Spec, inherited bool) string {
+func (g *treeGraph) insteadOf(wanted easyconfig.Spec, inherited bool) string {
 	builds := g.specsOf(wanted.Name)
 	if len(builds) == 0 {
 		return g.insteadOfName(wanted.Name)
@@ -116,7 +116,7 @@ func (g *graph) insteadOf(wanted easyconfig.Spec, inherited bool) string {
 }
 
 // specsOf returns the builds of some software, newest first.
-func (g *graph) specsOf(name string) []easyconfig.Spec {
+func (g *treeGraph) specsOf(name string) []easyconfig.Spec {
 	return g.specs.get(name, func() (specs []easyconfig.Spec) {
 		for _, file := range slices.Backward(g.familyOf(name).files) {
 			specs = append(specs, file.Spec())
@@ -126,7 +126,7 @@ func (g *graph) specsOf(name string) []easyconfig.Spec {
 	})
 }
 
-func (g *graph) insteadOfName(name string) string {
+func (g *treeGraph) insteadOfName(name string) string {
 	return g.respellings.get(name, func() string {
 		if entries := g.tree.Entries(name); len(entries) > 0 {
 			return "the tree has only files that cannot be read, such as " + entries[0].FileName

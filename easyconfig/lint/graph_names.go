@@ -41,7 +41,7 @@ func moduleOf(file *easyconfig.File) easyconfig.Spec {
 }
 
 func checkDuplicateModule(p *pass) {
-	module, fileName := moduleOf(p.file), path.Base(p.path)
+	module, fileName := moduleOf(p.file), p.fileName()
 	var others []*tree.Entry
 	if module.FileName() != fileName {
 		others = p.tree.Entries(module.Name)
@@ -84,7 +84,7 @@ func checkNameClash(p *pass) {
 		names = append(names, folder)
 	}
 	for _, name := range names {
-		spellings := p.graph.spellingsOf(name, p.isOneOfFew())
+		spellings := p.graph.spellings.get(name, func() []string { return p.tree.Spellings(name) })
 		if i := slices.IndexFunc(spellings, func(other string) bool { return other != name }); i >= 0 {
 			p.report(span, "the tree already has %s, which differs from %s only in letter case; "+
 				"use that name if it is the same software, else choose a distinct one", spellings[i], name)
@@ -93,31 +93,13 @@ func checkNameClash(p *pass) {
 	}
 }
 
-// spellingsOf returns the names that equal one but for case. A single question is cheaper to put to the
-// tree; for a walk over many files, all names are indexed once.
-func (g *graph) spellingsOf(name string, single bool) []string {
-	if single {
-		return g.tree.Spellings(name)
-	}
-	return g.spellings()[strings.ToLower(name)]
-}
-
-func (g *graph) indexSpellings() map[string][]string {
-	spellings := make(map[string][]string, len(g.names()))
-	for _, name := range g.names() {
-		lower := strings.ToLower(name)
-		spellings[lower] = append(spellings[lower], name)
-	}
-	return spellings
-}
-
 // A family is the tree's readable easyconfigs of one software.
 type family struct {
 	files []*easyconfig.File
 	bySum map[string][]*easyconfig.File // by their first checksum
 }
 
-func (g *graph) familyOf(software string) family {
+func (g *treeGraph) familyOf(software string) family {
 	return g.families.get(software, func() family {
 		entries := g.tree.Entries(software)
 		f := family{make([]*easyconfig.File, 0, len(entries)), make(map[string][]*easyconfig.File, len(entries))}

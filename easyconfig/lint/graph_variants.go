@@ -3,9 +3,10 @@ package lint
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 )
 
 func variantRules() []Rule {
@@ -28,98 +29,113 @@ func variantRules() []Rule {
 	}}
 }
 
+func variantOf(n *graph.Node) variant { return variant{n.Spec().Version, n.Spec().Suffix} }
+
+// policyOf returns the policy for the software of a build.
+func (g *treeGraph) policyOf(build *graph.Node) *variantPolicy {
+	name := build.Spec().Name
+	return g.policies.get(name, func() *variantPolicy { return newVariantPolicy(name, g.exceptions) })
+}
+
 // checkVariants narrows down in steps, each dearer than the one before: the dependencies that this file
-// answers for, those of them that have a rival in the tree, those that set a precedent, and only then
-// what the whole group uses.
+// answers for, those of them that have a rival in the tree, those that no merged file uses yet, and only
+// then what the whole group uses.
 func checkVariants(p *pass) {
-	self := p.node()
-	places := slices.Clone(self.places)
-	for _, at := range self.places {
+	own := p.graph.calendar.placesOf(p.fileName())
+	places := slices.Clone(own)
+	for _, at := range own {
 		// An altered file passes its dependencies on to the older generation's files that use it.
 		if p.proposed && at.generation != at.group && at.generation != "" {
 			places = append(places, place{at.generation, at.generation})
 		}
 	}
 	places = slices.DeleteFunc(places, func(at place) bool {
-		// Many files need the census anyway, and it clears all those of a sound group at once.
-		return at.group == "" || !p.isOneOfFew() && self.entry != nil && self.graph.censusOf(at.group).isSound()
+		// Many files need the group's usage anyway, and it clears all those of a sound group at once.
+		return at.group == "" || !p.isOneOfFew() && p.node().Entry() != nil && p.graph.usageIn(at.group).isSound()
 	})
 	if len(places) == 0 {
 		return
 	}
-	w := self.graph.newWalk()
-	defer w.release()
-	w.start(self, edgeListed)
-	w.follow(edgeListed)
+	w := p.graph.newWalk()
+	defer p.graph.release(w)
+	w.From(p.node(), graph.Runtime.Includes)
 	for i, at := range places {
 		if !slices.Contains(places[:i], at) && !p.found("dep-variants") {
-			checkVariantsIn(p, self, w, at)
+			checkVariantsIn(p, w, at)
 		}
 	}
 }
 
-func checkVariantsIn(p *pass, self *node, w *walk, at place) {
-	var faults blame
+func checkVariantsIn(p *pass, w *graph.Walk, at place) {
+	g, fileName := p.graph, p.fileName()
+	var faults faultsByEdge
 	tallies := map[int]tally{}
-	var c *census
-	for _, i := range unvouched(self, w, at) {
-		dep := w.steps[i].node
-		// Once the census is taken, it clears a dependency sooner than a search for a precedent does.
-		if !mayClash(p, dep, at) || c != nil && !slices.Contains(c.tallyWith(dep, self).clashing, dep.variant()) ||
-			p.proposed && p.isOneOfFew() && self.graph.hasPrecedent(dep, at.group, self.spec) {
+	var group *groupUsage
+	for _, i := range ownSteps(p, w, at) {
+		dep := w.Steps[i].Node
+		if !mayClash(p, dep, at) {
 			continue
 		}
-		c = self.graph.censusOf(at.group)
-		if !inGroup(self.places, at.group) && c.dependents[self] == nil {
+		// Once the group has been read, its tally clears a dependency sooner than a search for a precedent does.
+		if group != nil && !slices.Contains(group.tallyWith(dep, fileName).clashing, variantOf(dep)) {
+			continue
+		}
+		if p.proposed && g.hasPrecedent(dep, at.group, p.file.Spec()) {
+			continue
+		}
+		group = g.usageIn(at.group)
+		if !g.calendar.inGroup(fileName, at.group) && len(group.Users(p.node())) == 0 {
 			return
 		}
-		t := c.tallyWith(dep, self)
+		t := group.tallyWith(dep, fileName)
 		// Among merged files the fault lies with those that stray, but CI rejects a change on either side.
-		if slices.Contains(t.clashing, dep.variant()) && (p.proposed || !c.leads(dep, t, at)) {
+		if slices.Contains(t.clashing, variantOf(dep)) && (p.proposed || !group.leads(dep, t, at)) {
 			tallies[i] = t
 			faults.add(w, i)
 		}
 	}
 	for _, e := range faults.edges {
 		steps := faults.steps[e]
-		dep, through := w.steps[steps[0]], ""
-		if dep.from >= 0 {
-			through = ", which comes with " + w.chain(int(dep.from)) + ","
+		dep, through := w.Steps[steps[0]], ""
+		if dep.From >= 0 {
+			through = ", which comes with " + chainTo(w, dep.From) + ","
 		}
+		v := variantOf(dep.Node)
 		p.report(p.spanOf(e), "%s %s%s is not the only variant in %s: %s; use the same, or get an exception for it%s",
-			dep.node.spec.Name, dep.node.variant(), through, at.group, tallies[steps[0]].besides(dep.node.variant(), self.fileName), w.likewise(steps[1:]))
+			dep.Node.Spec().Name, v, through, at.group, tallies[steps[0]].besides(v, fileName), likewise(w, steps[1:]))
 	}
 }
 
-// unvouched returns the steps that the file answers for. For the others, a file of the group among its
-// toolchain and dependencies brings in the same build, and any fault is reported there.
-func unvouched(self *node, closure *walk, at place) []int {
-	vouched := self.graph.newWalk()
-	defer vouched.release()
-	var favoured []*node // an exception lets the voucher use these, which says nothing for this file
-	vouch := func(n *node) {
-		member := inGroup(n.places, at.group) || !inGroup(self.places, at.group) && inGeneration(n.places, at.generation)
-		if !member && !n.wrapper || vouched.stepOf(n.id) >= 0 && len(favoured) == 0 {
+// ownSteps returns the steps of a file's closure that it answers for. For the others, a file of the group
+// among its toolchain and dependencies brings in the same build, and any fault is reported there.
+func ownSteps(p *pass, closure *graph.Walk, at place) []int {
+	g, covered := p.graph, p.graph.newWalk()
+	defer g.release(covered)
+	isOutsider := !g.calendar.inGroup(p.fileName(), at.group)
+	var excepted []*graph.Node // an exception lets another file use these, which says nothing for this one
+	cover := func(n *graph.Node) {
+		name := n.FileName()
+		member := g.calendar.inGroup(name, at.group) || isOutsider && g.calendar.inGeneration(name, at.generation)
+		if !member && !n.IsWrapper() || covered.Has(n) && len(excepted) == 0 {
 			return
 		}
-		from := len(vouched.steps)
-		vouched.start(n, edgeListed)
-		vouched.follow(edgeListed)
-		for _, s := range vouched.steps[from:] {
-			if s.node.software != nil && s.node.software.policy().favours(s.node.variant(), n.fileName) {
-				favoured = append(favoured, s.node)
+		from := len(covered.Steps)
+		covered.From(n, graph.Runtime.Includes)
+		for _, s := range covered.Steps[from:] {
+			if s.Node.Err() == nil && g.policyOf(s.Node).favours(variantOf(s.Node), name) {
+				excepted = append(excepted, s.Node)
 			}
 		}
 	}
-	if len(self.edges) > 0 && self.edges[0].dep == nil && self.edges[0].to != nil {
-		vouch(self.edges[0].to.load())
+	if edges := p.node().Edges(); len(edges) > 0 && edges[0].Kind == graph.Toolchain && edges[0].To != nil {
+		cover(edges[0].To)
 	}
-	for _, s := range closure.steps {
-		vouch(s.node)
+	for _, s := range closure.Steps {
+		cover(s.Node)
 	}
 	var own []int
-	for i, s := range closure.steps {
-		if s.node.software != nil && (vouched.stepOf(s.node.id) < 0 || slices.Contains(favoured, s.node)) {
+	for i, s := range closure.Steps {
+		if s.Node.Err() == nil && (!covered.Has(s.Node) || slices.Contains(excepted, s.Node)) {
 			own = append(own, i)
 		}
 	}
@@ -127,12 +143,12 @@ func unvouched(self *node, closure *walk, at place) []int {
 }
 
 // mayClash reports whether the file's use of a build could break the rule, going by the files that exist.
-func mayClash(p *pass, dep *node, at place) bool {
-	g, policy, own := dep.graph, dep.software.policy(), dep.variant()
-	if policy.excuses(own, path.Base(p.path)) {
+func mayClash(p *pass, dep *graph.Node, at place) bool {
+	policy, own := p.graph.policyOf(dep), variantOf(dep)
+	if policy.excuses(own, p.fileName()) {
 		return false
 	}
-	rivals := g.rivalsOf(dep, at.generation)
+	rivals := p.graph.rivalsOf(dep, at.generation)
 	if len(rivals) == 0 {
 		return false
 	}
@@ -144,24 +160,23 @@ func mayClash(p *pass, dep *node, at place) bool {
 }
 
 type rivalsKey struct {
-	build      *node
+	build      *graph.Node
 	generation string
 }
 
 // rivalsOf returns the other variants that the files of a generation might use in place of a build. Those
 // from outside the generation are no rivals of one from inside: it is their own users who stray.
-func (g *graph) rivalsOf(build *node, generation string) []variant {
+func (g *treeGraph) rivalsOf(build *graph.Node, generation string) []variant {
 	return g.rivals.get(rivalsKey{build, generation}, func() (rivals []variant) {
-		native, own := inGeneration(build.places, generation), build.variant()
-		for _, entry := range g.tree.Entries(build.spec.Name) {
-			places := g.node(entry).places
-			if !inGeneration(places, generation) && (native || len(places) > 0 && len(build.places) == 0) {
+		c, own := g.calendar, variantOf(build)
+		native, placed := c.inGeneration(build.FileName(), generation), len(c.placesOf(build.FileName())) > 0
+		for _, entry := range g.tree.Entries(build.Spec().Name) {
+			if !c.inGeneration(entry.FileName, generation) && (native || !placed && len(c.placesOf(entry.FileName)) > 0) {
 				continue
 			}
-			if file, err := entry.Load(); err == nil {
-				if v := (variant{file.Spec().Version, file.Suffix()}); v != own && !build.software.policy().wraps(v, own) {
-					rivals = append(rivals, v)
-				}
+			other := g.Node(entry)
+			if v := variantOf(other); other.Err() == nil && v != own && !g.policyOf(build).wraps(v, own) {
+				rivals = append(rivals, v)
 			}
 		}
 		return rivals
@@ -169,17 +184,17 @@ func (g *graph) rivalsOf(build *node, generation string) []variant {
 }
 
 // leads reports whether a build is the group's usual one: made for its generation if any is, and the most used.
-func (c *census) leads(build *node, t tally, at place) bool {
-	native := inGeneration(build.places, at.generation)
-	return !slices.ContainsFunc(c.builds[build.software], func(other *node) bool {
-		v := other.variant()
-		if v == build.variant() || !slices.Contains(t.clashing, v) {
+func (u *groupUsage) leads(build *graph.Node, t tally, at place) bool {
+	isNative := func(n *graph.Node) bool { return u.graph.calendar.inGeneration(n.FileName(), at.generation) }
+	return !slices.ContainsFunc(u.builds[build.Spec().Name], func(other *graph.Node) bool {
+		v := variantOf(other)
+		if v == variantOf(build) || !slices.Contains(t.clashing, v) {
 			return false
 		}
-		if inGeneration(other.places, at.generation) != native {
-			return !native
+		if isNative(other) != isNative(build) {
+			return isNative(other)
 		}
-		return len(t.used[v]) >= len(t.used[build.variant()])
+		return len(t.used[v]) >= len(t.used[variantOf(build)])
 	})
 }
 

@@ -69,7 +69,7 @@ type Linter struct {
 	opts  Options
 	tree  *tree.Tree // opts.Tree, with the targets in place of files of the same name
 	units []*unit
-	graph *graph // of tree; nil without one
+	graph *treeGraph // of tree; nil without one
 
 	easyblockNames func() []string
 	defaults       memo[easyblockParam, easyconfig.Value]
@@ -96,7 +96,7 @@ func New(opts Options, targets ...Target) *Linter {
 			}
 		}
 		l.tree = l.tree.With(overlays...)
-		l.graph = newGraph(l.tree, opts.Variants)
+		l.graph = newTreeGraph(l.tree, opts.Variants)
 	}
 	return l
 }
@@ -118,7 +118,7 @@ func (l *Linter) add(targets []Target, seen map[string]bool) {
 }
 
 // Check returns the findings, sorted by file and place. The error names each file that could not be
-// read; the others are checked all the same.
+// read, and is made by [errors.Join] of one for each; the others are checked all the same.
 func (l *Linter) Check() ([]Finding, error) {
 	perUnit := make([][]Finding, len(l.units))
 	parallel.Each(len(l.units), func(i int) {

@@ -2,10 +2,12 @@ package lint
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -24,7 +26,7 @@ type pass struct {
 	syntaxErr error            // why the file does not parse
 	file      *easyconfig.File // nil unless it evaluates
 	loadErr   error            // why file is nil
-	self      *node            // see node
+	self      *graph.Node      // see node
 
 	rule     *Rule
 	enabled  ruleSet
@@ -32,6 +34,8 @@ type pass struct {
 	offers   int // see offer
 	findings []*Finding
 }
+
+func (p *pass) fileName() string { return path.Base(p.path) }
 
 // report records a finding of the rule being checked. The message names the value, the fault and the
 // way out; it starts in lower case and has no final full stop.

@@ -68,23 +68,19 @@ func (s *search) mostlySystem(software string) bool {
 }
 
 func (s *search) builds(want Want, software string, toolchain easyconfig.Toolchain) []*option {
-	levels, entries := s.levels, s.solver.Tree.Entries(software)
+	levels := s.levels
 	if !toolchain.IsZero() {
 		levels = []easyconfig.Toolchain{toolchain}
 	}
+	builds := s.solver.Tree.Builds(software, levels[0])
 	var options []*option
 	seen := map[string]bool{}
 	for _, level := range levels {
-		for _, entry := range entries {
-			if !level.IsSystem() && !strings.Contains(entry.FileName, tag(level)) {
-				continue
-			}
-			file, err := entry.Load()
-			if err != nil {
-				continue
-			}
+		for _, file := range builds {
 			spec := file.Spec()
-			if spec.Toolchain != level || spec.FileName() != entry.FileName || !s.suits(want, spec) || seen[spec.Version+spec.Suffix] {
+			entry := s.solver.Tree.Find(spec)
+			// EasyBuild finds no file that is not named after its build.
+			if spec.Toolchain != level || entry == nil || entry.Path() != file.Path() || !s.suits(want, spec) || seen[spec.Version+spec.Suffix] {
 				continue
 			}
 			seen[spec.Version+spec.Suffix] = true
@@ -98,11 +94,6 @@ func (s *search) builds(want Want, software string, toolchain easyconfig.Toolcha
 	return slices.DeleteFunc(slices.Clone(options), func(o *option) bool {
 		return want.Pin == "" && o.spec.Version != want.Version && isSuperseded(o, options)
 	})
-}
-
-// tag is how a toolchain shows in a file's name.
-func tag(toolchain easyconfig.Toolchain) string {
-	return "-" + toolchain.Name + "-" + toolchain.Version
 }
 
 // suits keeps GPU builds and plain ones apart, since one in place of the other builds but does not work.

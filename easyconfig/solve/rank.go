@@ -141,7 +141,12 @@ func matches(wish, v string) bool {
 
 // mostUsed counts an option's users in the generation, if it has at least so many.
 func (s *search) mostUsed(want Want, least int) preference {
-	uses := func(o *option) int { return s.solver.survey(s.Self.Toolchain).uses(want.Name)[o.label()] }
+	uses := func(o *option) (count int) {
+		for spec, users := range s.solver.usageAround(s.Self.Toolchain).Count(want.Name) {
+			count += users * score(spec.Version+spec.Suffix == o.label())
+		}
+		return count
+	}
 	return preference{func(o *option) int { return uses(o) * score(uses(o) >= least) }, func(winner *option) string {
 		return fmt.Sprintf("the most used in this generation, by %d of its easyconfigs", uses(winner))
 	}}

@@ -1,12 +1,14 @@
 package solve
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/compat"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -55,8 +57,9 @@ type search struct {
 
 func (s *Solver) newSearch(problem Problem) *search {
 	if s.closures == nil {
-		s.closures, s.surveys = map[*tree.Entry]closure{}, map[easyconfig.Toolchain]*survey{}
+		s.closures, s.usages = map[*tree.Entry]closure{}, map[easyconfig.Toolchain]*graph.Usage{}
 	}
+	s.graph = graph.New(s.Tree)
 	x := &search{Problem: problem, solver: s, mentioned: map[string]bool{}, clashes: map[[2]*option]fault{}}
 	x.levels, _ = s.Tree.Hierarchy(problem.Self.Toolchain) // the caller has checked the toolchain, or keeps it
 	x.core, _ = s.Tree.Core(problem.Self.Toolchain)
@@ -264,26 +267,21 @@ func (s *search) brokenRules(chosen []*option, core easyconfig.Toolchain) []faul
 // closure holds, by software, the file names of all that a module loads, itself included.
 type closure map[string]string
 
+// closure is worked out once for a file, in the tree of the first problem that needs it, and from the
+// closures of its dependencies. That keeps a run quick in which each result is laid over the tree.
 func (s *Solver) closure(entry *tree.Entry) closure {
 	if known, ok := s.closures[entry]; ok {
 		return known
 	}
-	loads := closure{}
+	n, loads := s.graph.Node(entry), closure{}
 	s.closures[entry] = loads // before the descent, which a cycle would make endless
-	file, err := entry.Load()
-	if err != nil {
-		return loads
+	if n.Err() == nil {
+		loads[n.Spec().Name] = entry.FileName
 	}
-	loads[file.Name()] = entry.FileName
-	for _, dep := range file.Dependencies() {
-		if dep.Role != easyconfig.Runtime || dep.External {
-			continue
-		}
-		if inner := s.Tree.Resolve(file.Toolchain(), dep.Spec); inner != nil {
+	for _, e := range n.Edges() {
+		if e.Kind == graph.Runtime && e.To != nil {
 			// A wrapper such as Java 17 has the name of what it wraps, which so takes its place.
-			for software, fileName := range s.closure(inner) {
-				loads[software] = fileName
-			}
+			maps.Copy(loads, s.closure(e.To.Entry()))
 		}
 	}
 	return loads

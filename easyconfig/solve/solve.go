@@ -13,6 +13,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/compat"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -66,8 +67,9 @@ type Solver struct {
 	// Successors names the software that replaces another, besides the built-in ones.
 	Successors map[string]string
 
+	graph    *graph.Graph
 	closures map[*tree.Entry]closure
-	surveys  map[easyconfig.Toolchain]*survey
+	usages   map[easyconfig.Toolchain]*graph.Usage
 }
 
 // Unmet names the wants that the best combination leaves missing. It is quicker than Solve.

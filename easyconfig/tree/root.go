@@ -117,18 +117,24 @@ func (f *folder) find(fileName string) *Entry {
 }
 
 // softwareFolders returns the paths of the folders that are named after a software; given one, only those
-// under its letter. It lists none of them.
+// under its letter that equal it but for letter case. It lists none of them.
 func (x *index) softwareFolders(like string) []string {
 	if x.Flat {
 		return nil
 	}
 	var dirs []string
+	fits := func(software string) bool { return like == "" || strings.EqualFold(software, like) }
+	letter := easyconfig.Folder(like)[:1]
 	for _, name := range x.folder(".").subfolders {
 		if len(name) > 1 || name != strings.ToLower(name) { // R is a software, r a letter
-			dirs = append(dirs, name)
-		} else if like == "" || name == easyconfig.Folder(like)[:1] {
+			if fits(name) {
+				dirs = append(dirs, name)
+			}
+		} else if like == "" || name == letter {
 			for _, software := range x.folder(name).subfolders {
-				dirs = append(dirs, name+"/"+software)
+				if fits(software) {
+					dirs = append(dirs, name+"/"+software)
+				}
 			}
 		}
 	}

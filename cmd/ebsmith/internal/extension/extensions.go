@@ -10,6 +10,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
@@ -100,7 +101,7 @@ func (b *bundle) update() error {
 	if err := b.openCatalog(interpreter); err != nil {
 		return err
 	}
-	dependencies, missing := runtimeDependencies(b.file, b.Trees)
+	dependencies, missing := loadedWith(graph.New(b.Trees).NodeOf(b.file))
 	if missing != nil {
 		b.Remarks.Note(remark.Extension, "no tree has %s, so what is installed there may be added here again", strings.Join(missing, ", "))
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -30,14 +31,15 @@ type Gap struct {
 func Gaps(file *easyconfig.File, trees *tree.Tree, lang string, wishes []Wish) []Gap {
 	l := language(lang)
 	interpreter := l.version(file, trees)
-	loaded, _ := runtimeDependencies(file, trees) // those that are missing have been reported
+	node := graph.New(trees).NodeOf(file)
+	loaded, _ := loadedWith(node) // those that are missing have been reported
 	atRun := l.provided(file, loaded, interpreter)
-	tools := buildDependencies(file, trees)
+	tools := buildDependencies(node)
 	atBuild := l.provided(file, slices.Concat(tools, loaded), interpreter)
 	for _, tool := range tools {
 		l.add(atBuild, tool.Name(), tool.Name(), tool.Version())
 	}
-	shelf := l.newShelf(file, trees)
+	finder := l.newFinder(file, trees)
 	var gaps []Gap
 	for _, wish := range wishes {
 		meets := func(p resolve.Provider) bool { return p.By != "" && (p.Version == "" || wish.Allows(p.Version)) }
@@ -49,7 +51,7 @@ func Gaps(file *easyconfig.File, trees *tree.Tree, lang string, wishes []Wish) [
 			continue
 		}
 		var offered resolve.Provider
-		gap.Offer, offered = shelf.supplier(wish)
+		gap.Offer, offered = finder.supplier(wish)
 		gap.Fits = meets(offered)
 		gaps = append(gaps, gap)
 	}
@@ -57,11 +59,11 @@ func Gaps(file *easyconfig.File, trees *tree.Tree, lang string, wishes []Wish) [
 }
 
 // buildDependencies returns the files of the build dependencies, and of what is loaded with them.
-func buildDependencies(file *easyconfig.File, trees *tree.Tree) (tools []*easyconfig.File) {
+func buildDependencies(n *graph.Node) (tools []*easyconfig.File) {
 	var theirs []*easyconfig.File
-	for _, dep := range file.Dependencies() {
-		if tool := load(trees.Resolve(file.Toolchain(), dep.Spec)); dep.Role == easyconfig.Build && tool != nil {
-			loaded, _ := runtimeDependencies(tool, trees)
+	for _, e := range n.Edges() {
+		if tool := fileOf(e.To); e.Kind == graph.Build && tool != nil {
+			loaded, _ := loadedWith(e.To)
 			tools, theirs = append(tools, tool), append(theirs, loaded...)
 		}
 	}
@@ -70,7 +72,7 @@ func buildDependencies(file *easyconfig.File, trees *tree.Tree) (tools []*easyco
 
 // supplier is find, but for a build it also knows two more kinds: a backend that comes with its front end, as
 // poetry-core does with poetry, and a program that PyPI merely wraps, as it does CMake.
-func (s *shelf) supplier(wish Wish) (*easyconfig.File, resolve.Provider) {
+func (s *packageFinder) supplier(wish Wish) (*easyconfig.File, resolve.Provider) {
 	key := s.lang.key(wish.Name)
 	if found := s.find(wish.Name); found != nil {
 		return found, s.offer(found.Name()).packages[key]

@@ -8,6 +8,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -43,9 +44,9 @@ func languageOf(file *easyconfig.File, ext easyconfig.Extension) language {
 	switch class := file.Easyblock(); {
 	case ext.Option("easyblock").Exists():
 		return other
-	case slices.ContainsFunc([]string{"PythonBundle", "EB_Python", "EB_TensorFlow", "EB_TensorRT"}, class.Is):
+	case class.HasExtensionsOf(string(python)):
 		return python
-	case class.Is("EB_R"):
+	case class.HasExtensionsOf(string(rLang)):
 		return rLang
 	}
 	return other
@@ -67,41 +68,39 @@ func (l language) version(file *easyconfig.File, trees *tree.Tree) string {
 	if dep, found := file.Dependency(string(l)); found && dep.Version != "" {
 		return dep.Version
 	}
-	loaded, _ := runtimeDependencies(file, trees)
-	for _, dependency := range loaded {
-		if dependency.Name() == string(l) {
-			return dependency.Version()
-		}
+	loaded, _ := loadedWith(graph.New(trees).NodeOf(file))
+	if i := slices.IndexFunc(loaded, func(f *easyconfig.File) bool { return f.Name() == string(l) }); i >= 0 {
+		return loaded[i].Version()
 	}
 	return ""
 }
 
-// runtimeDependencies returns the files of all that is loaded with a file's module, nearest
-// first, and the dependencies whose files cannot be had.
-func runtimeDependencies(file *easyconfig.File, trees *tree.Tree) (loaded []*easyconfig.File, missing []string) {
-	seen := map[string]bool{file.Name(): true}
-	for queue := []*easyconfig.File{file}; len(queue) > 0; queue = queue[1:] {
-		for _, dep := range queue[0].Dependencies() {
-			if dep.Role == easyconfig.Build || dep.External || seen[dep.Name] {
-				continue
-			}
-			seen[dep.Name] = true
-			if found := load(trees.Resolve(queue[0].Toolchain(), dep.Spec)); found != nil {
-				loaded, queue = append(loaded, found), append(queue, found)
-			} else {
-				missing = append(missing, dep.Name+" "+dep.Version)
-			}
+// loadedWith returns the files of all that is loaded with a module besides its toolchain, nearest first
+// and one for each software, and the dependencies whose files cannot be had.
+func loadedWith(n *graph.Node) (loaded []*easyconfig.File, missing []string) {
+	seen := map[string]bool{n.Spec().Name: true}
+	new(graph.Walk).From(n, func(e *graph.Edge) bool {
+		dep := e.Spec()
+		if !(graph.Runtime | graph.Multi).Includes(e) || seen[dep.Name] {
+			return false
 		}
-	}
+		seen[dep.Name] = true
+		if file := fileOf(e.To); file != nil {
+			loaded = append(loaded, file)
+		} else {
+			missing = append(missing, dep.Name+" "+dep.Version)
+		}
+		return true
+	})
 	return loaded, missing
 }
 
-// load returns the file of an entry, or nil if there is none that can be read.
-func load(entry *tree.Entry) *easyconfig.File {
-	if entry == nil {
+// fileOf returns the file of a node in the tree, or nil if there is none that can be read.
+func fileOf(n *graph.Node) *easyconfig.File {
+	if n == nil {
 		return nil
 	}
-	file, err := entry.Load()
+	file, err := n.Entry().Load()
 	if err != nil {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
@@ -93,8 +94,8 @@ func (l language) namesOf(file *easyconfig.File) []string {
 	return names
 }
 
-// A shelf finds the easyconfigs that a file could depend on for a package.
-type shelf struct {
+// A packageFinder finds the easyconfigs that a file could depend on for a package.
+type packageFinder struct {
 	lang   language
 	file   *easyconfig.File
 	trees  *tree.Tree
@@ -102,8 +103,8 @@ type shelf struct {
 	offers map[string]offer
 }
 
-func (l language) newShelf(file *easyconfig.File, trees *tree.Tree) *shelf {
-	s := &shelf{lang: l, file: file, trees: trees, byKey: map[string][]string{}, offers: map[string]offer{}}
+func (l language) newFinder(file *easyconfig.File, trees *tree.Tree) *packageFinder {
+	s := &packageFinder{lang: l, file: file, trees: trees, byKey: map[string][]string{}, offers: map[string]offer{}}
 	for _, name := range trees.Names() {
 		keys := []string{strings.TrimSuffix(name, "-R")}
 		if l == python {
@@ -118,13 +119,9 @@ func (l language) newShelf(file *easyconfig.File, trees *tree.Tree) *shelf {
 
 // find returns an easyconfig in the file's toolchain hierarchy that brings a package, or
 // nil. It looks at software of that name, and in the bundles that each generation has.
-func (s *shelf) find(name string) *easyconfig.File {
+func (s *packageFinder) find(name string) *easyconfig.File {
 	key := s.lang.key(name)
-	common := map[language][]string{
-		python: {"Python-bundle-PyPI", "SciPy-bundle"},
-		rLang:  {"R-bundle-CRAN", "R-bundle-Bioconductor"},
-	}
-	for _, software := range slices.Concat(s.byKey[key], common[s.lang]) {
+	for _, software := range slices.Concat(s.byKey[key], facts.UsualBundles(string(s.lang))) {
 		if offer := s.offer(software); offer.packages[key].By != "" {
 			return offer.file
 		}
@@ -138,20 +135,13 @@ type offer struct {
 }
 
 // offer returns the newest easyconfig of a software that the file could depend on.
-func (s *shelf) offer(software string) offer {
+func (s *packageFinder) offer(software string) offer {
 	found, known := s.offers[software]
 	if known || software == s.file.Name() {
 		return found
 	}
-	hierarchy, _ := s.trees.Hierarchy(s.file.Toolchain()) // a part of it serves too
-	for _, entry := range s.trees.Entries(software) {
-		inName := func(t easyconfig.Toolchain) bool { return strings.Contains(entry.FileName, "-"+t.Name+"-"+t.Version) }
-		if !slices.ContainsFunc(hierarchy, inName) {
-			continue
-		}
-		f := load(entry)
-		if f != nil && slices.Contains(hierarchy, f.Toolchain()) && (found.file == nil ||
-			cmp.Or(version.Compare(f.Version(), found.file.Version()), len(found.file.Suffix())-len(f.Suffix())) > 0) {
+	for _, f := range s.trees.Builds(software, s.file.Toolchain()) {
+		if found.file == nil || cmp.Or(version.Compare(f.Version(), found.file.Version()), len(found.file.Suffix())-len(f.Suffix())) > 0 {
 			found.file = f
 		}
 	}

@@ -16,7 +16,7 @@ const maxNamed = 8
 
 // report gives the reason for each choice that is not simply the newest release.
 func (b *bundle) report(solved resolve.Result) {
-	shelf := sync.OnceValue(func() *shelf { return b.lang.newShelf(b.file, b.Trees) })
+	finder := sync.OnceValue(func() *packageFinder { return b.lang.newFinder(b.file, b.Trees) })
 	var moved int
 	var added []string
 	var failed failures
@@ -25,7 +25,7 @@ func (b *bundle) report(solved resolve.Result) {
 		switch {
 		case e == nil:
 			added = append(added, c.Name)
-			b.Remarks.Note(remark.Extension, "%s %s: added, as %s requires it%s", c.Name, c.Version, c.NeededBy, b.suggestion(shelf(), c.Name))
+			b.Remarks.Note(remark.Extension, "%s %s: added, as %s requires it%s", c.Name, c.Version, c.NeededBy, b.suggestion(finder(), c.Name))
 		case c.Version != e.Version:
 			moved++
 			if editsSource(e.Extension) {
@@ -54,7 +54,7 @@ func (b *bundle) report(solved resolve.Result) {
 		b.Remarks.Note(remark.Extension, "PyPI knows neither import names nor build requirements: %s may need a 'modulename' or a build dependency", firstFew(added))
 	}
 	for _, unmet := range solved.Unmet {
-		b.Remarks.Open(remark.Extension, "%s%s", unmet.Reason, b.suggestion(shelf(), unmet.Name))
+		b.Remarks.Open(remark.Extension, "%s%s", unmet.Reason, b.suggestion(finder(), unmet.Name))
 	}
 	for _, line := range failed.lines() {
 		b.Remarks.Open(remark.Extension, "could not look up %s", line)
@@ -71,7 +71,7 @@ func (b *bundle) noteDatedComment() {
 }
 
 // suggestion names an easyconfig that has a package which the file lacks, if there is one.
-func (b *bundle) suggestion(s *shelf, name string) string {
+func (b *bundle) suggestion(s *packageFinder, name string) string {
 	found := s.find(name)
 	if found == nil || b.entries[b.lang.key(name)] != nil || b.provided[b.lang.key(name)].By != "" {
 		return ""

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
@@ -80,17 +81,9 @@ func (a *analysis) losesDependency(entry *tree.Entry, software []string) bool {
 	if !slices.ContainsFunc(software, func(name string) bool { return strings.Contains(src, name) }) {
 		return false
 	}
-	file, err := entry.Load()
-	if err != nil {
-		return false
-	}
-	toolchain := file.Toolchain()
-	needs := []easyconfig.Spec{{Name: toolchain.Name, Version: toolchain.Version, Toolchain: easyconfig.System()}}
-	for _, dep := range file.Dependencies() {
-		needs = append(needs, dep.Spec)
-	}
-	return slices.ContainsFunc(needs, func(need easyconfig.Spec) bool {
-		return slices.Contains(software, need.Name) && a.after.Resolve(toolchain, need) == nil && a.before.Resolve(toolchain, need) != nil
+	n := a.graph.Node(entry)
+	return slices.ContainsFunc(n.Edges(), func(e graph.Edge) bool {
+		return e.To == nil && slices.Contains(software, e.Spec().Name) && a.before.Resolve(n.Spec().Toolchain, e.Spec()) != nil
 	})
 }
 
@@ -104,7 +97,8 @@ func aboutLosses(findings []lint.Finding, dependent map[string]bool) []lint.Find
 			if f.Rule != "dep-missing" && f.Rule != "patch-missing" {
 				continue
 			}
-			if seen[f.File] = true; len(seen) > maxDependents {
+			seen[f.File] = true
+			if len(seen) > maxDependents {
 				continue
 			}
 			last = len(kept)

@@ -1,8 +1,8 @@
 package pr
 
 import (
+	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
@@ -12,7 +12,8 @@ func (a *analysis) lint() {
 	var targets []lint.Target
 	position := map[string]int{}
 	for i, f := range a.Files {
-		if position[f.Path] = i; f.Status != Removed && f.Status != Unread {
+		position[f.Path] = i
+		if f.Status != Removed && f.Status != Unread {
 			targets = append(targets, lint.Target{Path: f.Path, Proposed: true})
 		}
 	}
@@ -29,8 +30,9 @@ func (a *analysis) lint() {
 		a.Notes = append(a.Notes, "no tree of easyconfigs, so the rules about dependencies were skipped; name one with --robot DIR")
 	}
 	findings, err := lint.New(a.lintOptions(), targets...).Check()
-	if err != nil {
-		a.Notes = append(a.Notes, fmt.Sprintf("lint could not read %d of the files", strings.Count(err.Error(), "\n")+1))
+	var unread interface{ Unwrap() []error } // it has one error for each file
+	if errors.As(err, &unread) {
+		a.Notes = append(a.Notes, fmt.Sprintf("lint could not read %d of the files", len(unread.Unwrap())))
 	}
 	for _, finding := range aboutLosses(findings, dependent) {
 		if _, listed := position[finding.File]; !listed {

@@ -16,6 +16,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
@@ -85,6 +86,7 @@ type analysis struct {
 	merged *git.Snapshot
 	// Neighbours come from before, so that no file that the pull request adds is one.
 	before, after *tree.Tree
+	graph         *graph.Graph // of after
 	hasTree       bool
 }
 
@@ -105,7 +107,7 @@ func Analyze(ctx context.Context, request Request) (*Review, error) {
 	if err := a.chooseNeighbours(ctx); err != nil {
 		return nil, err
 	}
-	a.Labels = labelsOf(a.Files, changedWorkflow, a.after)
+	a.Labels = labelsOf(a.Files, changedWorkflow, a.graph)
 	a.lint()
 	return &a.Review, ctx.Err()
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -38,6 +39,7 @@ func (a *analysis) openTrees() {
 		a.hasTree = a.hasTree || root.Path == "easybuild/easyconfigs"
 	}
 	a.before, a.after = a.treeIn(a.Base, roots), a.treeIn(a.merged, roots)
+	a.graph = graph.New(a.after)
 }
 
 // rootAt returns the root for a folder: without an FS if the commits hold it,

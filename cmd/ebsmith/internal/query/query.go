@@ -32,7 +32,7 @@ func (q *Query) File(name string) (*graph.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	q.graph = q.graph.For(q.w.Tree.With(file))
+	q.graph = graph.New(q.w.Tree.With(file))
 	return q.graph.NodeOf(file), nil
 }
 
