@@ -16,7 +16,7 @@ func (g *Graph) GenerationOf(toolchain easyconfig.Toolchain) string {
 	if toolchain.IsZero() || toolchain.IsSystem() {
 		return ""
 	}
-	return g.generations.get(toolchain, func() string {
+	return g.generations.Get(toolchain, func() string {
 		inTree := g.tree.GenerationOf(toolchain)
 		for _, name := range []string{toolchain.Version, inTree} {
 			if facts.IsGeneration(name) {

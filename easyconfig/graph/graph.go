@@ -7,23 +7,23 @@ package graph
 
 import (
 	"path"
-	"sync"
 	"sync/atomic"
 	"unique"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // Graph holds the dependencies of one tree, as far as they were asked for.
 type Graph struct {
 	tree        *tree.Tree
-	nodes       cache[*tree.Entry, *Node]
-	providers   cache[request, *Node]
-	generations cache[easyconfig.Toolchain, string]
+	nodes       cache.Map[*tree.Entry, *Node]
+	providers   cache.Map[request, *Node]
+	generations cache.Map[easyconfig.Toolchain, string]
 	// Nodes and software have numbers from 1, so that a walk needs no maps.
 	lastID      atomic.Int32
-	softwareIDs cache[string, int32]
+	softwareIDs cache.Map[string, int32]
 }
 
 // request is a dependency of a file with some toolchain. Most are made by many files, and resolved once.
@@ -41,7 +41,7 @@ func (g *Graph) Node(entry *tree.Entry) *Node {
 	if entry == nil {
 		return nil
 	}
-	return g.nodes.get(entry, func() *Node {
+	return g.nodes.Get(entry, func() *Node {
 		return &Node{graph: g, id: g.lastID.Add(1), path: entry.Path(), entry: entry, summary: summaryOf(entry)}
 	})
 }
@@ -66,30 +66,4 @@ func (g *Graph) All() []*Node {
 		nodes = append(nodes, g.Node(entry))
 	}
 	return nodes
-}
-
-// cache keeps one value for each key. It builds a value outside its lock, so that no file waits for another.
-type cache[K comparable, V any] struct {
-	lock   sync.RWMutex
-	values map[K]V
-}
-
-func (c *cache[K, V]) get(key K, build func() V) V {
-	c.lock.RLock()
-	value, ok := c.values[key]
-	c.lock.RUnlock()
-	if ok {
-		return value
-	}
-	value = build()
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	if first, ok := c.values[key]; ok {
-		return first
-	}
-	if c.values == nil {
-		c.values = map[K]V{}
-	}
-	c.values[key] = value
-	return value
 }

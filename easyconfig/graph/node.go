@@ -94,12 +94,12 @@ func (n *Node) Edges() []Edge {
 
 func (n *Node) resolve() {
 	g, s := n.graph, n.read()
-	n.softwareID = g.softwareIDs.get(s.spec.Name, func() int32 { return g.lastID.Add(1) })
+	n.softwareID = g.softwareIDs.Get(s.spec.Name, func() int32 { return g.lastID.Add(1) })
 	n.edges = slices.Clone(s.edges)
 	toolchain, forBuilding := unique.Make(s.spec.Toolchain), map[*Node]bool{}
 	for i := range n.edges {
 		e := &n.edges[i]
-		e.To = g.providers.get(request{toolchain, e.spec}, func() *Node { return g.Node(g.tree.Resolve(s.spec.Toolchain, e.Spec())) })
+		e.To = g.providers.Get(request{toolchain, e.spec}, func() *Node { return g.Node(g.tree.Resolve(s.spec.Toolchain, e.Spec())) })
 		if e.To == nil {
 			continue
 		}

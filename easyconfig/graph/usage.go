@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/parallel"
 )
 
@@ -15,7 +16,7 @@ type Usage struct {
 	kinds Kind
 
 	sources func() []string
-	counts  cache[string, map[easyconfig.Spec]int]
+	counts  cache.Map[string, map[easyconfig.Spec]int]
 
 	once   sync.Once // index sets the fields below
 	builds []*Node
@@ -39,7 +40,7 @@ func NewUsage(kinds Kind, files []*Node) *Usage {
 // the tree or not. The specs have no toolchain, and the map is shared. It evaluates only the files
 // that spell out the name, so it is much quicker than the other methods.
 func (u *Usage) Count(software string) map[easyconfig.Spec]int {
-	return u.counts.get(software, func() map[easyconfig.Spec]int {
+	return u.counts.Get(software, func() map[easyconfig.Spec]int {
 		sources, asked := u.sources(), make([]easyconfig.Spec, len(u.files))
 		parallel.Each(len(u.files), func(i int) {
 			if u.files[i].Entry() != nil && !strings.Contains(sources[i], software+"'") && !strings.Contains(sources[i], software+`"`) {

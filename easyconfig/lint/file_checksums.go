@@ -164,7 +164,7 @@ func firstWithoutSum(list sumList) string {
 // listedInJSON counts the files of a list that the checksums.json beside the easyconfig has.
 func (p *pass) listedInJSON(list sumList) (count int) {
 	name := beside(p.path, "checksums.json")
-	sums := p.listedSums.get(name, func() (sums map[string]json.RawMessage) {
+	sums := p.listedSums.Get(name, func() (sums map[string]json.RawMessage) {
 		if src, err := readSource(p.opts.FS, name); err != nil || json.Unmarshal([]byte(src), &sums) != nil {
 			return nil
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
@@ -30,8 +31,8 @@ const (
 // go by [graph.Node.Generation].
 type calendar struct {
 	tree        *tree.Tree
-	files       memo[string, []place]
-	compilers   memo[compilerRelease, place]
+	files       cache.Map[string, []place]
+	compilers   cache.Map[compilerRelease, place]
 	generations func() []string // those after upstream's table
 }
 
@@ -53,7 +54,7 @@ func (c *calendar) inGeneration(fileName, generation string) bool {
 
 // placesOf returns a file's places. The slice is shared.
 func (c *calendar) placesOf(fileName string) []place {
-	return c.files.get(fileName, func() []place { return c.readName(fileName) })
+	return c.files.Get(fileName, func() []place { return c.readName(fileName) })
 }
 
 // readName finds a place for each kind of toolchain in a file's name. Of one kind, the last counts.
@@ -93,7 +94,7 @@ func (c *calendar) placeAt(before, after string) (place, placeKind) {
 	for _, compiler := range []string{"-GCCcore", "-GCC", "-intel-compilers"} {
 		if strings.HasSuffix(before, compiler) {
 			release := compilerRelease{compiler[1:], number}
-			at := c.compilers.get(release, func() place { return c.placeOfCompiler(release) })
+			at := c.compilers.Get(release, func() place { return c.placeOfCompiler(release) })
 			return at, placeKind{compiler, at.group == at.generation}
 		}
 	}

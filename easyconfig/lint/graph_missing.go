@@ -117,7 +117,7 @@ func (g *treeGraph) insteadOf(wanted easyconfig.Spec, inherited bool) string {
 
 // specsOf returns the builds of some software, newest first.
 func (g *treeGraph) specsOf(name string) []easyconfig.Spec {
-	return g.specs.get(name, func() (specs []easyconfig.Spec) {
+	return g.specs.Get(name, func() (specs []easyconfig.Spec) {
 		for _, file := range slices.Backward(g.familyOf(name).files) {
 			specs = append(specs, file.Spec())
 		}
@@ -127,7 +127,7 @@ func (g *treeGraph) specsOf(name string) []easyconfig.Spec {
 }
 
 func (g *treeGraph) insteadOfName(name string) string {
-	return g.respellings.get(name, func() string {
+	return g.respellings.Get(name, func() string {
 		if entries := g.tree.Entries(name); len(entries) > 0 {
 			return "the tree has only files that cannot be read, such as " + entries[0].FileName
 		}

@@ -84,7 +84,7 @@ func checkNameClash(p *pass) {
 		names = append(names, folder)
 	}
 	for _, name := range names {
-		spellings := p.graph.spellings.get(name, func() []string { return p.tree.Spellings(name) })
+		spellings := p.graph.spellings.Get(name, func() []string { return p.tree.Spellings(name) })
 		if i := slices.IndexFunc(spellings, func(other string) bool { return other != name }); i >= 0 {
 			p.report(span, "the tree already has %s, which differs from %s only in letter case; "+
 				"use that name if it is the same software, else choose a distinct one", spellings[i], name)
@@ -100,7 +100,7 @@ type family struct {
 }
 
 func (g *treeGraph) familyOf(software string) family {
-	return g.families.get(software, func() family {
+	return g.families.Get(software, func() family {
 		entries := g.tree.Entries(software)
 		f := family{make([]*easyconfig.File, 0, len(entries)), make(map[string][]*easyconfig.File, len(entries))}
 		for _, entry := range entries {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
@@ -21,14 +22,14 @@ type treeGraph struct {
 	names   func() []string
 	members func() map[string][]*graph.Node // by group
 
-	specs       memo[string, []easyconfig.Spec]
-	families    memo[string, family]
-	spellings   memo[string, []string]
-	respellings memo[string, string]
-	policies    memo[string, *variantPolicy]
-	rivals      memo[rivalsKey, []variant]
-	merged      memo[softwareInGroup, []mergedFile]
-	usages      memo[string, *groupUsage]
+	specs       cache.Map[string, []easyconfig.Spec]
+	families    cache.Map[string, family]
+	spellings   cache.Map[string, []string]
+	respellings cache.Map[string, string]
+	policies    cache.Map[string, *variantPolicy]
+	rivals      cache.Map[rivalsKey, []variant]
+	merged      cache.Map[softwareInGroup, []mergedFile]
+	usages      cache.Map[string, *groupUsage]
 }
 
 func newTreeGraph(t *tree.Tree, exceptions []VariantException) *treeGraph {

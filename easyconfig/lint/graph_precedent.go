@@ -47,7 +47,7 @@ type softwareInGroup struct{ software, group string }
 
 // mergedFiles returns the files of one software in a group. One file may search them for many precedents.
 func (g *treeGraph) mergedFiles(software, group string) []mergedFile {
-	return g.merged.get(softwareInGroup{software, group}, func() (files []mergedFile) {
+	return g.merged.Get(softwareInGroup{software, group}, func() (files []mergedFile) {
 		for _, entry := range g.tree.Entries(software) {
 			if g.calendar.inGroup(entry.FileName, group) && isFiled(entry, software) {
 				src, _ := entry.Source() // a file that cannot be read lists nothing

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 )
 
 // A groupUsage knows all that the files of one group depend on. It reads the whole group,
@@ -16,7 +17,7 @@ type groupUsage struct {
 	group   string
 	builds  map[string][]*graph.Node // those in use, by software
 	isSound func() bool              // no variants clash
-	tallies memo[string, tally]
+	tallies cache.Map[string, tally]
 }
 
 // A tally tells how a group uses one dependency.
@@ -26,7 +27,7 @@ type tally struct {
 }
 
 func (g *treeGraph) usageIn(group string) *groupUsage {
-	return g.usages.get(group, func() *groupUsage {
+	return g.usages.Get(group, func() *groupUsage {
 		u := &groupUsage{Usage: graph.NewUsage(graph.Runtime, g.members()[group]), graph: g, group: group, builds: map[string][]*graph.Node{}}
 		for _, build := range u.Builds() {
 			if name := build.Spec().Name; build.Err() == nil {
@@ -72,7 +73,7 @@ func (u *groupUsage) tallyWith(dep *graph.Node, fileName string) tally {
 
 // tallyOf lists the group's files that use each variant of a dependency's software, directly or not.
 func (u *groupUsage) tallyOf(dep *graph.Node) tally {
-	return u.tallies.get(dep.Spec().Name, func() tally {
+	return u.tallies.Get(dep.Spec().Name, func() tally {
 		used := usage{}
 		for _, build := range u.builds[dep.Spec().Name] {
 			users := used[variantOf(build)]

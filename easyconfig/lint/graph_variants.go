@@ -34,7 +34,7 @@ func variantOf(n *graph.Node) variant { return variant{n.Spec().Version, n.Spec(
 // policyOf returns the policy for the software of a build.
 func (g *treeGraph) policyOf(build *graph.Node) *variantPolicy {
 	name := build.Spec().Name
-	return g.policies.get(name, func() *variantPolicy { return newVariantPolicy(name, g.exceptions) })
+	return g.policies.Get(name, func() *variantPolicy { return newVariantPolicy(name, g.exceptions) })
 }
 
 // checkVariants narrows down in steps, each dearer than the one before: the dependencies that this file
@@ -167,7 +167,7 @@ type rivalsKey struct {
 // rivalsOf returns the other variants that the files of a generation might use in place of a build. Those
 // from outside the generation are no rivals of one from inside: it is their own users who stray.
 func (g *treeGraph) rivalsOf(build *graph.Node, generation string) []variant {
-	return g.rivals.get(rivalsKey{build, generation}, func() (rivals []variant) {
+	return g.rivals.Get(rivalsKey{build, generation}, func() (rivals []variant) {
 		c, own := g.calendar, variantOf(build)
 		native, placed := c.inGeneration(build.FileName(), generation), len(c.placesOf(build.FileName())) > 0
 		for _, entry := range g.tree.Entries(build.Spec().Name) {

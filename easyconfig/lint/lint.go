@@ -18,6 +18,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/compat"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
@@ -72,10 +73,10 @@ type Linter struct {
 	graph *treeGraph // of tree; nil without one
 
 	easyblockNames func() []string
-	defaults       memo[easyblockParam, easyconfig.Value]
-	patches        memo[string, patchFile]                  // by path
-	listedSums     memo[string, map[string]json.RawMessage] // by the path of a checksums.json
-	altLocations   memo[string, map[string]string]          // by root; see withAltLocation
+	defaults       cache.Map[easyblockParam, easyconfig.Value]
+	patches        cache.Map[string, patchFile]                  // by path
+	listedSums     cache.Map[string, map[string]json.RawMessage] // by the path of a checksums.json
+	altLocations   cache.Map[string, map[string]string]          // by root; see withAltLocation
 }
 
 // New reads the targets, in parallel.

@@ -33,7 +33,7 @@ func patchPlace(easyconfigPath string, patch easyconfig.Source) string {
 
 // patchAt reads each patch once, although many easyconfigs share one.
 func (l *Linter) patchAt(name string) patchFile {
-	return l.patches.get(name, func() (patch patchFile) {
+	return l.patches.Get(name, func() (patch patchFile) {
 		// Opening a pipe would wait for ever, and a device may never end.
 		info, err := fs.Stat(l.opts.FS, name)
 		patch.exists = err == nil && info.Mode().IsRegular()

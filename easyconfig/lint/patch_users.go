@@ -124,7 +124,7 @@ func (l *Linter) mayUsePatchesIn(folder string) []string {
 	if !inTree {
 		return paths
 	}
-	for filePath, src := range l.altLocations.get(root, func() map[string]string { return l.withAltLocation(root) }) {
+	for filePath, src := range l.altLocations.Get(root, func() map[string]string { return l.withAltLocation(root) }) {
 		if path.Dir(filePath) != folder && strings.Contains(src, software) {
 			paths = append(paths, filePath)
 		}

@@ -32,7 +32,7 @@ type easyblockParam struct {
 
 // defaultOf evaluates a default once for all files of an easyblock.
 func (p *pass) defaultOf(name string) easyconfig.Value {
-	return p.defaults.get(easyblockParam{p.file.Easyblock(), name}, func() easyconfig.Value { return p.file.Default(name) })
+	return p.defaults.Get(easyblockParam{p.file.Easyblock(), name}, func() easyconfig.Value { return p.file.Default(name) })
 }
 
 // paramSpan returns where the first of these parameters that the file sets is named, or else the file's start.

@@ -130,11 +130,11 @@ func (s *search) usersAmongWants(o *option) (count int) {
 // isSeries tells a version whose first number is a series, as CMake's 3, from a date.
 func isSeries(v string) bool { return v != "" && len(major(v)) < len("2024") }
 
-func matches(wish, v string) bool {
-	if wish == "" || wish == v {
-		return wish == v
+func matches(wanted, v string) bool {
+	if wanted == "" || wanted == v {
+		return wanted == v
 	}
-	constraint, err := version.ParseConstraint(wish)
+	constraint, err := version.ParseConstraint(wanted)
 	ok, known := constraint.Allows(v)
 	return err == nil && ok && known
 }

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,24 +17,22 @@ type hierarchy struct {
 // a dependency. The system toolchain is in no hierarchy but its own. If a toolchain's easyconfig is
 // missing or unreadable, it returns what it could tell, and an error. The slice is shared.
 func (t *Tree) Hierarchy(toolchain easyconfig.Toolchain) ([]easyconfig.Toolchain, error) {
-	if cached, ok := t.hierarchies.Load(toolchain); ok {
-		return cached.(hierarchy).toolchains, cached.(hierarchy).err
-	}
+	found := t.hierarchies.Get(toolchain, func() hierarchy { return t.descend(toolchain) })
+	return slices.Clip(found.toolchains), found.err
+}
+
+func (t *Tree) descend(toolchain easyconfig.Toolchain) hierarchy {
 	found := hierarchy{toolchains: []easyconfig.Toolchain{toolchain}}
 	for i := 0; i < len(found.toolchains) && !toolchain.IsSystem(); i++ {
 		below, err := t.subtoolchains(found.toolchains[i])
-		if found.err == nil {
-			found.err = err
-		}
+		found.err = cmp.Or(found.err, err)
 		for _, sub := range below {
 			if !slices.ContainsFunc(found.toolchains, func(known easyconfig.Toolchain) bool { return known.Name == sub.Name }) {
 				found.toolchains = append(found.toolchains, sub)
 			}
 		}
 	}
-	found.toolchains = slices.Clip(found.toolchains)
-	t.hierarchies.Store(toolchain, found)
-	return found.toolchains, found.err
+	return found
 }
 
 // FindToolchain returns the easyconfig of a toolchain, or nil.

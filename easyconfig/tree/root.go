@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 )
 
 // Root is a folder of easyconfigs, which lie in letter/Name/, in Name/ or directly in it.
@@ -27,12 +28,11 @@ const archive = "__archive__"
 type index struct {
 	Root
 	options easyconfig.Options
-	folders sync.Map // path within FS to *folder
+	folders cache.Map[string, *folder] // by the path within FS
 }
 
 // folder is one listing. Each slice is sorted.
 type folder struct {
-	once       sync.Once
 	entries    []*Entry
 	others     []string // patches and all other files
 	subfolders []string
@@ -42,17 +42,12 @@ type folder struct {
 }
 
 func (x *index) folder(dir string) *folder {
-	cached, ok := x.folders.Load(dir)
-	if !ok {
-		cached, _ = x.folders.LoadOrStore(dir, &folder{})
-	}
-	f := cached.(*folder)
-	f.once.Do(func() { x.list(dir, f) })
-	return f
+	return x.folders.Get(dir, func() *folder { return x.list(dir) })
 }
 
 // list takes a folder that cannot be read for an empty one, as EasyBuild does.
-func (x *index) list(dir string, f *folder) {
+func (x *index) list(dir string) *folder {
+	f := &folder{}
 	children, _ := fs.ReadDir(x.FS, dir)
 	for _, child := range children {
 		switch name := child.Name(); {
@@ -67,6 +62,7 @@ func (x *index) list(dir string, f *folder) {
 			f.others = append(f.others, name)
 		}
 	}
+	return f
 }
 
 func isDir(fsys fs.FS, name string) bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/parallel"
 )
 
@@ -19,8 +20,8 @@ type Tree struct {
 	indexes []*index
 	layers  []layer // of overlays, the newest first
 
-	homes       sync.Map // software to []*folder
-	hierarchies sync.Map // easyconfig.Toolchain to hierarchy
+	homes       cache.Map[string, []*folder] // by software
+	hierarchies cache.Map[easyconfig.Toolchain, hierarchy]
 	all         func() []*Entry
 }
 
@@ -52,19 +53,16 @@ func (t *Tree) WithRoots(roots ...Root) *Tree {
 func (t *Tree) Options() easyconfig.Options { return t.options }
 
 func (t *Tree) foldersOf(software string) []*folder {
-	if cached, ok := t.homes.Load(software); ok {
-		return cached.([]*folder)
-	}
-	var folders []*folder
-	for _, x := range t.indexes {
-		for _, dir := range x.homes(software) {
-			if f := x.folder(dir); len(f.entries) > 0 {
-				folders = append(folders, f)
+	return t.homes.Get(software, func() (folders []*folder) {
+		for _, x := range t.indexes {
+			for _, dir := range x.homes(software) {
+				if f := x.folder(dir); len(f.entries) > 0 {
+					folders = append(folders, f)
+				}
 			}
 		}
-	}
-	t.homes.Store(software, folders)
-	return folders
+		return folders
+	})
 }
 
 // Find returns the easyconfig for exactly this spec, or nil. It goes by the file's name.

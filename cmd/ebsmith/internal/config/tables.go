@@ -22,8 +22,8 @@ type Bump struct {
 
 // validate refuses a range that could never match, as it would be passed over in silence.
 func (b Bump) validate() error {
-	for software, wish := range b.Prefer {
-		if _, err := version.ParseConstraint(wish); err != nil && strings.ContainsAny(wish, "<>=") {
+	for software, wanted := range b.Prefer {
+		if _, err := version.ParseConstraint(wanted); err != nil && strings.ContainsAny(wanted, "<>=") {
 			return fmt.Errorf("[bump.prefer] %s: %w", software, err)
 		}
 	}

@@ -11,15 +11,15 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
-// A Wish is a package that a software requires.
-type Wish struct {
+// A Need is a package that a software requires.
+type Need struct {
 	upstream.Requirement
 	Build bool // only to be built
 }
 
-// A Gap is a wish that a file's dependencies do not meet.
+// A Gap is a need that a file's dependencies do not meet.
 type Gap struct {
-	Wish
+	Need
 	// Have is the dependency that brings the package in another version, if there is one.
 	Have resolve.Provider
 	// Offer is an easyconfig that the file could depend on for it, or nil, and Fits tells that its version would do.
@@ -28,7 +28,7 @@ type Gap struct {
 }
 
 // Gaps returns what a file lacks of the packages of a language, which is Python or R.
-func Gaps(file *easyconfig.File, trees *tree.Tree, lang string, wishes []Wish) []Gap {
+func Gaps(file *easyconfig.File, trees *tree.Tree, lang string, needs []Need) []Gap {
 	l := language(lang)
 	interpreter := l.version(file, trees)
 	node := graph.New(trees).NodeOf(file)
@@ -41,17 +41,17 @@ func Gaps(file *easyconfig.File, trees *tree.Tree, lang string, wishes []Wish) [
 	}
 	finder := l.newFinder(file, trees)
 	var gaps []Gap
-	for _, wish := range wishes {
-		meets := func(p resolve.Provider) bool { return p.By != "" && (p.Version == "" || wish.Allows(p.Version)) }
-		gap := Gap{Wish: wish, Have: atRun[l.key(wish.Name)]}
-		if wish.Build {
-			gap.Have = atBuild[l.key(wish.Name)]
+	for _, need := range needs {
+		meets := func(p resolve.Provider) bool { return p.By != "" && (p.Version == "" || need.Allows(p.Version)) }
+		gap := Gap{Need: need, Have: atRun[l.key(need.Name)]}
+		if need.Build {
+			gap.Have = atBuild[l.key(need.Name)]
 		}
 		if meets(gap.Have) {
 			continue
 		}
 		var offered resolve.Provider
-		gap.Offer, offered = finder.supplier(wish)
+		gap.Offer, offered = finder.supplier(need)
 		gap.Fits = meets(offered)
 		gaps = append(gaps, gap)
 	}
@@ -72,12 +72,12 @@ func buildDependencies(n *graph.Node) (tools []*easyconfig.File) {
 
 // supplier is find, but for a build it also knows two more kinds: a backend that comes with its front end, as
 // poetry-core does with poetry, and a program that PyPI merely wraps, as it does CMake.
-func (s *packageFinder) supplier(wish Wish) (*easyconfig.File, resolve.Provider) {
-	key := s.lang.key(wish.Name)
-	if found := s.find(wish.Name); found != nil {
+func (s *packageFinder) supplier(need Need) (*easyconfig.File, resolve.Provider) {
+	key := s.lang.key(need.Name)
+	if found := s.find(need.Name); found != nil {
 		return found, s.offer(found.Name()).packages[key]
 	}
-	if !wish.Build {
+	if !need.Build {
 		return nil, resolve.Provider{}
 	}
 	family, _, _ := strings.Cut(key, "-")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
@@ -51,7 +52,7 @@ func (b *bundle) report(solved resolve.Result) {
 		b.noteDatedComment()
 	}
 	if added != nil && b.lang == python {
-		b.Remarks.Note(remark.Extension, "PyPI knows neither import names nor build requirements: %s may need a 'modulename' or a build dependency", firstFew(added))
+		b.Remarks.Note(remark.Extension, "PyPI knows neither import names nor build requirements: %s may need a 'modulename' or a build dependency", words.Some(added, maxNamed))
 	}
 	for _, unmet := range solved.Unmet {
 		b.Remarks.Open(remark.Extension, "%s%s", unmet.Reason, b.suggestion(finder(), unmet.Name))
@@ -100,14 +101,7 @@ func (f *failures) add(name string, err error) {
 func (f *failures) lines() []string {
 	var lines []string
 	for _, cause := range f.causes {
-		lines = append(lines, firstFew(f.names[cause])+": "+cause)
+		lines = append(lines, words.Some(f.names[cause], maxNamed)+": "+cause)
 	}
 	return lines
-}
-
-func firstFew(names []string) string {
-	if len(names) > maxNamed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
-	}
-	return strings.Join(names, ", ")
 }

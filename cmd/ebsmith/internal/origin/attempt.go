@@ -29,7 +29,7 @@ type attempt struct {
 	lacking remark.List            // dependencies of which the tree has no easyconfig at all
 
 	solved       *bump.Result
-	requirements []extension.Wish
+	requirements []extension.Need
 	unread       remark.List // requirements that could not be read
 	gaps         []extension.Gap
 	higher       map[string]string // the toolchain that would close a gap
@@ -158,7 +158,7 @@ func (a *attempt) readRequirements() {
 				r = upstream.Requirement{Name: "numpy"}
 			}
 			if r.Name != a.filled.Language {
-				a.requirements = append(a.requirements, extension.Wish{Requirement: r, Build: build})
+				a.requirements = append(a.requirements, extension.Need{Requirement: r, Build: build})
 			}
 		}
 	}

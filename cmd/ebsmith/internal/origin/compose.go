@@ -74,9 +74,9 @@ func (a *attempt) asBundle() (*draft.Draft, error) {
 		if err != nil {
 			return nil, err
 		}
-		var added []extension.Wish
+		var added []extension.Need
 		for _, ext := range extended.File.Extensions() {
-			added = append(added, extension.Wish{Requirement: upstream.Requirement{Name: ext.Name}})
+			added = append(added, extension.Need{Requirement: upstream.Requirement{Name: ext.Name}})
 		}
 		if a.fill(extension.Gaps(file, a.Tree, a.filled.Language, added)) {
 			continue

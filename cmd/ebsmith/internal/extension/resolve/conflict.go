@@ -14,8 +14,8 @@ type conflict struct {
 
 func newConflict() *conflict { return &conflict{nodes: map[*node]bool{}} }
 
-// blame records that a requirement could not be met because of the decision on a node.
-func (c *conflict) blame(req *requirement, decided *node) {
+// addCause records that a requirement could not be met because of the decision on a node.
+func (c *conflict) addCause(req *requirement, decided *node) {
 	c.nodes[decided] = true
 	if root := req.from.root(); (root.entry != nil || root.provider != nil) && req.of.Version == root.present {
 		c.keep(req)

@@ -110,7 +110,7 @@ func (s *search) candidates(n *node, failure *conflict) iter.Seq[*candidate] {
 	return func(yield func(*candidate) bool) {
 		offer := func(release upstream.Release) (more bool) {
 			if req := n.ruledOutBy(release.Version); req != nil && n.base == nil && !n.fixed() {
-				failure.blame(req, req.from)
+				failure.addCause(req, req.from)
 				return true
 			}
 			c := s.load(n, n.candidate(release))

@@ -95,7 +95,7 @@ func (s *search) decideOn(n *node, next int) *conflict {
 			continue
 		}
 		if req := s.clash(c); req != nil {
-			failure.blame(req, s.node(req.Name, ""))
+			failure.addCause(req, s.node(req.Name, ""))
 			continue
 		}
 		undo := s.choose(n, c)
@@ -114,7 +114,7 @@ func (s *search) decideOn(n *node, next int) *conflict {
 		failure.merge(later)
 	}
 	if n.entry == nil {
-		failure.blame(n.requirements[0], n.requirements[0].from)
+		failure.addCause(n.requirements[0], n.requirements[0].from)
 	}
 	delete(failure.nodes, n)
 	return failure

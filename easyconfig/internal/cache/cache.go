@@ -1,0 +1,35 @@
+// Package cache keeps what is costly to work out.
+package cache
+
+import "sync"
+
+// Map builds the value of each key once, however many goroutines ask. The zero value is ready for use.
+type Map[K comparable, V any] struct {
+	lock  sync.RWMutex
+	cells map[K]*cell[V]
+}
+
+type cell[V any] struct {
+	once  sync.Once
+	value V
+}
+
+// Get returns the value of a key. It calls build outside the lock, so that no key waits for another.
+func (m *Map[K, V]) Get(key K, build func() V) V {
+	m.lock.RLock()
+	c := m.cells[key]
+	m.lock.RUnlock()
+	if c == nil {
+		m.lock.Lock()
+		if m.cells == nil {
+			m.cells = map[K]*cell[V]{}
+		}
+		if c = m.cells[key]; c == nil {
+			c = new(cell[V])
+			m.cells[key] = c
+		}
+		m.lock.Unlock()
+	}
+	c.once.Do(func() { c.value = build() })
+	return c.value
+}
