@@ -30,6 +30,9 @@ func (p *pipeline) place() error {
 			return err
 		}
 	}
+	if err := p.Check(p.plan.ownChanges()); err != nil && !p.plan.Preview {
+		return err
+	}
 	for _, stack := range p.plan.Easystacks {
 		if workspace.IsFile(stack.After.Path) && !stack.Removes && !p.plan.Force && !p.plan.Preview {
 			return fmt.Errorf("%s exists; give --force to replace it", p.Short(stack.After.Path))
@@ -48,7 +51,7 @@ func (p *pipeline) destination(d *Draft) (string, error) {
 		path = filepath.Join(filepath.Dir(d.Base.Path()), name)
 	}
 	_, absent := os.Lstat(path)
-	switch isBase := d.Base != nil && workspace.SameFile(d.Base.Path(), path); {
+	switch isBase := d.Base != nil && workspace.LeadsTo(d.Base.Path(), path); {
 	case isBase && !d.ReplacesBase && !p.plan.Preview:
 		return "", fmt.Errorf("the result would replace its base %s; give --in-place for that, or --out DIR", p.Short(path))
 	case absent != nil || isBase || p.plan.Force:

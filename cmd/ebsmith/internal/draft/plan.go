@@ -17,6 +17,8 @@ type Plan struct {
 	Drafts []*Draft
 	// Easystacks are the lists of easyconfigs that follow the drafts.
 	Easystacks []workspace.Change
+	// Kept are the inputs that are as asked already. No draft may take their place.
+	Kept []workspace.File
 	// Missing names the easyconfigs that the drafts need and nothing provides, in build order.
 	Missing []string
 	// Remarks belong to no draft, and Unread tells of the inputs that could not be read.
@@ -34,21 +36,38 @@ func (p *Plan) HasOpen() bool {
 
 // Changes returns what the writer has to do: the easystacks, and the drafts with their patches.
 func (p *Plan) Changes() ([]workspace.Change, error) {
-	changes := slices.Clone(p.Easystacks)
+	changes := p.ownChanges()
 	for _, d := range p.Drafts {
-		changes = append(changes, d.Change())
 		for _, patch := range slices.Sorted(maps.Values(d.copies)) {
 			content, err := os.ReadFile(patch)
 			if err != nil {
 				return nil, workspace.IOError("read", patch, err)
 			}
-			target := filepath.Join(filepath.Dir(d.File.Path()), filepath.Base(patch))
-			if present, err := os.ReadFile(target); err != nil || p.Force {
-				changes = append(changes, workspace.Change{After: workspace.File{Path: target, Text: string(content)}})
-			} else if string(present) != string(content) {
-				return nil, fmt.Errorf("%s exists with other contents; give --force to replace it", target)
+			copied := workspace.Change{
+				Before: workspace.File{Path: patch, Text: string(content)}, Replaces: p.Force,
+				After: workspace.File{Path: filepath.Join(filepath.Dir(d.File.Path()), filepath.Base(patch)), Text: string(content)},
 			}
+			if present, err := os.ReadFile(copied.After.Path); err == nil && string(present) == string(content) {
+				copied.Before = copied.After
+			} else if err == nil && !p.Force {
+				return nil, fmt.Errorf("%s exists with other contents; give --force to replace it", copied.After.Path)
+			}
+			changes = append(changes, copied)
 		}
 	}
 	return changes, nil
+}
+
+func (p *Plan) ownChanges() []workspace.Change {
+	changes := slices.Clone(p.Easystacks)
+	for _, file := range p.Kept {
+		changes = append(changes, workspace.Change{Before: file, After: file})
+	}
+	for _, d := range p.Drafts {
+		changes = append(changes, d.Change())
+	}
+	for i := range changes {
+		changes[i].Replaces = p.Force
+	}
+	return changes
 }

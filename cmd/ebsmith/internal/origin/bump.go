@@ -151,6 +151,7 @@ func (r *bumping) addResult(result *bump.Result) {
 	case result.Reused:
 		r.plan.Remarks.Note(remark.Present, "%s is in the tree already, and is used as it is", file.FileName())
 	case !r.UpdateExtensions && file.Source() == base.Source() && workspace.SameFile(base.Path(), r.Destination(file)):
+		r.plan.Kept = append(r.plan.Kept, workspace.File{Path: base.Path(), Text: base.Source()})
 		r.plan.Remarks.Note(remark.Present, "%s is as asked already, so nothing changes", r.Short(base.Path()))
 		r.plan.Remarks.Add(slices.DeleteFunc(result.Remarks, func(said remark.Remark) bool { return !said.Open })...)
 	default:

@@ -3,14 +3,10 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-
-	"github.com/google/renameio/v2"
 )
 
 // File is a text at a full path.
@@ -21,6 +17,8 @@ type Change struct {
 	Before, After File
 	// Removes tells that Before goes once After is in place.
 	Removes bool
+	// Replaces lets After take the place of a file other than Before.
+	Replaces bool
 	// Mode, unless 0, and MoveTo, unless empty, are given to After once it is in place.
 	Mode   fs.FileMode
 	MoveTo string
@@ -35,18 +33,26 @@ type Written struct {
 }
 
 // Write puts all texts in place, or none: each is complete beside its target before the first is renamed.
-// It goes through symbolic links, and a file that exists keeps its mode.
+// It refuses changes that contradict each other, and those that the disk has overtaken since they were planned.
 func (d Dir) Write(ctx context.Context, changes []Change) (Written, error) {
 	written := Written{Unsettled: map[int]error{}}
 	var all staging
 	defer all.discard()
+	if err := d.Check(changes); err != nil {
+		return written, err
+	}
 	for _, change := range changes {
-		if err := d.stage(ctx, &all, change); err != nil {
-			return written, err
+		if change.Before == change.After {
+			continue
+		}
+		if err := cmp.Or(ctx.Err(), all.add(change.target(), change.After.Text)); err != nil {
+			return written, IOError("write", change.After.Path, err)
 		}
 	}
-	if err := ctx.Err(); err != nil {
-		return written, err
+	for _, change := range changes {
+		if err := cmp.Or(ctx.Err(), d.checkDisk(change)); err != nil {
+			return written, err
+		}
 	}
 	for _, file := range all.files {
 		if err := os.Rename(file.temporary, file.target); err != nil {
@@ -56,31 +62,18 @@ func (d Dir) Write(ctx context.Context, changes []Change) (Written, error) {
 	}
 	all = staging{}
 	for i, change := range changes {
-		if change.Removes && !SameFile(change.Before.Path, change.After.Path) {
+		if change.Removes && !change.isInPlace() {
 			if err := os.Remove(change.Before.Path); err != nil {
 				return written, IOError("remove", change.Before.Path, err)
 			}
 		}
 		if err := d.settle(change); err != nil {
 			written.Unsettled[i] = err
-		} else {
+		} else if change.Mode != 0 || change.MoveTo != "" {
 			written.Any = true
 		}
 	}
 	return written, nil
-}
-
-func (d Dir) stage(ctx context.Context, all *staging, change Change) error {
-	if change.Before == change.After {
-		return nil
-	}
-	if change.Before.Path == change.After.Path {
-		// Downloads can take long enough for somebody to save the file again.
-		if now, err := ReadText(change.Before.Path); err != nil || now != change.Before.Text {
-			return fmt.Errorf("%s changed in the meantime; downloads are stored, so run the command again", d.Short(change.Before.Path))
-		}
-	}
-	return IOError("write", change.After.Path, cmp.Or(ctx.Err(), all.add(change.After)))
 }
 
 // settle gives a file its mode and its place.
@@ -105,54 +98,4 @@ func (d Dir) settle(change Change) error {
 		err = os.Rename(from, to)
 	}
 	return IOError("move it to", d.Short(to), err)
-}
-
-// staging is what has been made on disk for files that are not in place yet.
-type staging struct {
-	files   []stagedFile
-	folders []string // each after the one that holds it
-}
-
-type stagedFile struct{ temporary, target string }
-
-func (st *staging) add(out File) error {
-	target := out.Path
-	if resolved, err := filepath.EvalSymlinks(target); err == nil {
-		if target = resolved; !IsFile(target) {
-			return errors.New("it exists, and is not a plain file")
-		}
-	}
-	dir := filepath.Dir(target)
-	if err := st.makeFolder(dir); err != nil {
-		return err
-	}
-	file, err := renameio.NewPendingFile(target, renameio.WithTempDir(dir), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err != nil {
-		return err
-	}
-	st.files = append(st.files, stagedFile{file.Name(), target})
-	_, err = file.WriteString(out.Text)
-	// A quota may show only at these steps, and a whole tree has more files than can be open at once.
-	return cmp.Or(err, file.Sync(), file.Close())
-}
-
-func (st *staging) makeFolder(dir string) error {
-	if _, err := os.Lstat(dir); err == nil || dir == filepath.Dir(dir) {
-		return nil
-	}
-	if err := st.makeFolder(filepath.Dir(dir)); err != nil {
-		return err
-	}
-	st.folders = append(st.folders, dir)
-	return os.MkdirAll(dir, 0o777) // unlike Mkdir, it does not mind that another run was quicker
-}
-
-// discard removes what it can. A folder that has got other contents stays.
-func (st *staging) discard() {
-	for _, file := range st.files {
-		_ = os.Remove(file.temporary)
-	}
-	for _, dir := range slices.Backward(st.folders) {
-		_ = os.Remove(dir)
-	}
 }
