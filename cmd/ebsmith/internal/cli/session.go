@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
@@ -35,6 +36,12 @@ func newSession(ctx context.Context, stdout, stderr io.Writer) *session {
 	}
 	s := &session{ctx: ctx, stdout: &stream{raw: stdout}, stderr: &stream{raw: stderr}}
 	s.Dir, s.progress = workspace.Dir(cwd), newProgressLine(s.stderr)
+	var said sync.Map
+	s.Note = func(note string) {
+		if _, repeated := said.LoadOrStore(note, true); !repeated {
+			s.note("note: %s", note)
+		}
+	}
 	if s.progress != nil {
 		s.Progress = workspace.Progress{Download: s.progress.update, LookUps: s.progress.countLookUps}
 	}

@@ -39,8 +39,8 @@ func TestBadSettingsNameLineAndCause(t *testing.T) {
 func TestTheUsersEasyBuildFileOverridesTheSystems(t *testing.T) {
 	home := t.TempDir()
 	for path, src := range map[string]string{
-		"etc/easybuild.d/site.cfg":     "[config]\nrobot-paths = /site\nsourcepath: /sources\n",
-		".config/easybuild/config.cfg": "[config]\r\n# sourcepath = /old\r\nrobot-paths = %(HOME)s/mine\r\n",
+		"etc/easybuild.d/site.cfg":     "[config]\nprefix: /apps/%(USER)s\nsourcepath = %(prefix)s/100%% # full\nbuildpath = %(scratch)s\n[basic]\nrobot-paths = /site\n",
+		".config/easybuild/config.cfg": "[basic]\r\n# robot = /old\r\nrobot-paths = %(DEFAULT_ROBOT_PATHS)s:%(HOME)s/mine\r\n",
 	} {
 		if err := os.MkdirAll(filepath.Dir(filepath.Join(home, path)), 0o755); err != nil {
 			t.Fatal(err)
@@ -52,7 +52,12 @@ func TestTheUsersEasyBuildFileOverridesTheSystems(t *testing.T) {
 	for name, value := range map[string]string{"HOME": home, "XDG_CONFIG_HOME": "", "XDG_CONFIG_DIRS": home + "/etc", "EASYBUILD_CONFIGFILES": ""} {
 		t.Setenv(name, value)
 	}
-	if robot, sources := EasyBuildOption("robot-paths"), EasyBuildOption("sourcepath"); robot != home+"/mine" || sources != "/sources" {
-		t.Errorf("got %q and %q", robot, sources)
+	for name, want := range map[string]string{"robot": "", "robot-paths": ":" + home + "/mine", "sourcepath": "/apps/" + userName() + "/100% # full"} {
+		if got, err := EasyBuildOption(name); got != want || err != nil {
+			t.Errorf("%s is %q (%v), want %q", name, got, err, want)
+		}
+	}
+	if got, err := EasyBuildOption("buildpath"); err == nil {
+		t.Errorf("an undefined name gives %q", got)
 	}
 }

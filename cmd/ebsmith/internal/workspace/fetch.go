@@ -59,7 +59,7 @@ func (w *Workspace) newFinder() *checksum.Finder {
 // easyBuildSourcepaths returns where EasyBuild is set up to keep sources and data sets. The user's cache comes first
 // if that is nowhere, or in a folder that only the site's administrators may write to.
 func (c Call) easyBuildSourcepaths() (sources, data []string) {
-	option := func(variable, name string) string { return cmp.Or(os.Getenv(variable), config.EasyBuildOption(name)) }
+	option := func(variable, name string) string { return cmp.Or(os.Getenv(variable), c.easyBuildOption(name)) }
 	sources = c.FullAll(filepath.SplitList(option("EASYBUILD_SOURCEPATH", "sourcepath")))
 	data = c.FullAll(filepath.SplitList(option("EASYBUILD_SOURCEPATH_DATA", "sourcepath-data")))
 	if prefix := option("EASYBUILD_PREFIX", "prefix"); sources == nil && prefix != "" {

@@ -40,8 +40,9 @@ func (c Call) TreesFor(dir string, settings *config.Settings) ([]string, error) 
 // foundTrees asks each place in turn. The later ones only serve while no tree has the compilers,
 // so that a site's repository is completed by EasyBuild's own files, but upstream's is not mixed with them.
 func (c Call) foundTrees(dir string) []string {
-	paths := append(filepath.SplitList(os.Getenv("EASYBUILD_ROBOT_PATHS")), cmp.Or(checkoutAround(dir), c.Checkout()))
-	for _, more := range []func() []string{configuredTrees, installedTrees} {
+	paths := append(robotPaths(os.Getenv("EASYBUILD_ROBOT"), os.Getenv("EASYBUILD_ROBOT_PATHS")), cmp.Or(checkoutAround(dir), c.Checkout()))
+	configured := func() []string { return robotPaths(c.easyBuildOption("robot"), c.easyBuildOption("robot-paths")) }
+	for _, more := range []func() []string{configured, installedTrees} {
 		if !slices.ContainsFunc(paths, func(path string) bool { return path != "" && IsDir(filepath.Join(path, "g", "GCCcore")) }) {
 			paths = append(paths, more()...)
 		}
@@ -76,8 +77,23 @@ func checkoutAround(dir string) string {
 	return ""
 }
 
-func configuredTrees() []string {
-	return filepath.SplitList(config.EasyBuildOption("robot") + ":" + config.EasyBuildOption("robot-paths"))
+// robotPaths joins the values of EasyBuild's two options. An empty item of the second, as a leading or a trailing
+// colon makes, stands for the installed easyconfigs.
+func robotPaths(robot, paths string) []string {
+	all := filepath.SplitList(paths)
+	if at := slices.Index(all, ""); at >= 0 {
+		all = slices.Replace(all, at, at+1, installedTrees()...)
+	}
+	return append(filepath.SplitList(robot), all...)
+}
+
+// easyBuildOption leaves out, with a word, what EasyBuild could not read either.
+func (c Call) easyBuildOption(name string) string {
+	value, err := config.EasyBuildOption(name)
+	if err != nil {
+		c.Note("EasyBuild's configuration is left aside: " + err.Error())
+	}
+	return value
 }
 
 // installedTrees returns where pip and EasyBuild itself put the easyconfigs that belong to the eb on PATH.

@@ -30,6 +30,8 @@ type Call struct {
 	Fetch    Fetch
 	Indexes  config.Indexes
 	Progress Progress
+	// Note hears what the user should know about the surroundings. It may hear the same several times.
+	Note func(string)
 }
 
 // Workspace is a call with its settings and its trees.
