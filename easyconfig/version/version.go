@@ -1,7 +1,7 @@
 // Package version orders the version strings of easyconfigs and tests them against constraints.
 //
-// The order is that of EasyBuild's LooseVersion with its two faults mended: it is total, and a
-// pre-release sorts before its final release.
+// The order is that of EasyBuild's LooseVersion with its faults mended: it is total, a pre-release
+// sorts before its final release, and dates such as 29Aug2024 sort by time.
 package version
 
 import (
@@ -66,7 +66,7 @@ type scanner struct {
 }
 
 func newScanner(v string) scanner {
-	release, stage, afterStage := cutPrerelease(v)
+	release, stage, afterStage := cutPrerelease(withDottedDate(v))
 	if stage != end {
 		// 2.0.0rc1 leads up to 2.0 just as it does to 2.0.0.
 		for strings.HasSuffix(release, ".0") {

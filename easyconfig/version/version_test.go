@@ -38,6 +38,9 @@ func TestCompareOrdersEachRow(t *testing.T) {
 		"0.7.17 0.7.17-20220923 0.7.18",
 		"1.15.9 1.16.0-rc4 1.16.0-rc10 1.16 1.16.0",
 		"1.0.dev3 1.0a2 1.0.0alpha3 1.0b1 1.0-RC1 1.0 1.0.post1",
+		"3Mar2020 23Jun2022 2Aug2023_update2 29Aug2024 29Aug2024_update2 28Oct2024 22Jul2025",
+		"Dec2019 2020Apr2 2020-may-01 1-June-2020 20200815 2020-09-01 2020_10_01 2020.11 20210101a",
+		"5.4.22Jul22.46e 5.4.01Mar24.d36 5.5.17Dec24.224",
 		"R2023b R2024a system",
 		"9.99999999999999999999998 9.99999999999999999999999 10",
 	} {
@@ -54,7 +57,7 @@ func TestCompareOrdersEachRow(t *testing.T) {
 
 func TestCompareIsATotalOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"0", "1", "10", "01", ".", ".0", "-", "_", "a", "b", "rc", "dev", "R", "é"}
+	pieces := []string{"0", "1", "10", "01", ".", ".0", "-", "_", "a", "b", "rc", "dev", "R", "é", "Aug", "2024", "may"}
 	versions := make([]string, 600)
 	for i := range versions {
 		for range random.IntN(7) {
