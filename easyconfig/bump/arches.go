@@ -8,6 +8,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
@@ -67,8 +68,17 @@ func (u *update) leavesDependencies(base *easyconfig.File) bool {
 	sameSpec := func(a, b easyconfig.Dependency) bool { return a.Spec == b.Spec }
 	mayMove := func(dep easyconfig.Dependency) bool {
 		return cmp.Or(u.request.versionOf(dep.Name), u.request.Pins[dep.Name], dep.Version) != dep.Version ||
-			u.solver.Prefer[dep.Name]+u.request.Bounds[dep.Name].Range != "" || slices.ContainsFunc(u.tree.Entries(dep.Name), (*tree.Entry).IsOverlay)
+			u.solver.Prefer[dep.Name]+u.request.Bounds[dep.Name].Range != "" || u.isMadeInThisRun(dep)
 	}
 	deps := u.File.Dependencies()
 	return u.target == base.Toolchain() && slices.EqualFunc(base.Dependencies(), deps, sameSpec) && !slices.ContainsFunc(deps, mayMove)
+}
+
+// isMadeInThisRun reports whether another result could serve as a dependency.
+func (u *update) isMadeInThisRun(dep easyconfig.Dependency) bool {
+	return slices.ContainsFunc(u.tree.Entries(dep.Name), (*tree.Entry).IsOverlay) &&
+		slices.ContainsFunc(u.tree.Builds(dep.Name, cmp.Or(dep.Toolchain, u.target)), func(build *easyconfig.File) bool {
+			entry := u.tree.Find(build.Spec())
+			return entry != nil && entry.IsOverlay() && solve.SameVariant(build.Suffix(), dep.Suffix)
+		})
 }

@@ -54,10 +54,17 @@ func (s *search) optionsFor(want Want) []*option {
 	return options
 }
 
+// entries leaves out what this run has made for other toolchains, as that must not sway a choice.
+func (s *search) entries(software string) []*tree.Entry {
+	return slices.DeleteFunc(s.solver.Tree.Entries(software), func(e *tree.Entry) bool {
+		return e.IsOverlay() && !slices.ContainsFunc(s.levels, e.IsNamedFor)
+	})
+}
+
 // mostlySystem tells software that is installed as it comes, as CUDA is, from one that a toolchain merely lacks.
 func (s *search) mostlySystem(software string) bool {
 	balance := 0
-	for _, entry := range s.solver.Tree.Entries(software) {
+	for _, entry := range s.entries(software) {
 		if file, err := entry.Load(); err == nil && file.Toolchain().IsSystem() {
 			balance++
 		} else {
@@ -118,7 +125,7 @@ func (s *search) guess(want Want) *option {
 	guess.spec.Version = cmp.Or(want.Pin, want.Version)
 	var nearest []int
 	var start *easyconfig.File
-	for _, entry := range s.solver.Tree.Entries(want.Name) {
+	for _, entry := range s.entries(want.Name) {
 		file, err := entry.Load()
 		if err != nil || file.Toolchain().IsSystem() != s.toolchainFor(guess).IsSystem() && !s.Was.Toolchain.IsSystem() {
 			continue

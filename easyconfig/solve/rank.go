@@ -101,7 +101,7 @@ func (s *search) toolchainPreferences(want Want) []preference {
 // predates a dependency's new series, such as CMake 4, which refuses old projects.
 func (s *search) isOldRelease() bool {
 	now, _ := strconv.Atoi(major(s.core.Version))
-	return slices.ContainsFunc(s.solver.Tree.Entries(s.Self.Name), func(entry *tree.Entry) bool {
+	return slices.ContainsFunc(s.entries(s.Self.Name), func(entry *tree.Entry) bool {
 		if !strings.HasPrefix(entry.FileName, s.Self.Name+"-"+s.Self.Version+"-") {
 			return false
 		}

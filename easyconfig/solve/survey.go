@@ -10,6 +10,7 @@ import (
 
 // usageAround returns what the files built with a toolchain, or with the main ones of its generation, depend on.
 // It picks them by their names, since evaluating a whole generation takes far longer than a bump.
+// The results of this run have no vote, or one input could sway another.
 func (s *Solver) usageAround(toolchain easyconfig.Toolchain) *graph.Usage {
 	core, ok := s.Tree.Core(toolchain)
 	if !ok {
@@ -22,7 +23,7 @@ func (s *Solver) usageAround(toolchain easyconfig.Toolchain) *graph.Usage {
 	if !toolchain.IsSystem() { // the system toolchain spans all generations
 		levels := s.levelsAround(toolchain)
 		for _, entry := range s.Tree.All() {
-			if slices.ContainsFunc(levels, entry.IsNamedFor) {
+			if !entry.IsOverlay() && slices.ContainsFunc(levels, entry.IsNamedFor) {
 				files = append(files, s.graph.Node(entry))
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 )
 
@@ -45,13 +46,23 @@ func (c *bumpCmd) Run(s *session) error {
 	}
 	paceCollector(len(c.Inputs))
 	s.useNetwork(c.Fetch, c.Index)
-	w, err := s.Open(slices.DeleteFunc(slices.Clone(c.Inputs), origin.IsSoftwareName)...)
-	if err != nil {
-		return err
+	var inputs []workspace.Input
+	for _, name := range c.Inputs {
+		inputs = append(inputs, workspace.Input{Path: s.Full(name), Shown: name})
 	}
-	return s.carryOut(w, origin.Bump{
-		Inputs: c.Inputs, Request: request, Recursive: c.Recursive, InPlace: c.InPlace, UpdateExtensions: c.UpdateExts,
-	}, c.Output)
+	var jobs []job
+	for _, group := range workspace.BySettings(inputs) {
+		w, err := s.OpenAt(group[0].Home(), slices.DeleteFunc(slices.Clone(c.Inputs), origin.IsSoftwareName)...)
+		if err != nil {
+			return err
+		}
+		asked := origin.Bump{Request: request, Recursive: c.Recursive, InPlace: c.InPlace, UpdateExtensions: c.UpdateExts}
+		for _, in := range group {
+			asked.Inputs = append(asked.Inputs, in.Shown)
+		}
+		jobs = append(jobs, job{w, asked})
+	}
+	return s.carryOut(c.Output, jobs...)
 }
 
 func (c *bumpCmd) request() (bump.Request, error) {

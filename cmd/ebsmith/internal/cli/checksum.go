@@ -26,15 +26,15 @@ const checksumBatch = 256
 
 func (c *checksumCmd) Run(s *session) error {
 	s.useNetwork(c.fetchFlags, indexFlags{})
-	inputs, w, err := s.openInputs(c.Paths)
+	inputs, err := s.OpenInputs(c.Paths)
 	if err != nil {
 		return err
 	}
-	if c.Refetch && w.Finder().Client.Offline() {
+	if c.Refetch && slices.ContainsFunc(inputs, func(in workspace.Input) bool { return in.Space.Finder().Client.Offline() }) {
 		return errors.New("--refetch needs the network, which --offline forbids")
 	}
 	for batch := range slices.Chunk(inputs, checksumBatch) {
-		results := draft.Sum(s.ctx, w, batch, c.mode())
+		results := draft.Sum(s.ctx, batch, c.mode())
 		var changes []workspace.Change
 		for _, result := range results {
 			if err := s.skip(result.Err); err != nil {

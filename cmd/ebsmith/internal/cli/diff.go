@@ -26,16 +26,16 @@ func (c *diffCmd) Run(s *session) error {
 	if c.Against != "" && c.Count > 1 {
 		return errors.New("--against names one file, so --count cannot go with it")
 	}
-	inputs, w, err := s.openInputs(c.Paths)
+	inputs, err := s.OpenInputs(c.Paths)
 	if err != nil {
 		return err
 	}
 	found, failures := make([][]pr.Comparison, len(inputs)), make([]error, len(inputs))
-	if err := s.parallel(len(inputs), func(i int) { found[i], failures[i] = c.compare(s, w, inputs[i]) }); err != nil {
+	if err := s.parallel(len(inputs), func(i int) { found[i], failures[i] = c.compare(inputs[i]) }); err != nil {
 		return err
 	}
 	for i, in := range inputs {
-		if err := c.explain(s, w, in, found[i], failures[i]); err != nil {
+		if err := c.explain(s, in, found[i], failures[i]); err != nil {
 			return err
 		}
 	}
@@ -43,7 +43,8 @@ func (c *diffCmd) Run(s *session) error {
 }
 
 // compare returns the comparisons of a file. If it does not evaluate, they come with the reason.
-func (c *diffCmd) compare(s *session, w *workspace.Workspace, in workspace.Input) ([]pr.Comparison, error) {
+func (c *diffCmd) compare(in workspace.Input) ([]pr.Comparison, error) {
+	w := in.Space
 	file, err := pr.NewDocument(w.Load(in.Path))
 	if err != nil {
 		return nil, err
@@ -61,12 +62,12 @@ func (c *diffCmd) compare(s *session, w *workspace.Workspace, in workspace.Input
 	return []pr.Comparison{comparison}, err
 }
 
-func (c *diffCmd) explain(s *session, w *workspace.Workspace, in workspace.Input, found []pr.Comparison, failure error) error {
+func (c *diffCmd) explain(s *session, in workspace.Input, found []pr.Comparison, failure error) error {
 	switch {
 	case failure != nil:
 		return s.skip(failure)
 	case len(found) > 0:
-	case len(w.Roots) == 0:
+	case len(in.Space.Roots) == 0:
 		s.note("%s: nothing to compare with, as no tree was found; %s", in.Shown, workspace.HowToGetATree)
 	default:
 		s.note("%s: new software; no tree has another easyconfig of it", in.Shown)

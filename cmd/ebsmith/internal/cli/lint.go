@@ -89,7 +89,6 @@ type lintBatch struct {
 // check reads everything afresh and lints it.
 func (b *lintBatch) check() (err error) {
 	b.linter = nil // a second run need not keep the first one's files
-	// The first file leads, so that the settings are its own even where it was found in a folder.
 	around := append([]string{b.inputs[0].Path}, b.cmd.Paths...)
 	targets := make([]lint.Target, len(b.inputs))
 	for i, in := range b.inputs {
@@ -98,7 +97,7 @@ func (b *lintBatch) check() (err error) {
 			around = append(around, in.Path)
 		}
 	}
-	if b.space, err = b.Open(around...); err != nil {
+	if b.space, err = b.OpenAt(b.inputs[0].Home(), around...); err != nil {
 		return err
 	}
 	options, err := b.space.LintOptions(b.cmd.selection())

@@ -69,7 +69,7 @@ func (c *newCmd) Run(s *session) error {
 	case c.Name == "":
 		return errors.New("name the software (see --help)")
 	}
-	return s.carryOut(w, asked, c.Output)
+	return s.carryOut(c.Output, job{w, asked})
 }
 
 func listTemplates(s *session, set *templates.Set) error {

@@ -31,18 +31,33 @@ type outdatedRow struct {
 
 func (c *outdatedCmd) Run(s *session) error {
 	s.useNetwork(c.fetchFlags, c.indexFlags)
-	inputs, w, err := s.openInputs(c.Paths)
+	inputs, err := s.OpenInputs(c.Paths)
 	if err != nil {
 		return err
 	}
+	var statuses []extension.Status
+	shown, offline := map[*easyconfig.File]string{}, false
+	for _, group := range workspace.BySettings(inputs) {
+		more, err := c.check(s, group, shown)
+		if err != nil {
+			return err
+		}
+		statuses, offline = append(statuses, more...), offline || group[0].Space.Finder().Client.Offline()
+	}
+	return c.print(s, statuses, shown, offline)
+}
+
+// check asks about inputs that share their settings, and enters in shown how each file is named.
+func (c *outdatedCmd) check(s *session, inputs []workspace.Input, shown map[*easyconfig.File]string) ([]extension.Status, error) {
+	w := inputs[0].Space
 	w.WriteTo("") // the files in the current folder count as available, as for bump
 	client, err := w.Releases(fetch.Place{})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	shown, files, err := s.newestOf(w, inputs)
+	files, err := s.newestOf(w, inputs, shown)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var statuses []extension.Status
 	for _, file := range files {
@@ -54,27 +69,22 @@ func (c *outdatedCmd) Run(s *session) error {
 	}
 	extension.Check(s.ctx, client, statuses, w.Progress.LookUps)
 	s.progress.erase()
-	if s.ctx.Err() != nil {
-		return s.ctx.Err()
-	}
-	return c.print(s, w, statuses, shown)
+	return statuses, s.ctx.Err()
 }
 
-// newestOf reads the inputs. It returns how each file is shown, and those that count: the
-// ones given by name, and of the others the newest of each software.
-func (s *session) newestOf(w *workspace.Workspace, inputs []workspace.Input) (shown map[*easyconfig.File]string, files []*easyconfig.File, err error) {
+// newestOf reads the inputs. It returns those that count: the ones given by name, and of the others the newest of each software.
+func (s *session) newestOf(w *workspace.Workspace, inputs []workspace.Input, shown map[*easyconfig.File]string) (files []*easyconfig.File, err error) {
 	all, failures := make([]*easyconfig.File, len(inputs)), make([]error, len(inputs))
 	if err := s.parallel(len(inputs), func(i int) { all[i], failures[i] = w.Load(inputs[i].Path) }); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	shown = map[*easyconfig.File]string{}
 	var found []*easyconfig.File
 	for i, file := range all {
 		shown[file] = inputs[i].Shown
 		switch {
 		case failures[i] != nil:
 			if err := s.skip(failures[i]); err != nil {
-				return nil, nil, err
+				return nil, err
 			}
 		case inputs[i].Named:
 			files = append(files, file)
@@ -82,10 +92,10 @@ func (s *session) newestOf(w *workspace.Workspace, inputs []workspace.Input) (sh
 			found = append(found, file)
 		}
 	}
-	return shown, slices.Concat(files, extension.Newest(found, w.Tree)), nil
+	return slices.Concat(files, extension.Newest(found, w.Tree)), nil
 }
 
-func (c *outdatedCmd) print(s *session, w *workspace.Workspace, statuses []extension.Status, shown map[*easyconfig.File]string) (err error) {
+func (c *outdatedCmd) print(s *session, statuses []extension.Status, shown map[*easyconfig.File]string, offline bool) (err error) {
 	rows := []outdatedRow{}
 	var unknown int
 	var advice string
@@ -109,7 +119,7 @@ func (c *outdatedCmd) print(s *session, w *workspace.Workspace, statuses []exten
 		}
 		err = report.Table(s.stdout, table)
 	}
-	if w.Finder().Client.Offline() {
+	if offline {
 		advice = " (offline: as far as earlier runs have seen)"
 	}
 	s.note("%d outdated, %d current, %d unknown%s", len(rows), len(statuses)-len(rows)-unknown, unknown, advice)

@@ -1,25 +1,25 @@
 package cli
 
 import (
-	"context"
-
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 )
 
-// firstDrafts is an origin of drafts, as bump and new are.
-type firstDrafts interface {
-	AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) error
+// A job is an origin of drafts, in its workspace.
+type job struct {
+	space  *workspace.Workspace
+	origin draft.Origin
 }
 
 // carryOut takes drafts from their origin through the steps, then writes and prints the plan.
-func (s *session) carryOut(w *workspace.Workspace, origin firstDrafts, output outputFlags) error {
+func (s *session) carryOut(output outputFlags, jobs ...job) (err error) {
 	plan := &draft.Plan{Force: output.Force, Preview: output.DryRun}
-	w.WriteTo(output.Out)
-	err := origin.AddTo(s.ctx, plan, w)
-	if err == nil {
-		err = plan.Complete(s.ctx, w)
+	for _, j := range jobs {
+		j.space.WriteTo(output.Out)
+		if err = plan.Add(s.ctx, j.space, j.origin); err != nil {
+			break
+		}
 	}
 	s.progress.erase()
 	for _, unread := range plan.Unread {

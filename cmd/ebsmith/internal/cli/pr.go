@@ -65,7 +65,7 @@ type prTitleCmd struct {
 }
 
 func (c *prTitleCmd) Run(s *session) error {
-	inputs, w, err := s.openInputs(c.Paths)
+	inputs, err := s.OpenInputs(c.Paths)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (c *prTitleCmd) Run(s *session) error {
 	}
 	var files []*easyconfig.File
 	for _, in := range inputs {
-		file, err := w.Read(in.Path)
+		file, err := in.Space.Read(in.Path)
 		switch {
 		case err != nil:
 			if err := s.skip(err); err != nil {

@@ -87,16 +87,6 @@ func (s *session) write(changes []workspace.Change) (unsettled map[int]error, er
 	return written.Unsettled, err
 }
 
-// openInputs returns the files that some arguments name, and the workspace around them.
-func (s *session) openInputs(args []string) ([]workspace.Input, *workspace.Workspace, error) {
-	inputs, err := s.Inputs(args)
-	if err != nil {
-		return nil, nil, err
-	}
-	w, err := s.Open(args...)
-	return inputs, w, err
-}
-
 // parallel calls work for each index below count, on all CPUs, until the run is interrupted.
 func (s *session) parallel(count int, work func(i int)) error {
 	parallel.Each(count, runtime.GOMAXPROCS(0), func(i int) {

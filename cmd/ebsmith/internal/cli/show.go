@@ -20,13 +20,13 @@ type showCmd struct {
 const showBatch = 256
 
 func (c *showCmd) Run(s *session) error {
-	inputs, w, err := s.openInputs(c.Paths)
+	inputs, err := s.OpenInputs(c.Paths)
 	if err != nil {
 		return err
 	}
 	for batch := range slices.Chunk(inputs, showBatch) {
 		texts, failures := make([][]byte, len(batch)), make([]error, len(batch))
-		if err := s.parallel(len(batch), func(i int) { texts[i], failures[i] = c.show(w, batch[i]) }); err != nil {
+		if err := s.parallel(len(batch), func(i int) { texts[i], failures[i] = c.show(batch[i]) }); err != nil {
 			return err
 		}
 		for i, failure := range failures {
@@ -42,7 +42,8 @@ func (c *showCmd) Run(s *session) error {
 	return nil
 }
 
-func (c *showCmd) show(w *workspace.Workspace, in workspace.Input) ([]byte, error) {
+func (c *showCmd) show(in workspace.Input) ([]byte, error) {
+	w := in.Space
 	file, err := w.Read(in.Path)
 	switch {
 	case c.Format == "json" && err != nil:

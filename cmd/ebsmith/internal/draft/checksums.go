@@ -81,12 +81,12 @@ type Summed struct {
 }
 
 // Sum takes files through the step for checksums alone.
-func Sum(ctx context.Context, w *workspace.Workspace, inputs []workspace.Input, mode checksum.Mode) []Summed {
+func Sum(ctx context.Context, inputs []workspace.Input, mode checksum.Mode) []Summed {
 	const atOnce = 8 // for the sake of easyconfigs with a single source; the limit for a host holds across them
 	results := make([]Summed, len(inputs))
 	parallel.Each(len(inputs), atOnce, func(i int) {
 		var d Draft
-		result := &results[i]
+		w, result := inputs[i].Space, &results[i]
 		if d.Base, result.Err = w.Read(inputs[i].Path); result.Err != nil {
 			return
 		}

@@ -14,7 +14,7 @@ import (
 // place gives each draft its canonical name and its destination.
 func (p *pipeline) place() error {
 	taken := map[string]bool{}
-	for _, d := range p.plan.Drafts {
+	for _, d := range p.drafts {
 		path, err := p.destination(d)
 		if err != nil {
 			return err

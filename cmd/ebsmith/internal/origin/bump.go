@@ -68,7 +68,7 @@ func (b Bump) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspac
 	if err != nil {
 		return w.WithTreeAdvice(err)
 	}
-	plan.Missing = bumped.Missing
+	plan.Missing = append(plan.Missing, bumped.Missing...)
 	for _, result := range bumped.Results {
 		r.addResult(result)
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,14 @@ type Input struct {
 	Path  string // full
 	Shown string // as the user would write it
 	Named bool   // given by name, not found in a folder
+	// Space is set by [Call.OpenInputs].
+	Space *Workspace
+
+	calledIn string // for a bare name that was found in a tree
 }
+
+// Home returns the folder from which the file's settings are sought.
+func (in Input) Home() string { return cmp.Or(in.calledIn, filepath.Dir(in.Path)) }
 
 // Inputs turns arguments into files, each once. It searches folders for easyconfigs,
 // but enters no link, no hidden folder and no archive. A bare file name may be one in the trees.
@@ -37,7 +45,7 @@ func (c Call) Inputs(args []string) ([]Input, error) {
 			return
 		}
 		seen[path] = len(inputs)
-		inputs = append(inputs, Input{path, shown, named})
+		inputs = append(inputs, Input{Path: path, Shown: shown, Named: named})
 	}
 	open := sync.OnceValues(func() (*Workspace, error) { return c.Open(args...) })
 	for _, arg := range args {
@@ -50,8 +58,11 @@ func (c Call) Inputs(args []string) ([]Input, error) {
 			if err != nil {
 				return nil, err
 			}
+			add(arg, true)
+			inputs[seen[c.Full(arg)]].calledIn = string(c.Dir)
+			continue
 		}
-		if info == nil || !info.IsDir() {
+		if !info.IsDir() {
 			add(arg, true)
 			continue
 		}
@@ -143,4 +154,29 @@ func (c Call) Changed(ctx context.Context, ref string, paths []string) ([]Input,
 		}
 	}
 	return inputs, err
+}
+
+// OpenInputs is Inputs, with each file in the workspace of its own settings.
+func (c Call) OpenInputs(args []string) ([]Input, error) {
+	inputs, err := c.Inputs(args)
+	if err == nil && len(inputs) == 0 {
+		_, err = c.Open(args...) // faulty settings are worth a word all the same
+	}
+	if err != nil {
+		return nil, err
+	}
+	byPath := map[string]*Workspace{}
+	for _, group := range BySettings(inputs) {
+		w, err := c.OpenAt(group[0].Home(), args...)
+		if err != nil {
+			return nil, err
+		}
+		for _, in := range group {
+			byPath[in.Path] = w
+		}
+	}
+	for i, in := range inputs {
+		inputs[i].Space = byPath[in.Path]
+	}
+	return inputs, nil
 }

@@ -30,7 +30,7 @@ func BySettings(inputs []Input) [][]Input {
 	var groups [][]Input
 	homes, positions := map[string]string{}, map[string]int{}
 	for _, in := range inputs {
-		home := nearestWith(config.FileName, filepath.Dir(in.Path), homes)
+		home := nearestWith(config.FileName, in.Home(), homes)
 		if _, ok := positions[home]; !ok {
 			positions[home], groups = len(groups), append(groups, nil)
 		}

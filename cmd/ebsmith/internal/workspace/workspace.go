@@ -54,14 +54,17 @@ const HowToGetATree = "name one with --robot DIR, or run inside a clone of https
 
 // Open looks around the first of the paths that exists, or else around the current folder.
 // A folder among the paths, and the folder of each file, count as available too.
-func (c Call) Open(paths ...string) (w *Workspace, err error) {
+func (c Call) Open(paths ...string) (*Workspace, error) { return c.OpenAt("", paths...) }
+
+// OpenAt is Open with the settings of a folder, unless that is "".
+func (c Call) OpenAt(home string, paths ...string) (w *Workspace, err error) {
 	beside, anchor := c.rootsBeside(paths), string(c.Dir)
 	if len(beside) > 0 {
 		anchor = beside[0].Path
 	}
 	w = &Workspace{Call: c}
 	w.Finder = sync.OnceValue(w.newFinder)
-	if w.Settings, err = config.Find(anchor, os.ReadFile); err != nil {
+	if w.Settings, err = config.Find(cmp.Or(home, anchor), os.ReadFile); err != nil {
 		return nil, err
 	}
 	if w.Parse, err = c.ParseOptions(w.Settings); err != nil {
