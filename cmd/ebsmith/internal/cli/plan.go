@@ -26,7 +26,11 @@ func (s *session) carryOut(output outputFlags, jobs ...job) (err error) {
 		s.report(unread)
 	}
 	for _, said := range plan.Remarks {
-		s.note("%s", said.Text)
+		if said.Open {
+			s.note("open: %s", said.Text)
+		} else {
+			s.note("%s", said.Text)
+		}
 	}
 	if err != nil {
 		return err

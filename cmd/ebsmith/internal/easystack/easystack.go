@@ -1,9 +1,11 @@
-// Package easystack reads the easyconfigs that an easystack file lists, and renames them in its text.
+// Package easystack reads the easyconfigs that an easystack file lists, and edits its entries in the text.
 package easystack
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"unicode/utf8"
 
@@ -15,7 +17,10 @@ import (
 // File is one easystack file.
 type File struct {
 	Entries []Entry
-	source  string
+	// SecondDocument is the line at which the file goes on with another YAML document, which EasyBuild refuses, or 0.
+	SecondDocument int
+
+	source string
 }
 
 // Entry is one easyconfig in the list.
@@ -23,10 +28,16 @@ type Entry struct {
 	// FileName ends in .eb, though the list may leave that out.
 	FileName string
 	Line     int
-	// Options are the names of the options that the entry gives to eb.
-	Options []string
+	// Options holds what the entry gives to eb. A list is joined with commas.
+	Options map[string]string
 
-	stem text.Span // the name without .eb
+	stem text.Span  // the name without .eb
+	node *yaml.Node // the name, or the mapping that has it as its one key
+}
+
+// IsFileName tells an easystack by its name.
+func IsFileName(name string) bool {
+	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml")
 }
 
 const needsList = "an easystack needs a list under the key easyconfigs"
@@ -36,31 +47,46 @@ func Parse(path, src string) (*File, error) {
 	if err := checkEncoding(src); err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
 	}
-	var document struct {
-		Easyconfigs []yaml.Node `yaml:"easyconfigs"`
+	file, lines := &File{source: src}, text.NewLines(src)
+	for decoder, first := yaml.NewDecoder(strings.NewReader(src)), true; ; first = false {
+		var node yaml.Node
+		var document struct {
+			Easyconfigs []yaml.Node `yaml:"easyconfigs"`
+		}
+		err := decoder.Decode(&node)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err = cmp.Or(err, node.Decode(&document)); err != nil {
+			return nil, fmt.Errorf("%s: %s", path, describeYAMLError(err, src))
+		}
+		if !first {
+			file.SecondDocument = cmp.Or(file.SecondDocument, node.Line)
+		}
+		for _, item := range document.Easyconfigs {
+			entry, ok := readEntry(&item, src, lines)
+			if !ok {
+				return nil, fmt.Errorf("%s:%d: an entry must be the name of an easyconfig, with its options indented beneath it", path, item.Line)
+			}
+			file.Entries = append(file.Entries, entry)
+		}
 	}
-	if err := yaml.Unmarshal([]byte(src), &document); err != nil {
-		return nil, fmt.Errorf("%s: %s", path, describeYAMLError(err, src))
-	}
-	if len(document.Easyconfigs) == 0 {
+	if len(file.Entries) == 0 {
 		return nil, fmt.Errorf("%s: %s", path, needsList)
 	}
-	file, lines := &File{source: src}, text.NewLines(src)
-	for _, item := range document.Easyconfigs {
-		name, entry := &item, Entry{Line: item.Line}
-		if item.Kind == yaml.MappingNode && len(item.Content) == 2 {
-			name, entry.Options = item.Content[0], optionsOf(item.Content[1])
-		}
-		stem, line := strings.TrimSuffix(name.Value, ".eb"), lines.Line(name.Line)
-		from := min(line.Start+name.Column-1, line.End)
-		at := strings.Index(src[from:line.End], stem)
-		if name.Kind != yaml.ScalarNode || stem == "" || at < 0 {
-			return nil, fmt.Errorf("%s:%d: an entry must be the name of an easyconfig, with its options indented beneath it", path, item.Line)
-		}
-		entry.FileName, entry.stem = stem+".eb", text.Span{Start: from + at, End: from + at + len(stem)}
-		file.Entries = append(file.Entries, entry)
-	}
 	return file, nil
+}
+
+func readEntry(item *yaml.Node, src string, lines *text.Lines) (Entry, bool) {
+	name, entry := item, Entry{Line: item.Line, node: item, Options: map[string]string{}}
+	if item.Kind == yaml.MappingNode && len(item.Content) == 2 {
+		name, entry.Options = item.Content[0], optionsOf(item.Content[1])
+	}
+	stem, line := strings.TrimSuffix(name.Value, ".eb"), lines.Line(name.Line)
+	from := min(line.Start+name.Column-1, line.End)
+	at := strings.Index(src[from:line.End], stem)
+	entry.FileName, entry.stem = stem+".eb", text.Span{Start: from + at, End: from + at + len(stem)}
+	return entry, name.Kind == yaml.ScalarNode && stem != "" && at >= 0
 }
 
 // checkEncoding refuses UTF-16 too, which YAML allows, because the names are replaced as bytes.
@@ -86,33 +112,18 @@ func describeYAMLError(err error, src string) string {
 	return complaint
 }
 
-func optionsOf(settings *yaml.Node) []string {
-	var names []string
-	for i := 0; i+1 < len(settings.Content); i += 2 {
-		for j, key := range settings.Content[i+1].Content {
-			if settings.Content[i].Value == "options" && j%2 == 0 {
-				names = append(names, key.Value)
-			}
+// optionsOf follows aliases and merges, by which entries often share their options.
+func optionsOf(node *yaml.Node) map[string]string {
+	var settings struct{ Options map[string]yaml.Node }
+	_ = node.Decode(&settings) // what is no mapping has no options
+	options := map[string]string{}
+	for name, value := range settings.Options {
+		var plain string
+		var items []string
+		if value.Decode(&plain) != nil && value.Decode(&items) == nil {
+			plain = strings.Join(items, ",")
 		}
+		options[name] = plain
 	}
-	return names
-}
-
-// Rename returns the text with new file names for old ones. Comments, options and order stay.
-func (f *File) Rename(newNames map[string]string) (string, error) {
-	var edits []text.Edit
-	for _, entry := range f.Entries {
-		if name, ok := newNames[entry.FileName]; ok {
-			edits = append(edits, text.Edit{Span: entry.stem, New: strings.TrimSuffix(name, ".eb")})
-		}
-	}
-	renamed, err := text.Apply(f.source, edits)
-	if err != nil {
-		return "", err
-	}
-	again, err := Parse("the new easystack", renamed)
-	if err == nil && len(again.Entries) != len(f.Entries) {
-		err = errors.New("the new names would change the easystack's structure")
-	}
-	return renamed, err
+	return options
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -39,7 +40,7 @@ type bumping struct {
 
 	items      []bump.Item
 	inputs     map[string]*input // by the path of the base
-	easystacks []*easystackInput
+	easystacks []*Easystack
 }
 
 // input tells why a base was chosen and why its new version was, unless the caller named them.
@@ -72,12 +73,12 @@ func (b Bump) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspac
 	for _, result := range bumped.Results {
 		r.addResult(result)
 	}
-	return r.renameInEasystacks(bumped.Results)
+	return r.updateEasystacks(bumped.Results)
 }
 
 // IsSoftwareName tells an input that names software from one that names a file.
 func IsSoftwareName(input string) bool {
-	return !strings.Contains(input, "/") && filepath.Ext(input) != ".eb" && !isEasystack(input)
+	return !strings.Contains(input, "/") && filepath.Ext(input) != ".eb" && !easystack.IsFileName(input)
 }
 
 func (r *bumping) skipUnreadable(err error) error {
@@ -89,7 +90,7 @@ func (r *bumping) skipUnreadable(err error) error {
 }
 
 func (r *bumping) addInput(name string) error {
-	if isEasystack(name) {
+	if easystack.IsFileName(name) {
 		return r.addEasystack(name)
 	}
 	if !IsSoftwareName(name) && workspace.IsDir(r.Full(name)) {

@@ -1,119 +1,135 @@
 package origin
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
-	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
-// easystackInput is an easystack among the inputs.
-type easystackInput struct {
+// An Easystack is a list of easyconfigs among the inputs, which is written anew with the names of the results.
+type Easystack struct {
 	*easystack.File
+	// Bases has the file of each entry, or nil.
+	Bases []*easyconfig.File
+
 	read  workspace.File
-	bases map[string]*easyconfig.File // by the name in the list
+	shown string
 }
 
-func isEasystack(name string) bool {
-	return filepath.Ext(name) == ".yaml" || filepath.Ext(name) == ".yml"
-}
-
-func (r *bumping) addEasystack(path string) error {
-	if r.Request.Version != "" {
-		return errors.New("--version cannot apply to a whole easystack")
-	}
-	src, err := workspace.ReadText(r.Full(path))
+// ReadEasystack loads an easystack and the files that it lists. An entry without a readable file goes into the plan as open.
+func ReadEasystack(plan *draft.Plan, w *workspace.Workspace, path string) (*Easystack, error) {
+	src, err := workspace.ReadText(w.Full(path))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if len(src) > easyconfig.MaxSize { // only its start has been read
-		return fmt.Errorf("%s is larger than the limit of %d MiB", path, easyconfig.MaxSize>>20)
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, easyconfig.MaxSize>>20)
 	}
-	parsed, err := easystack.Parse(path, src)
-	if err != nil {
-		return err
+	stack := &Easystack{read: workspace.File{Path: w.Full(path), Text: src}, shown: path}
+	if stack.File, err = easystack.Parse(path, src); err != nil {
+		return nil, err
 	}
-	stack := &easystackInput{parsed, workspace.File{Path: r.Full(path), Text: src}, map[string]*easyconfig.File{}}
-	r.easystacks = append(r.easystacks, stack)
-	for _, entry := range stack.Entries {
-		base, err := r.LoadNamed(entry.FileName)
-		switch {
+	if stack.SecondDocument > 0 {
+		plan.Remarks.Open(remark.Value, "%s:%d: EasyBuild refuses a second YAML document; join the lists, or split the file", path, stack.SecondDocument)
+	}
+	stack.Bases = make([]*easyconfig.File, len(stack.Entries))
+	for i, entry := range stack.Entries {
+		switch base, err := w.LoadNamed(entry.FileName); {
 		case errors.Is(err, fs.ErrNotExist):
-			r.plan.Remarks.Open(remark.Missing, "%s:%d: no tree has %s, so the entry stays as it is", path, entry.Line, entry.FileName)
+			plan.Remarks.Open(remark.Missing, "%s:%d: no tree has %s, so the entry stays as it is", path, entry.Line, entry.FileName)
+		case workspace.IsUnreadable(err):
+			plan.Unread = append(plan.Unread, err)
 		case err != nil:
-			if err := r.skipUnreadable(err); err != nil {
-				return err
-			}
+			return nil, err
 		default:
-			stack.bases[entry.FileName] = base
-			r.addItem(bump.Item{Base: base, Request: pinsOnly(r.Request, base), Reuse: !r.UpdateExtensions}, &input{})
-		}
-		if slices.ContainsFunc(entry.Options, func(name string) bool { return name == "from-pr" || name == "from-commit" }) {
-			r.plan.Remarks.Note(remark.Value, "%s:%d: from-pr and from-commit were meant for %s; check them in the new easystack", path, entry.Line, entry.FileName)
+			stack.Bases[i] = base
 		}
 	}
+	return stack, nil
+}
+
+// Update is what an easystack is to become.
+type Update struct {
+	// Path is where it goes.
+	Path string
+	// ResultOf returns the file that takes the place of a base, or nil.
+	ResultOf func(base *easyconfig.File) *easyconfig.File
+	// DropsOrigins removes from-pr and from-commit from the entries that get another file.
+	DropsOrigins bool
+}
+
+// AddTo adds the updated easystack to a plan.
+func (s *Easystack) AddTo(plan *draft.Plan, update Update) error {
+	changes := make([]easystack.Change, len(s.Entries))
+	for i, base := range s.Bases {
+		if base == nil || update.ResultOf(base) == nil {
+			continue
+		}
+		result, entry := update.ResultOf(base), s.Entries[i]
+		if result.FileName() == filepath.Base(entry.FileName) {
+			continue
+		}
+		changes[i] = easystack.Change{FileName: result.FileName(), Drop: overtakenOptions(entry, base, result)}
+		if update.DropsOrigins {
+			changes[i].Drop = append(changes[i].Drop, "from-pr", "from-commit")
+		}
+	}
+	edited, after, err := s.Edit(changes)
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.shown, err)
+	}
+	for i, change := range changes {
+		if change.FileName != "" {
+			s.explain(&plan.Remarks, s.Entries[i], after.Entries[i], change)
+		}
+	}
+	plan.Easystacks = append(plan.Easystacks, workspace.Change{Before: s.read, After: workspace.File{Path: update.Path, Text: edited}, Removes: update.Path == s.read.Path})
 	return nil
 }
 
-// pinsOnly keeps --dep from adding its software to every file of an easystack.
-func pinsOnly(request bump.Request, base *easyconfig.File) bump.Request {
-	request.Deps = slices.DeleteFunc(slices.Clone(request.Deps), func(dep bump.Dep) bool {
-		_, present := base.Dependency(dep.Name)
-		return !present
-	})
-	return request
+// overtakenOptions names the options that only led from the base to another version of its own toolchain.
+func overtakenOptions(entry easystack.Entry, base, result *easyconfig.File) []string {
+	name, _, _ := strings.Cut(cmp.Or(entry.Options["try-toolchain"], entry.Options["try-toolchain-name"], base.Toolchain().Name), ",")
+	if base.Toolchain() == result.Toolchain() || name != base.Toolchain().Name && name != result.Toolchain().Name {
+		return nil
+	}
+	return []string{"try-toolchain", "try-toolchain-name", "try-toolchain-version", "try-update-deps"}
 }
 
-// renameInEasystacks adds the easystacks to the plan, with the names of the results.
-func (r *bumping) renameInEasystacks(results []*bump.Result) error {
-	made := map[string]string{}
-	for _, result := range results {
-		if result.File != nil && r.inputs[result.Base.Path()] != nil {
-			made[result.Base.Path()] = result.File.FileName()
+func (s *Easystack) explain(remarks *remark.List, before, after easystack.Entry, change easystack.Change) {
+	for _, option := range slices.Sorted(maps.Keys(before.Options)) {
+		place := fmt.Sprintf("%s:%d: %s", s.shown, before.Line, option)
+		switch _, stays := after.Options[option]; {
+		case !stays:
+			remarks.Note(remark.Value, "%s is removed, as the entry is now %s", place, after.FileName)
+		case slices.Contains(change.Drop, option), strings.HasPrefix(option, "try-"):
+			remarks.Open(remark.Value, "%s was meant for %s; change or remove it in the new easystack", place, before.FileName)
+		case option == "from-pr" || option == "from-commit":
+			remarks.Note(remark.Value, "%s was meant for %s; check it in the new easystack", place, before.FileName)
 		}
 	}
-	for _, stack := range r.easystacks {
-		newNames := map[string]string{}
-		for name, base := range stack.bases {
-			if newName, ok := made[base.Path()]; ok {
-				newNames[name] = newName
-			}
-		}
-		renamed, err := stack.Rename(newNames)
-		if err != nil {
-			return fmt.Errorf("%s: %w", r.Short(stack.read.Path), err)
-		}
-		after := workspace.File{Path: r.easystackDestination(stack.read.Path), Text: renamed}
-		r.plan.Easystacks = append(r.plan.Easystacks, workspace.Change{Before: stack.read, After: after, Removes: r.InPlace})
-	}
-	return nil
 }
 
-// easystackDestination puts the target into the name, in place of the old generation if the name has that.
-func (r *bumping) easystackDestination(path string) string {
-	if r.InPlace {
-		return path
-	}
-	ext := filepath.Ext(path)
-	stem, label := strings.TrimSuffix(filepath.Base(path), ext), "new"
-	if toolchain, named := bump.ParseToolchain(r.Request.Toolchain); named {
-		label = strings.ReplaceAll(toolchain.String(), "/", "-")
-	} else if r.Request.Toolchain != "" {
-		label = r.Request.Toolchain
-	}
+// Destination puts a label into the easystack's name, in place of the old generation if the name has that.
+func (s *Easystack) Destination(w *workspace.Workspace, label string) string {
+	ext := filepath.Ext(s.read.Path)
+	stem := strings.TrimSuffix(filepath.Base(s.read.Path), ext)
 	name := stem + "-" + label
-	for _, old := range r.Tree.Generations() {
+	for _, old := range w.Tree.Generations() {
 		if old != label && strings.Contains(stem, old) {
 			name = strings.Replace(stem, old, label, 1)
 		}
 	}
-	return filepath.Join(r.Out(), name+ext)
+	return filepath.Join(w.Out(), name+ext)
 }

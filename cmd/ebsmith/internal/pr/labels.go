@@ -49,7 +49,7 @@ func labelsOf(files []File, changedWorkflow bool, g *graph.Graph) []string {
 			holds[labelManual] = true
 		}
 	}
-	maps.DeleteFunc(holds, func(label string, holds bool) bool { return !holds })
+	maps.DeleteFunc(holds, func(_ string, holds bool) bool { return !holds })
 	return append([]string{}, slices.Sorted(maps.Keys(holds))...)
 }
 

@@ -16,6 +16,8 @@ type Plan struct {
 	Files   []PlannedFile `json:"files"`
 	Missing []string      `json:"missing"`
 	Written bool          `json:"written"`
+	// Open holds the open points that belong to no file.
+	Open []string `json:"open"`
 }
 
 // PlannedFile is one file of a plan.
@@ -31,6 +33,11 @@ type PlannedFile struct {
 // NewPlan names the files of a plan as seen from a folder.
 func NewPlan(plan *draft.Plan, dir workspace.Dir) Plan {
 	shown := Plan{Files: []PlannedFile{}, Missing: append([]string{}, plan.Missing...)}
+	_, open := plan.Remarks.Texts()
+	for _, err := range plan.Unread {
+		open = append(open, err.Error())
+	}
+	shown.Open = append([]string{}, open...)
 	add := func(change workspace.Change, choices []solve.Choice, remarks remark.List) {
 		var before textdiff.File
 		if change.Before.Path != "" {

@@ -1,0 +1,80 @@
+package easystack
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/ebsmith/ebsmith/easyconfig/text"
+)
+
+// A Change is what becomes of one entry.
+type Change struct {
+	FileName string   // "" keeps the name
+	Drop     []string // options
+}
+
+// Edit returns the text with a change for each entry. Comments, order and the other options stay.
+// An option that is shared with other entries, or not on a line of its own, stays too: the new file tells.
+func (f *File) Edit(changes []Change) (string, *File, error) {
+	var edits []text.Edit
+	lines := text.NewLines(f.source)
+	for i, entry := range f.Entries {
+		if name := changes[i].FileName; name != "" {
+			edits = append(edits, text.Edit{Span: entry.stem, New: strings.TrimSuffix(name, ".eb")})
+		}
+		edits = append(edits, f.withoutOptions(entry, changes[i].Drop, lines)...)
+	}
+	edited, err := text.Apply(f.source, edits)
+	if err != nil {
+		return "", nil, err
+	}
+	again, err := Parse("the new easystack", edited)
+	if err == nil && len(again.Entries) != len(f.Entries) {
+		err = errors.New("the new names would change the easystack's structure")
+	}
+	return edited, again, err
+}
+
+// withoutOptions deletes the lines of some options. If none is left, the entry becomes a plain name.
+func (f *File) withoutOptions(entry Entry, drop []string, lines *text.Lines) (edits []text.Edit) {
+	isPlainBlock := func(n *yaml.Node) bool { return n.Kind == yaml.MappingNode && n.Style == 0 && n.Anchor == "" }
+	if len(entry.Options) == 0 || !isPlainBlock(entry.node) {
+		return nil
+	}
+	settings := entry.node.Content[1]
+	if !isPlainBlock(settings) || len(settings.Content) != 2 || !isPlainBlock(settings.Content[1]) {
+		return nil
+	}
+	options := settings.Content[1].Content
+	for pair := range slices.Chunk(options, 2) {
+		if slices.Contains(drop, pair[0].Value) && pair[1].Anchor == "" {
+			edits = append(edits, text.Edit{Span: f.block(pair[0], lines)})
+		}
+	}
+	rest := f.source[entry.stem.End:lines.Line(entry.Line).End]
+	if colon := strings.IndexByte(rest, ':'); 2*len(edits) == len(options) && colon >= 0 {
+		colon += entry.stem.End
+		return []text.Edit{{Span: text.Span{Start: colon, End: colon + 1}}, {Span: f.block(settings.Content[0], lines)}}
+	}
+	return edits
+}
+
+// block returns the line of a key, with the following ones that hold its value.
+func (f *File) block(key *yaml.Node, lines *text.Lines) text.Span {
+	start := lines.Line(key.Line).Start
+	end := text.NextLine(f.source, start)
+	for at := end; at < len(f.source); at = text.NextLine(f.source, at) {
+		indent, rest := len(text.Indent(f.source, at)), strings.TrimSpace(f.source[at:text.LineEnd(f.source, at)])
+		switch {
+		case rest == "" || rest[0] == '#' && indent < key.Column:
+		case indent >= key.Column || indent == key.Column-1 && strings.HasPrefix(rest, "- "):
+			end = text.NextLine(f.source, at)
+		default:
+			return text.Span{Start: start, End: end}
+		}
+	}
+	return text.Span{Start: start, End: end}
+}
