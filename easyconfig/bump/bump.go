@@ -101,6 +101,8 @@ type update struct {
 	settled []bool
 	// spellOut keeps edits from changing variables.
 	spellOut bool
+	// formerParts holds the versions of the base's extensions and components, once needed.
+	formerParts map[string]string
 }
 
 func newUpdate(solver *solve.Solver, base *easyconfig.File, request Request) (*update, error) {
@@ -122,7 +124,7 @@ func (u *update) prepare() error {
 }
 
 func (u *update) run() error {
-	return inTurn(u.prepare, u.setDependencies, u.verify, u.pointOutLeftovers, u.rename)
+	return inTurn(u.prepare, u.setDependencies, u.verify, u.followVersions, u.pointOutLeftovers, u.rename)
 }
 
 func inTurn(steps ...func() error) error {

@@ -109,9 +109,17 @@ func TestEdits(t *testing.T) {
 		"pin unties": {"wren 1.0 GCC/21.1", "dependencies = [('zlib', «version→'1.1'»)]", bump.Request{Deps: []bump.Dep{{Name: "zlib", Version: "1.1"}}}, nil, ""},
 		"own extension": {"wren «1.0→2.0» system", "exts_list = [('egg', '1.0'), ('Wren', '«1.0→2.0»'), ('nest', '«3→4»')]", bump.Request{Version: "2.0", Exts: map[string]string{"nest": "4"}},
 			nil, "line 6: exts_list still holds the old version 1.0"},
-		"old commit":  {"wren «1.0→2.0» system", "local_commit = 'ab12cd3'\nsources = ['%s.tar.gz' % local_commit]", bump.Request{Version: "2.0"}, nil, "line 6: sources still holds the old commit ab12cd3"},
-		"old Python":  {moving, "dependencies = [('Python', '«3.20.1→3.21.2»')]\nconfigopts = 'lib/python3.20'", next, nil, "still holds the old Python"},
-		"no Python 2": {moving, "dependencies = [('Python', '«2.7.18→3.21.2»')]", next, nil, "has no Python 2"},
+		"old commit":          {"wren «1.0→2.0» system", "local_commit = 'ab12cd3'\nsources = ['%s.tar.gz' % local_commit]", bump.Request{Version: "2.0"}, nil, "line 6: sources still holds the old commit ab12cd3"},
+		"old Python":          {moving, "dependencies = [('Python', '«3.20.1→3.21.2»')]\nconfigopts = 'lib/python3.20'", next, nil, "still holds the old version of Python python3.20"},
+		"series in an option": {moving, "dependencies = [('Python', '«3.20.1→3.21.2»')]\nconfigopts = '--with-python=3.20'", next, nil, "[] [line 7: configopts still holds the old version of Python 3.20]"},
+		"series in paths":     {moving, "dependencies = [('Python', '«3.20.1→3.21.2»')]\nmodextrapaths = {'PATH': 'lib/python«3.20→3.21»/v3.200'}\nsources = ['w-«cp320-cp320→cp321-cp321».whl']", next, nil, ""},
+		"respelt source": {"wren «2.3.1→2.4.0» system", "local_v = '«2_3_1→2_4_0»'\nsource_urls = ['https://example.org/v«2.3→2.4»/«231→240»']\nsources = ['wren_%s.tgz' % local_v, 'data-2_3_1_7.tgz']\nstart_dir = 'wren_' + local_v",
+			bump.Request{Version: "2.4.0"}, nil, ""},
+		"dashed date":     {"wren «20400131→20410202» system", "sources = ['wren-«2040-01-31→2041-02-02».tgz']", bump.Request{Version: "20410202"}, nil, ""},
+		"longer version":  {"wren «1.2.3→1.2.3a» system", "sources = ['wren-%s.tgz' % version, 'doc-«1.2.3→1.2.3a».tgz']", bump.Request{Version: "1.2.3a"}, nil, ""},
+		"short by chance": {"wren «1.0→1.1» system", "sources = [SOURCE_TGZ, 'egg-1.0.tgz']", bump.Request{Version: "1.1"}, nil, "[] [line 6: sources still holds the old version 1.0]"},
+		"own wheel":       {"wren «1.4→2.0» system", "exts_list = [(name, version, {'source_tmpl': 'wren-«1.4→2.0»-py3-none-any.whl'})]", bump.Request{Version: "2.0"}, nil, ""},
+		"no Python 2":     {moving, "dependencies = [('Python', '«2.7.18→3.21.2»')]", next, nil, "has no Python 2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			result, err := bump.File(solver(c.tree...), parse(source(side(c.head, 0), side(c.body, 0))), c.request)

@@ -1,6 +1,8 @@
 package bump
 
 import (
+	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -11,97 +13,96 @@ import (
 // maxLeftovers keeps a bundle with a common version number from drowning the output.
 const maxLeftovers = 10
 
-// pointOutLeftovers names the strings that still spell out what has changed. Whether
-// they should follow cannot be told, except that a source must not stay the old one.
+var (
+	// settledParams have been dealt with, or are by a later step.
+	settledParams = []string{"version", "toolchain", "versionsuffix", "dependencies", "builddependencies", "hiddendependencies", "multi_deps", "patches", "checksums", "crates"}
+	// proseParams are for people to read, and so break no build.
+	proseParams = []string{
+		"description", "homepage", "docurls", "whatis", "usage", "examples", "citing", "site_contacts", "upstream_contacts",
+		"software_license_urls", "download_instructions", "modloadmsg", "build_info_msg",
+	}
+)
+
+// pointOutLeftovers names the strings that still spell out what has changed. That is an open point where it
+// reaches the build and is unlikely to be chance, and else a note.
 func (u *update) pointOutLeftovers() error {
-	stale, seen := u.staleTexts(), map[int]bool{}
-	newVersion := u.File.Version() != u.Base.Version()
+	own := u.ownSpellings()
+	all := slices.Concat(own, u.dependencySpellings())
+	if wheel, changed := u.wheelTags(); changed {
+		all = append(all, wheel)
+	}
+	seen, counts := map[int]bool{}, map[bool]int{}
 	for name, param := range u.File.Params() {
-		if slices.Contains([]string{"version", "toolchain", "dependencies", "builddependencies", "patches", "checksums", "crates"}, name) {
+		if slices.Contains(settledParams, name) {
 			continue
 		}
-		isSource := name == "sources" || name == "source_urls"
-		for value := range param.Strings() {
-			what, held := u.leftover(value.Text(), stale, newVersion && isSource, name == "exts_list" || name == "components")
-			if what == "" || len(seen) == maxLeftovers {
+		for value, version := range u.stringsOf(name, param) {
+			left, open := u.leftover(name, value.Text(), version, all)
+			if left.old == "" || counts[open] == maxLeftovers {
 				continue
 			}
-			line := u.lineOf(value, held)
-			if seen[line] {
-				continue
+			if line := u.lineOf(value, left.old); !seen[line] {
+				seen[line], counts[open] = true, counts[open]+1
+				said := remark.Remark{Kind: remark.Value, Open: open, Text: fmt.Sprintf("line %d: %s still holds the old %s %s", line, name, left.what, left.old)}
+				if left.what == "commit" {
+					said.Kind = remark.Source
+				}
+				u.Remarks.Add(said)
 			}
-			seen[line] = true
-			report := u.Remarks.Note
-			if isSource && newVersion && (held == u.Base.Version() || what == "commit") {
-				report = u.Remarks.Open
-			}
-			report(remark.Value, "line %d: %s still holds the old %s %s", line, name, what, held)
 		}
 	}
 	return nil
 }
 
-// staleText is a version that the update has left behind.
-type staleText struct{ what, text string }
-
-func (u *update) staleTexts() []staleText {
-	var stale []staleText
-	add := func(what, before, after string) {
-		// A short number would be found everywhere.
-		if before != after && len(before) >= len("1.0") && !strings.Contains(u.File.FileName(), "-"+before) {
-			stale = append(stale, staleText{what, before})
+// stringsOf yields the strings in a parameter, each with the version of the extension or component that it belongs to.
+func (u *update) stringsOf(name string, param easyconfig.Value) iter.Seq2[easyconfig.Value, string] {
+	return func(yield func(easyconfig.Value, string) bool) {
+		parts := map[string][]easyconfig.Extension{"exts_list": u.File.Extensions(), "components": u.File.Components()}[name]
+		if parts == nil {
+			parts = []easyconfig.Extension{{Entry: param}}
 		}
-	}
-	add("version", u.Base.Version(), u.File.Version())
-	if !u.Base.Toolchain().IsSystem() {
-		add("toolchain version", u.Base.Toolchain().Version, u.target.Version)
-	}
-	for _, before := range u.Base.Dependencies() {
-		if after, ok := u.File.Dependency(before.Name); ok && strings.Count(before.Version, ".") > 1 {
-			add("version of "+before.Name, before.Version, after.Version)
-		}
-	}
-	if before, ok := u.Base.Templates().Lookup("pyshortver"); ok {
-		after, _ := u.File.Templates().Lookup("pyshortver")
-		add("Python", "python"+before, "python"+after)
-	}
-	return stale
-}
-
-// leftover finds something stale in a text. Among extensions only the file's own version counts.
-func (u *update) leftover(s string, stale []staleText, commits, amongParts bool) (what, held string) {
-	if strings.HasSuffix(s, ".patch") {
-		return "", ""
-	}
-	for _, candidate := range stale {
-		if holds(s, candidate.text) && (!amongParts || candidate.what == "version") {
-			return candidate.what, candidate.text
-		}
-	}
-	if commits {
-		for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune("/.-_=", r) }) {
-			if isCommit(word) && !strings.Contains(u.File.Version(), word[:7]) {
-				return "commit", word
+		for _, part := range parts {
+			sums := part.Options.Get("checksums").Site()
+			for value := range part.Entry.Strings() {
+				if !sums.Contains(value.Site()) && !yield(value, part.Version) {
+					return
+				}
 			}
 		}
 	}
-	return "", ""
 }
 
-// holds reports whether s has the version as a whole, not as part of a longer number.
-func holds(s, version string) bool {
-	const digits = "0123456789"
-	for from := 0; ; from++ {
-		at := strings.Index(s[from:], version)
-		if at < 0 {
-			return false
-		}
-		from += at
-		before, after := strings.TrimSuffix(s[:from], "."), strings.TrimPrefix(s[from+len(version):], ".")
-		if strings.TrimRight(before, digits) == before && strings.TrimLeft(after, digits) == after {
-			return true
+// leftover finds something old in a string of a parameter. partVersion is "" outside extensions and components.
+func (u *update) leftover(param, s, partVersion string, spellings []spelling) (left spelling, open bool) {
+	if strings.HasSuffix(s, ".patch") {
+		return spelling{}, false
+	}
+	isSource := param == "sources" || param == "source_urls"
+	for _, candidate := range spellings {
+		software, ofDependency := strings.CutPrefix(candidate.what, "version of ")
+		isOwn, named := candidate.what == "version", ofDependency && strings.Contains(strings.ToLower(s), strings.ToLower(software))
+		switch {
+		case !candidate.isIn(s):
+		case strings.Contains(partVersion, candidate.old): // the part's own version, which is the same by chance or on purpose
+			if isOwn && partVersion == candidate.old {
+				return candidate, false
+			}
+		case candidate.distinct || named || isOwn && isSource && candidate.old == u.Base.Version():
+			return candidate, !slices.Contains(proseParams, param)
+		case isOwn && candidate.old == u.Base.Version() || candidate.what == "toolchain version":
+			left = candidate
+		case ofDependency && partVersion == "" && strings.HasSuffix(param, "opts"):
+			left = candidate
 		}
 	}
+	if version := u.File.Version(); version != u.Base.Version() && (isSource || partVersion == version) {
+		for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune("/.-_=", r) }) {
+			if isCommit(word) && !strings.Contains(version, word[:7]) && (partVersion == "" || len(word) == len(s) || strings.Contains(s, word+".")) {
+				return spelling{what: "commit", old: word}, true
+			}
+		}
+	}
+	return left, false
 }
 
 func isCommit(word string) bool {

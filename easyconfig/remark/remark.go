@@ -52,6 +52,11 @@ func (l *List) Add(more ...Remark) { *l = append(*l, more...) }
 // HasOpen reports whether there is an open point.
 func (l List) HasOpen() bool { return slices.ContainsFunc(l, func(r Remark) bool { return r.Open }) }
 
+// HasOpenOf reports whether there is an open point of a kind.
+func (l List) HasOpenOf(kind Kind) bool {
+	return slices.ContainsFunc(l, func(r Remark) bool { return r.Open && r.Kind == kind })
+}
+
 // Texts returns the wording of the notes and of the open points.
 func (l List) Texts() (notes, open []string) {
 	for _, r := range l {

@@ -10,7 +10,6 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
-	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
@@ -33,14 +32,7 @@ func (p *pipeline) renewChecksums(d *Draft) error {
 	}
 	d.File = renewed
 	p.explainSums(d, outcomes)
-	if len(outcomes) == 0 && d.Base != nil && d.Base.Version() != d.File.Version() && hasOwnSource(d.File) {
-		d.Remarks.Note(remark.Checksum, "no source changes its name or address with the version, so the checksums stay; check that they are the files of %s", d.File.Version())
-	}
 	return nil
-}
-
-func hasOwnSource(file *easyconfig.File) bool {
-	return slices.ContainsFunc(file.SourceLists()[0].Sources, func(s easyconfig.Source) bool { return s.Kind == easyconfig.KindSource })
 }
 
 func (p *pipeline) explainSums(d *Draft, outcomes []checksum.Outcome) {

@@ -60,11 +60,12 @@ func isTreeError(f lint.Finding) bool {
 // alreadySaid reports whether an earlier step has told what a finding is about: a missing dependency,
 // or a checksum that it had to leave empty.
 func alreadySaid(d *Draft, f lint.Finding) bool {
-	if !d.Remarks.HasOpen() || f.File != d.File.Path() {
+	if f.File != d.File.Path() {
 		return false
 	}
 	line := d.File.Lines().Line(f.Start.Line).Of(d.File.Source())
-	return f.Rule == "dep-missing" || f.Rule == "checksum-not-sha256" && (strings.Contains(line, "''") || strings.Contains(line, `""`))
+	return f.Rule == "dep-missing" && d.Remarks.HasOpenOf(remark.Missing) ||
+		f.Rule == "checksum-not-sha256" && d.Remarks.HasOpenOf(remark.Checksum) && (strings.Contains(line, "''") || strings.Contains(line, `""`))
 }
 
 func (d *Draft) takeFindings(findings, ofBase []lint.Finding) {
