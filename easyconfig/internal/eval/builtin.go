@@ -18,25 +18,28 @@ func (m *machine) conversion(args arguments) *Value {
 		return m.boolean(m.only(args).Truth())
 	case "int":
 		m.checkArguments(args, 1, 2, "base")
+		if args.get(1, "base") != nil {
+			m.text(args.get(0, ""))
+		}
 		return m.toInt(args.get(0, ""), m.wholeOr(args.get(1, "base"), 10))
 	case "float":
 		return m.toFloat(m.only(args))
 	case "abs":
 		v := m.only(args)
-		if v.isNumber() && v.Number() < 0 {
+		if v.isNumber() && math.Signbit(v.Number()) {
 			return m.unary("-", v)
 		}
 		return m.unary("+", v)
 	case "round":
 		m.checkArguments(args, 1, 2)
-		if digits := args.get(1, ""); given(digits) {
-			return m.toFloat(m.str(m.format(args.get(0, ""), "."+strconv.Itoa(m.whole(digits))+"f")))
-		}
-		return m.toInt(m.float(math.RoundToEven(m.unary("+", args.get(0, "")).Number())), 10)
+		return m.round(m.unary("+", args.get(0, "")), args.get(1, ""))
 	case "chr":
 		code := m.whole(m.only(args))
 		if code < 0 || code > utf8.MaxRune {
 			m.raise("%d is not the code of a character", code)
+		}
+		if !utf8.ValidRune(rune(code)) {
+			m.unsupported("half of a surrogate pair")
 		}
 		return m.str(string(rune(code)))
 	case "ord":
@@ -51,12 +54,41 @@ func (m *machine) conversion(args arguments) *Value {
 	case "isinstance":
 		m.checkArguments(args, 2, 2)
 		kind, types := args.get(0, "").Kind, args.get(1, "")
-		matches := func(t Slot) bool { return t.Str == kind.String() || t.Str == "int" && kind == Bool }
-		return m.boolean(matches(Slot{Value: types}) || slices.ContainsFunc(types.Items, matches))
+		if types.Kind != Tuple {
+			types = m.tuple(types)
+		}
+		return m.boolean(slices.ContainsFunc(types.Items, func(t Slot) bool {
+			if t.Kind != Builtin || !hasWord("bool int float str list tuple set dict", t.Str) {
+				m.unsupported("isinstance() with this type")
+			}
+			return t.Str == kind.String() || t.Str == "int" && kind == Bool
+		}))
 	case "print":
 		return m.none()
 	}
 	return nil
+}
+
+func (m *machine) round(number, digits *Value) *Value {
+	switch places := m.wholeOr(digits, 0); {
+	case places < 0:
+		m.unsupported("rounding to tens")
+	case number.Kind == Float && given(digits):
+		return m.toFloat(m.str(m.format(number, "."+strconv.Itoa(places)+"f")))
+	case number.Kind == Float:
+		return m.toInt(m.float(math.RoundToEven(number.Number())), 10)
+	}
+	return number
+}
+
+// numeralIn returns the text of a number. Go and Python differ on separators, prefixes and other scripts' digits.
+func (m *machine) numeralIn(v *Value, prefixes string) string {
+	s := strings.TrimFunc(m.text(v), func(r rune) bool { return strings.ContainsRune(" \t\n\r\v\f", r) })
+	digits := strings.ToLower(strings.TrimLeft(s, "+-"))
+	if strings.ContainsFunc(s, func(r rune) bool { return r == '_' || r < ' ' || r > '~' }) || len(digits) > 1 && hasWord(prefixes, digits[:2]) {
+		m.unsupported("reading the number " + Quote(s, '\''))
+	}
+	return s
 }
 
 func (m *machine) wholeOr(v *Value, otherwise int) int {
@@ -80,7 +112,11 @@ func (m *machine) toInt(v *Value, base int) *Value {
 	if v.Kind == Float {
 		v = m.str(strconv.FormatFloat(math.Trunc(v.Number()), 'f', 0, 64))
 	}
-	n, err := strconv.ParseInt(strings.TrimSpace(m.text(v)), base, 64)
+	prefixes := map[int]string{2: "0b", 8: "0o", 16: "0x"}[base]
+	if base == 0 {
+		m.unsupported("int() with the base 0")
+	}
+	n, err := strconv.ParseInt(m.numeralIn(v, prefixes), base, 64)
 	if errors.Is(err, strconv.ErrRange) {
 		m.unsupported("an integer beyond 64 bits")
 	} else if err != nil {
@@ -93,7 +129,7 @@ func (m *machine) toFloat(v *Value) *Value {
 	if v.isNumber() {
 		return m.float(v.Number())
 	}
-	f, err := strconv.ParseFloat(strings.TrimSpace(m.text(v)), 64)
+	f, err := strconv.ParseFloat(m.numeralIn(v, "0x"), 64)
 	if errors.Is(err, strconv.ErrSyntax) {
 		m.raise("%.80s is not a number", Repr(v))
 	}
@@ -111,9 +147,9 @@ func (m *machine) sequenceFunction(args arguments) *Value {
 			m.raise("a value of type %s has no length", v.Kind)
 		}
 		return m.integer(int64(len(v.Items) / v.stride()))
-	case "list", "tuple", "set", "frozenset":
+	case "list", "tuple", "set":
 		m.checkArguments(args, 0, 1)
-		result := m.make(map[string]Kind{"list": List, "tuple": Tuple, "set": Set, "frozenset": Set}[args.function])
+		result := m.make(map[string]Kind{"list": List, "tuple": Tuple, "set": Set}[args.function])
 		for _, source := range args.positional {
 			m.extend(result, m.iterate(source.Value))
 		}
@@ -123,25 +159,30 @@ func (m *machine) sequenceFunction(args arguments) *Value {
 		m.updateFrom(dict, args)
 		return dict
 	case "range":
-		return m.numberRange(args)
+		return m.lazy(view, m.numberRange(args))
 	case "sorted":
 		m.checkArguments(args, 1, 1, "key", "reverse")
 		return m.sort(m.collection(List, m.iterate(args.get(0, ""))), args)
 	case "reversed":
+		if m.only(args).Kind == Set {
+			m.raise("a set cannot be reversed")
+		}
 		list := m.collection(List, m.iterate(m.only(args)))
 		slices.Reverse(list.Items)
-		return list
+		m.skipping()
+		return m.lazy(iterator, list)
 	case "enumerate":
 		m.checkArguments(args, 1, 2, "start")
 		list, start := m.make(List), m.wholeOr(args.get(1, "start"), 0)
 		for i, item := range m.iterate(args.get(0, "")) {
 			list.Items = append(list.Items, m.here(m.tuple(m.integer(int64(start+i)), item.Value)))
 		}
-		return list
+		return m.lazy(iterator, list)
 	case "zip":
-		return m.zip(args)
+		return m.lazy(iterator, m.zip(args))
 	case "map", "filter":
-		return m.mapOrFilter(args)
+		m.skipping() // a function may read all of its item
+		return m.lazy(iterator, m.mapOrFilter(args))
 	case "min", "max":
 		return m.extreme(args)
 	case "sum":
@@ -151,7 +192,9 @@ func (m *machine) sequenceFunction(args arguments) *Value {
 			total = m.integer(0)
 		}
 		for _, item := range m.iterate(args.get(0, "")) {
-			total = m.binary("+", total, item.Value)
+			if total = m.binary("+", total, item.Value); total.Kind == Float || total.Kind == String {
+				m.unsupported("a sum of type " + total.Kind.String()) // Pythons differ in how they round
+			}
 		}
 		return total
 	case "any", "all":
@@ -169,6 +212,9 @@ func (m *machine) numberRange(args arguments) *Value {
 	}
 	if step == 0 {
 		m.raise("the step of a range cannot be zero")
+	}
+	if math.Abs(float64(start))+math.Abs(float64(stop)) > maxExact {
+		m.unsupported("a range of such large numbers")
 	}
 	list := m.make(List)
 	count := max(0, min(math.Ceil((float64(stop)-float64(start))/float64(step)), math.MaxInt32))
@@ -205,7 +251,7 @@ func (m *machine) applyOptional(function, v *Value) *Value {
 	if function.Kind != Builtin {
 		m.raise("a value of type %s cannot be called", function.Kind)
 	}
-	return m.apply(arguments{function.Str, []Slot{m.here(v)}, m.make(Dict)})
+	return m.refuseLazy(m.apply(arguments{function.Str, []Slot{m.here(v)}, m.make(Dict)}))
 }
 
 func (m *machine) mapOrFilter(args arguments) *Value {
@@ -223,7 +269,7 @@ func (m *machine) mapOrFilter(args arguments) *Value {
 
 func (m *machine) ordering(args arguments) func(a, b Slot) int {
 	key, direction := args.get(-1, "key"), 1
-	if reverse := args.get(-1, "reverse"); given(reverse) && reverse.Truth() {
+	if reverse := args.get(-1, "reverse"); reverse != nil && m.whole(reverse) != 0 {
 		direction = -1
 	}
 	return func(a, b Slot) int {

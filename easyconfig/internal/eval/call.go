@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,9 +24,15 @@ func (a arguments) get(position int, name string) *Value {
 	return value.Value
 }
 
+// fullyModelled are the functions of which Python knows no further forms, so that a call with other arguments is wrong.
+const fullyModelled = "append extend insert remove add join len replace lower upper strip split get keys values items sorted list tuple range"
+
 // checkArguments checks the number of positional arguments and the names of the others.
 func (m *machine) checkArguments(a arguments, least, most int, keywords ...string) {
 	if n := len(a.positional); n < least || n > most {
+		if len(a.keywords.Items) > 0 || !hasWord(fullyModelled, a.function) {
+			m.unsupported(fmt.Sprintf("%s() with %d positional arguments", a.function, n))
+		}
 		m.raise("%s() cannot take %d positional arguments", a.function, n)
 	}
 	for i := 0; i < len(a.keywords.Items); i += 2 {
@@ -48,11 +55,11 @@ func (m *machine) arguments(call *syntax.Node, function string) arguments {
 		case syntax.Keyword:
 			m.bind(args.keywords, node.Text, m.slot(node.Kids[0]))
 		case syntax.DoubleStar:
-			m.update(args.keywords, m.eval(node.Kids[0]))
+			m.update(args.keywords, m.mapping(node.Kids[0]))
 		case syntax.Star:
-			args.positional = append(args.positional, m.iterate(m.eval(node.Kids[0]))...)
+			args.positional = append(args.positional, m.inOrder(m.evalIterable(node.Kids[0]))...)
 		default:
-			args.positional = append(args.positional, m.slot(node))
+			args.positional = append(args.positional, Slot{m.evalIterable(node), node})
 		}
 	}
 	m.at = call
@@ -71,10 +78,20 @@ func (m *machine) call(node *syntax.Node) *Value {
 	if function.Kind != Builtin {
 		m.raise("a value of type %s cannot be called (is a comma missing after it?)", function.Kind)
 	}
+	if (function.Str == "any" || function.Str == "all") && contains(node, syntax.Generator) {
+		// Python stops at the first item that decides, and may never meet a fault in a later one.
+		var args arguments
+		if fault := guard(func() { args = m.arguments(node, function.Str) }); fault != nil {
+			fault.Fault = max(fault.Fault, Unsupported)
+			panic(fault)
+		}
+		return m.apply(args)
+	}
 	return m.apply(m.arguments(node, function.Str))
 }
 
 func (m *machine) apply(args arguments) *Value {
+	m.checkUse(args)
 	for _, family := range []func(arguments) *Value{m.conversion, m.sequenceFunction, m.osFunction} {
 		if result := family(args); result != nil {
 			return result
@@ -85,6 +102,14 @@ func (m *machine) apply(args arguments) *Value {
 }
 
 func (m *machine) method(receiver *Value, args arguments) *Value {
+	if receiver.Kind != Set {
+		m.checkUse(args)
+	} else if args.function == "add" {
+		m.refuseLazy(m.only(args))
+	}
+	if hasWord("copy clear reverse", args.function) {
+		m.checkArguments(args, 0, 0)
+	}
 	var result *Value
 	switch receiver.Kind {
 	case String:

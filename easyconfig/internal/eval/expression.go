@@ -10,7 +10,10 @@ import (
 func (m *machine) slot(node *syntax.Node) Slot { return Slot{m.eval(node), node} }
 
 // eval leaves m.at at node, so that what the caller does next with the value is blamed on it.
-func (m *machine) eval(node *syntax.Node) *Value {
+func (m *machine) eval(node *syntax.Node) *Value { return m.refuseLazy(m.evalIterable(node)) }
+
+// evalIterable is eval for a value that the caller consumes at once.
+func (m *machine) evalIterable(node *syntax.Node) *Value {
 	m.at = node
 	m.step(1)
 	value := m.compute(node)
@@ -29,7 +32,7 @@ func (m *machine) compute(node *syntax.Node) *Value {
 	case syntax.FString:
 		return m.formatted(node)
 	case syntax.Paren:
-		return m.eval(kids[0])
+		return m.evalIterable(kids[0])
 	case syntax.List:
 		return m.display(List, kids)
 	case syntax.Tuple:
@@ -38,8 +41,10 @@ func (m *machine) compute(node *syntax.Node) *Value {
 		return m.display(Set, kids)
 	case syntax.Dict:
 		return m.dict(kids)
-	case syntax.ListComp, syntax.Generator:
+	case syntax.ListComp:
 		return m.comprehension(List, kids[:1], kids[1:])
+	case syntax.Generator:
+		return m.lazy(iterator, m.comprehension(List, kids[:1], kids[1:]))
 	case syntax.SetComp:
 		return m.comprehension(Set, kids[:1], kids[1:])
 	case syntax.DictComp:
@@ -134,7 +139,7 @@ func (m *machine) display(kind Kind, items []*syntax.Node) *Value {
 	for _, item := range items {
 		switch {
 		case item.Kind == syntax.Star:
-			m.extend(value, m.iterate(m.eval(item.Kids[0])))
+			m.extend(value, m.inOrder(m.evalIterable(item.Kids[0])))
 		case kind == Set:
 			m.put(value, m.slot(item), Slot{})
 		default:
@@ -149,7 +154,7 @@ func (m *machine) dict(entries []*syntax.Node) *Value {
 	dict.Items = m.slots(len(entries))
 	for i := 0; i < len(entries); i += 2 {
 		if entries[i].Kind == syntax.DoubleStar {
-			m.update(dict, m.eval(entries[i].Kids[0]))
+			m.update(dict, m.mapping(entries[i].Kids[0]))
 		} else {
 			m.put(dict, m.slot(entries[i]), m.slot(entries[i+1]))
 		}
@@ -172,10 +177,11 @@ func (m *machine) comprehension(kind Kind, element, clauses []*syntax.Node) *Val
 				run(clauses[1:])
 			}
 		default:
-			for _, item := range m.iterate(m.eval(clauses[0].Kids[1])) {
+			m.each(clauses[0].Kids[1], kind != Set, func(item Slot) bool {
 				m.assign(scope, clauses[0].Kids[0], item)
 				run(clauses[1:])
-			}
+				return true
+			})
 		}
 	}
 	run(clauses)
@@ -186,7 +192,10 @@ func (m *machine) comprehension(kind Kind, element, clauses []*syntax.Node) *Val
 func (m *machine) comparison(node *syntax.Node) *Value {
 	left, holds := m.eval(node.Kids[0]), true
 	for i := 1; holds && i < len(node.Kids); i += 2 {
-		right := m.eval(node.Kids[i+1])
+		right := m.evalIterable(node.Kids[i+1])
+		if !strings.HasSuffix(node.Kids[i].Text, "in") || i+2 < len(node.Kids) {
+			m.refuseLazy(right)
+		}
 		m.at = node
 		holds, left = m.compare(node.Kids[i].Text, left, right), right
 	}
@@ -208,4 +217,13 @@ func (m *machine) formatted(node *syntax.Node) *Value {
 	}
 	m.at = node
 	return m.str(out.String())
+}
+
+// mapping evaluates what follows two stars.
+func (m *machine) mapping(node *syntax.Node) *Value {
+	v := m.eval(node)
+	if v.Kind != Dict {
+		m.unsupported("** before a value of type " + v.Kind.String())
+	}
+	return v
 }

@@ -22,12 +22,26 @@ func (m *machine) convert(v *Value, conversion string) *Value {
 	case "":
 		return v
 	case "s":
-		return m.str(Str(m.payForWalk(v, 0)))
+		return m.str(Str(m.printable(m.payForWalk(v, 0))))
 	case "r":
-		return m.str(Repr(m.payForWalk(v, 0)))
+		return m.str(Repr(m.printable(m.payForWalk(v, 0))))
 	}
 	m.unsupported("the conversion '" + conversion + "'")
 	return nil
+}
+
+// printable refuses what Python would write in a way that cannot be known.
+func (m *machine) printable(v *Value) *Value {
+	if v.Kind == Builtin {
+		m.unsupported("writing out " + v.Str)
+	}
+	if v.Kind == Set {
+		m.inOrder(v)
+	}
+	for _, item := range v.Items {
+		m.printable(item.Value)
+	}
+	return v
 }
 
 // digits cuts a leading number off s.
@@ -119,7 +133,7 @@ func (m *machine) percentField(v *Value, style layout) string {
 			v = m.toInt(v, 10)
 		}
 	case 'x', 'X', 'o', 'e', 'E', 'f', 'F', 'g', 'G':
-	case 'c', '*':
+	case 'c', '*', 'h', 'l', 'L', '%':
 		m.unsupported("'%" + string(style.verb) + "' in a format")
 	default:
 		m.raise("%q cannot follow %% in a format; write %%%% for a percent sign", style.verb)
@@ -130,7 +144,7 @@ func (m *machine) percentField(v *Value, style layout) string {
 // format is Python's format().
 func (m *machine) format(v *Value, spec string) string {
 	if spec == "" {
-		return Str(m.payForWalk(v, 0))
+		return Str(m.printable(m.payForWalk(v, 0)))
 	}
 	style, rest := layout{precision: -1}, spec
 	take := func(choices string) (c byte) {
@@ -155,7 +169,10 @@ func (m *machine) format(v *Value, spec string) string {
 		style.precision, rest = m.digits(rest)
 	}
 	style.verb = take("sdxXobeEfFgG")
-	if rest != "" || v.Kind == Float && style.verb == 0 && style.precision >= 0 {
+	odd := style.precision >= 0 && v.isNumber() && strings.IndexByte("eEfFgG", style.verb) < 0 ||
+		style.group && (style.align == '=' || strings.IndexByte("xXob", style.verb) >= 0) ||
+		v.Kind == String && (style.sign != 0 || style.alternate || style.group || style.align == '=' || style.fill == "0" && style.align == 0)
+	if rest != "" || odd || strings.HasSuffix(strings.TrimRight(spec, "sdxXobeEfFgG"), ".") {
 		m.unsupported("the format spec '" + spec + "'")
 	}
 	return m.render(v, style)
@@ -169,6 +186,9 @@ func (m *machine) render(v *Value, style layout) string {
 			s = string(runes[:min(style.precision, len(runes))])
 		}
 		return style.pad("", s, '<')
+	}
+	if style.alternate && (v.Kind == Float || strings.IndexByte("eEfFgG", style.verb) >= 0) {
+		m.unsupported("'#' in the format of a fraction")
 	}
 	body, sign := m.numeral(v, style), ""
 	if after, negative := strings.CutPrefix(body, "-"); negative {
@@ -235,7 +255,7 @@ func (l layout) pad(sign, body string, defaultAlign byte) string {
 // formatMethod is str.format.
 func (m *machine) formatMethod(format string, args arguments) string {
 	var out strings.Builder
-	for next := 0; ; {
+	for next, numbered := 0, false; ; {
 		brace := strings.IndexAny(format, "{}")
 		if brace < 0 {
 			return out.String() + format
@@ -258,6 +278,11 @@ func (m *machine) formatMethod(format string, args arguments) string {
 		if field == "" || field[0] == '[' {
 			field = strconv.Itoa(next) + field
 			next++
+		} else if field[0] <= '9' {
+			numbered = true
+		}
+		if numbered && next > 0 {
+			m.raise("a format cannot number only some of its fields")
 		}
 		out.WriteString(m.format(m.convert(m.formatArgument(field, args), conversion), spec))
 		format = rest
@@ -277,7 +302,7 @@ func (m *machine) formatArgument(field string, args arguments) *Value {
 	}
 	for _, key := range path[1:] {
 		index := m.str(key)
-		if n, err := strconv.ParseInt(key, 10, 64); err == nil {
+		if n, err := strconv.ParseInt(key, 10, 64); err == nil && key[0] >= '0' {
 			index = m.integer(n)
 		}
 		value = m.item(value, index)

@@ -5,6 +5,7 @@ package eval
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
@@ -13,7 +14,7 @@ import (
 // The budget of one run, which grows with the source.
 const (
 	baseSteps          = 1 << 20
-	stepsPerSourceByte = 2
+	stepsPerToken      = 8
 	baseBytes          = 64 << 20
 	bytesPerSourceByte = 8
 	slotBytes          = 16
@@ -73,7 +74,8 @@ type machine struct {
 	locals       []*Value     // one Dict for each comprehension under way
 	at           *syntax.Node // the operation under way: the origin of new values, the place of errors
 	steps, bytes int
-	unset        string // the last environment variable that was asked for in vain
+	header       *header // of the loop whose source is being evaluated
+	unset        string  // the last environment variable that was asked for in vain
 	arena        []Value
 	slotArena    []Slot
 	chunk, made  int // the size of the next allocation of values, and their number so far
@@ -83,7 +85,7 @@ func newMachine(module *syntax.Module, world World) *machine {
 	size := len(module.Source)
 	return &machine{
 		world: world, globals: &Value{Kind: Dict, Items: make([]Slot, 0, min(2*len(module.Body), indexFrom))},
-		steps: baseSteps + stepsPerSourceByte*size, bytes: baseBytes + bytesPerSourceByte*size,
+		steps: baseSteps + stepsPerToken*len(module.Tokens), bytes: baseBytes + bytesPerSourceByte*size,
 		chunk: len(module.Tokens)/3 + 1,
 	}
 }
@@ -108,12 +110,7 @@ func Run(module *syntax.Module, world World) (Result, *Error) {
 // Again evaluates one expression of a finished run, with the variables as they were at its end.
 // It returns nil for an expression that fails or that calls anything, as a call may change a value.
 func Again(h Holder, node *syntax.Node, world World) (value *Value) {
-	calls := false
-	syntax.Walk([]*syntax.Node{node}, func(n *syntax.Node) bool {
-		calls = calls || n.Kind == syntax.Call
-		return true
-	})
-	if calls {
+	if contains(node, syntax.Call) {
 		return nil
 	}
 	m := newMachine(&syntax.Module{}, world)
@@ -245,6 +242,9 @@ func (m *machine) integer(n int64) *Value {
 }
 
 func (m *machine) float(f float64) *Value {
+	if !(math.Abs(f) < math.MaxFloat64) {
+		m.unsupported("an infinite number")
+	}
 	value := m.make(Float)
 	value.Num = int64(math.Float64bits(f))
 	return value
@@ -310,7 +310,9 @@ func (m *machine) hashable(v *Value) *Value {
 		m.step(indexFrom)
 	}
 	for _, item := range m.payForWalk(v, 0).Items {
-		m.hashable(item.Value)
+		if kind := m.hashable(item.Value).Kind; kind == Bool || kind == Float {
+			m.unsupported("a key with a " + kind.String() + " in it")
+		}
 	}
 	return v
 }
@@ -331,8 +333,12 @@ func (m *machine) remove(container *Value, at, count int) {
 	}
 }
 
-// iterate returns what a for loop would see.
+// iterate returns what a for loop would see, but the members of a set in any order.
 func (m *machine) iterate(v *Value) []Slot {
+	if m.header != nil && v.lazy == eager && v.Kind >= List && v.Kind != Tuple {
+		m.reserve(len(v.Items), slotBytes)
+		m.header.watches = append(m.header.watches, watch{v, slices.Clone(v.Items)})
+	}
 	var items []Slot
 	switch v.Kind {
 	case List, Tuple, Set:
@@ -347,6 +353,8 @@ func (m *machine) iterate(v *Value) []Slot {
 		for _, r := range v.Str {
 			items = append(items, m.here(m.str(string(r))))
 		}
+	case Builtin:
+		m.unsupported("iterating over " + v.Str)
 	default:
 		m.raise("cannot iterate over a value of type %s", v.Kind)
 	}

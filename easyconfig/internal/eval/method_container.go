@@ -27,7 +27,7 @@ func (m *machine) listMethod(list *Value, args arguments) *Value {
 		m.extend(list, m.iterate(m.only(args)))
 	case "insert":
 		m.checkArguments(args, 2, 2)
-		at := len(sliceOf(m, m.iterate(list), [3]*Value{nil, args.get(0, "")}))
+		at := len(sliceOf(m, m.iterate(list), [3]*Value{nil, m.integer(int64(m.whole(args.get(0, ""))))}))
 		list.Items = slices.Concat(list.Items[:at], args.positional[1:], list.Items[at:])
 	case "remove":
 		m.remove(list, m.placeOf(list, m.only(args)), 1)
@@ -65,9 +65,12 @@ func (m *machine) dictMethod(dict *Value, args arguments) *Value {
 	case "get", "pop", "setdefault":
 		return m.lookupMethod(dict, args)
 	case "keys":
-		return m.collection(List, m.iterate(dict))
+		m.checkArguments(args, 0, 0)
+		return m.lazy(view, m.collection(List, m.iterate(dict)))
 	case "values", "items":
-		list := m.make(List)
+		m.checkArguments(args, 0, 0)
+		m.iterate(dict)
+		list := m.lazy(view, m.make(List))
 		for pair := range slices.Chunk(dict.Items, 2) {
 			if args.function == "values" {
 				m.extend(list, pair[1:])
@@ -126,8 +129,8 @@ func (m *machine) update(dict, source *Value) {
 		}
 		return
 	}
-	for _, item := range m.iterate(source) {
-		pair := m.iterate(item.Value)
+	for _, item := range m.inOrder(source) {
+		pair := m.inOrder(item.Value)
 		if len(pair) != 2 {
 			m.raise("a dict needs pairs, not items of length %d", len(pair))
 		}

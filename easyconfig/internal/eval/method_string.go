@@ -31,10 +31,17 @@ func (m *machine) stringMethod(s string, args arguments) *Value {
 		var lines []string
 		for line := range strings.Lines(s) {
 			m.step(1)
-			lines = append(lines, strings.TrimRight(line, "\r\n"))
+			line = strings.TrimSuffix(strings.TrimSuffix(line, "\r\n"), "\n")
+			if strings.ContainsAny(line, "\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029") {
+				m.unsupported("splitlines() at a rare kind of line end")
+			}
+			lines = append(lines, line)
 		}
 		return m.strings(List, lines)
 	case "partition", "rpartition":
+		if m.text(m.only(args)) == "" {
+			m.raise("the separator cannot be empty")
+		}
 		return m.strings(Tuple, partition(s, m.text(m.only(args)), name == "rpartition"))
 	case "strip", "lstrip", "rstrip":
 		m.checkArguments(args, 0, 1)
@@ -45,7 +52,7 @@ func (m *machine) stringMethod(s string, args arguments) *Value {
 		return m.str(strings.TrimSuffix(s, m.text(m.only(args))))
 	case "lower", "casefold", "upper", "capitalize", "title", "swapcase":
 		m.checkArguments(args, 0, 0)
-		return m.str(recase(s, name))
+		return m.str(recase(m.plainLetters(s, name), name))
 	case "zfill", "ljust", "rjust":
 		return m.str(m.justify(s, args))
 	}
@@ -53,6 +60,9 @@ func (m *machine) stringMethod(s string, args arguments) *Value {
 }
 
 func (m *machine) stringQuery(s string, args arguments) *Value {
+	if strings.HasPrefix(args.function, "is") {
+		m.plainLetters(s, args.function)
+	}
 	only := func(class func(rune) bool) *Value {
 		m.checkArguments(args, 0, 0)
 		return m.boolean(s != "" && !strings.ContainsFunc(s, func(r rune) bool { return !class(r) }))
@@ -78,7 +88,7 @@ func (m *machine) stringQuery(s string, args arguments) *Value {
 	case "isalnum":
 		return only(func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 	case "isspace":
-		return only(unicode.IsSpace)
+		return only(func(r rune) bool { return strings.ContainsRune(whitespace, r) })
 	case "islower":
 		return m.boolean(s == strings.ToLower(s) && s != strings.ToUpper(s))
 	case "isupper":
@@ -90,6 +100,9 @@ func (m *machine) stringQuery(s string, args arguments) *Value {
 func (m *machine) search(s string, args arguments) int {
 	m.checkArguments(args, 1, 3)
 	runes, part := m.runes(s), m.text(args.get(0, ""))
+	if part == "" {
+		m.unsupported("searching for an empty text")
+	}
 	skipped := len(runes) - len(sliceOf(m, runes, [3]*Value{args.get(1, "")}))
 	window := string(sliceOf(m, runes, [3]*Value{args.get(1, ""), args.get(2, "")}))
 	at := strings.Index(window, part)
@@ -105,7 +118,19 @@ func (m *machine) search(s string, args arguments) int {
 	return -1
 }
 
-const whitespace = " \t\n\r\v\f"
+// whitespace is what Python takes for it.
+const whitespace = " \t\n\r\v\f\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a" +
+	"\u2028\u2029\u202f\u205f\u3000"
+
+// plainLetters refuses the characters for which case and class follow rules of their own, as ß and ² do.
+func (m *machine) plainLetters(s, method string) string {
+	if strings.ContainsFunc(s, func(r rune) bool {
+		return r >= '\u0130' && r < '\u2000' || r > '\u2064' || strings.ContainsRune("ßµªº²³¹¼½¾", r)
+	}) {
+		m.unsupported(method + "() of a text beyond the western alphabets")
+	}
+	return s
+}
 
 func (m *machine) split(s string, args arguments) []string {
 	m.checkArguments(args, 0, 2, "sep", "maxsplit")
@@ -186,6 +211,9 @@ func recase(s, method string) string {
 func (m *machine) justify(s string, args arguments) string {
 	m.checkArguments(args, 1, 2)
 	style := layout{fill: m.textOr(args.get(1, ""), " "), width: max(m.whole(args.get(0, "")), 0)}
+	if utf8.RuneCountInString(style.fill) != 1 || args.function == "zfill" && len(args.positional) > 1 {
+		m.raise("%s() cannot fill with that", args.function)
+	}
 	m.reserve(style.width, max(len(style.fill), 1))
 	switch args.function {
 	case "ljust":

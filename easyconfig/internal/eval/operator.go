@@ -2,7 +2,6 @@ package eval
 
 import (
 	"cmp"
-	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -14,6 +13,8 @@ func (m *machine) unary(operator string, v *Value) *Value {
 		return m.boolean(!v.Truth())
 	case operator == "~" && v.isInteger():
 		return m.integer(^v.Num)
+	case operator != "~" && v.Kind == Float:
+		return m.binary("*", m.unary(operator, m.integer(1)), v)
 	case operator != "~" && v.isNumber():
 		return m.binary(operator, m.integer(0), v)
 	}
@@ -30,10 +31,12 @@ func (m *machine) binary(operator string, a, b *Value) *Value {
 		result = m.str(m.text(a) + b.Str)
 	case a.isSequence() && a.Kind == b.Kind && operator == "+":
 		result = m.collection(a.Kind, a.Items, b.Items)
+	case a.Kind == Bool && b.Kind == Bool && strings.Contains("&|^", operator):
+		result = m.boolean(m.integerArithmetic(operator, a.Num, b.Num).Truth())
 	case a.isInteger() && b.isInteger() && operator != "/" && (operator != "**" || b.Num >= 0):
 		result = m.integerArithmetic(operator, a.Num, b.Num)
 	case a.isNumber() && b.isNumber():
-		result = m.floatArithmetic(operator, a.Number(), b.Number())
+		result = m.floatArithmetic(operator, m.exact(a), m.exact(b))
 	case operator == "*" && b.isInteger():
 		result = m.repeat(a, int(max(b.Num, 0)))
 	case operator == "*" && a.isInteger():
@@ -140,14 +143,21 @@ func (m *machine) floatArithmetic(operator string, a, b float64) *Value {
 		return m.float(a * b)
 	case "/":
 		return m.float(a / b)
-	case "//":
-		return m.float(math.Floor(a / b))
-	case "%":
-		return m.float(a - float64(b*math.Floor(a/b)))
-	case "**":
-		return m.float(math.Pow(a, b))
+	case "//", "%", "**":
+		m.unsupported("'" + operator + "' with a fraction") // its last digit depends on the method
 	}
 	return nil
+}
+
+// maxExact is the largest whole number below which every one is a float too.
+const maxExact = 1 << 53
+
+// exact returns a number as a float, unless that would lose digits.
+func (m *machine) exact(v *Value) float64 {
+	if v.Kind == Int && (v.Num > maxExact || v.Num < -maxExact) {
+		m.unsupported("so large an integer beside a fraction")
+	}
+	return v.Number()
 }
 
 func (m *machine) compare(operator string, a, b *Value) bool {
@@ -157,7 +167,10 @@ func (m *machine) compare(operator string, a, b *Value) bool {
 	case "in", "not in":
 		return m.contains(b, a) == (operator == "in")
 	case "is", "is not":
-		same := a == b || a.Kind == b.Kind && (a.Kind <= String || a.Kind == Builtin) && m.equal(a, b)
+		same := a == b || a.Kind == b.Kind && (a.Kind <= Bool || a.Kind == Builtin) && m.equal(a, b)
+		if !same && a.Kind == b.Kind && (a.Kind <= String || a.Kind == Tuple) && m.equal(a, b) {
+			m.unsupported("'is' between equal values of type " + a.Kind.String()) // Python may or may not share them
+		}
 		return same == (operator == "is")
 	}
 	order := m.order(a, b)
@@ -170,6 +183,8 @@ func (m *machine) contains(container, item *Value) bool {
 	switch {
 	case container.Kind == String:
 		return strings.Contains(m.text(container), m.text(item))
+	case container.Kind == Set && item.Kind == Set:
+		return false // Python looks for the frozen set
 	case container.Kind == Dict || container.Kind == Set:
 		return m.find(container, item) >= 0
 	case container.isEnviron():
@@ -185,9 +200,12 @@ func (m *machine) indexIn(items []Slot, item *Value) int {
 
 func (m *machine) order(a, b *Value) int {
 	switch {
+	case a.isInteger() && b.isInteger():
+		m.step(1)
+		return cmp.Compare(a.Num, b.Num)
 	case a.isNumber() && b.isNumber():
 		m.step(1)
-		return cmp.Compare(a.Number(), b.Number())
+		return cmp.Compare(m.exact(a), m.exact(b))
 	case a.Kind == String && b.Kind == String:
 		m.step(1)
 		return strings.Compare(m.text(a), b.Str)

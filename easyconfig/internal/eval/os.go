@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"path"
@@ -103,12 +104,15 @@ func (m *machine) pathFunction(name, p string) *Value {
 		extension := path.Ext(strings.TrimLeft(file, "."))
 		return m.strings(Tuple, []string{strings.TrimSuffix(p, extension), extension})
 	case "normpath":
+		if strings.HasPrefix(p, "//") && !strings.HasPrefix(p, "///") {
+			return m.str("/" + path.Clean(p)) // POSIX keeps exactly two
+		}
 		return m.str(path.Clean(p))
 	case "isabs":
 		return m.boolean(path.IsAbs(p))
 	case "expanduser":
 		if home, ok := m.world.Env["HOME"]; ok && (p == "~" || strings.HasPrefix(p, "~/")) {
-			p = home + p[1:]
+			p = cmp.Or(strings.TrimRight(home, "/")+p[1:], "/")
 		}
 		return m.str(p)
 	case "expandvars":

@@ -21,7 +21,10 @@ func (m *machine) statement(node *syntax.Node) (jump string) {
 	m.step(1)
 	switch kids := node.Kids; node.Kind {
 	case syntax.Assign:
-		value := m.slot(node.Last())
+		value := Slot{m.evalIterable(node.Last()), node.Last()}
+		if kind := kids[0].Unwrapped().Kind; len(kids) > 2 || kind != syntax.Tuple && kind != syntax.List {
+			m.refuseLazy(value.Value)
+		}
 		for _, target := range kids[:len(kids)-1] {
 			m.assign(m.globals, target, value)
 		}
@@ -58,31 +61,44 @@ func (m *machine) statement(node *syntax.Node) (jump string) {
 }
 
 func (m *machine) loop(kids []*syntax.Node) (jump string) {
-	iterable := m.eval(kids[1])
-	items := m.iterate(iterable)
-	for i := 0; i < len(items); i++ {
-		m.assign(m.globals, kids[0], items[i])
-		if m.statement(kids[2]) == "break" {
-			return ""
-		}
-		if iterable.Kind == List {
-			items = iterable.Items // the body may have changed it
-		}
+	broken := false
+	m.each(kids[1], true, func(item Slot) bool {
+		m.assign(m.globals, kids[0], item)
+		broken = m.statement(kids[2]) == "break"
+		return !broken
+	})
+	if broken {
+		return ""
 	}
 	return m.block(kids[3:])
 }
 
+func contains(node *syntax.Node, kind syntax.Kind) (found bool) {
+	syntax.Walk([]*syntax.Node{node}, func(n *syntax.Node) bool {
+		found = found || n.Kind == kind
+		return !found
+	})
+	return found
+}
+
+// augment changes a list, a set or a dict in place, so that all its names see that.
 func (m *machine) augment(node *syntax.Node) {
 	target := node.Kids[0]
-	left, right := m.slot(target), m.eval(node.Kids[1])
+	if contains(target, syntax.Attribute) && contains(target, syntax.Call) {
+		m.unsupported("a call of a method before " + node.Text + "=") // the target is evaluated twice
+	}
+	left, right := m.slot(target), m.evalIterable(node.Kids[1])
 	m.at = node
 	switch {
 	case left.Kind == List && node.Text == "+":
-		m.extend(left.Value, m.iterate(right))
+		m.extend(left.Value, m.inOrder(right))
 	case left.Kind == Dict && node.Text == "|":
 		m.update(left.Value, right)
+	case left.Kind == List || left.Kind == Set:
+		result := m.binary(node.Text, left.Value, m.refuseLazy(right))
+		left.Items, left.Num, left.index = result.Items, result.Num, result.index
 	default:
-		m.assign(m.globals, target, m.here(m.binary(node.Text, left.Value, right)))
+		m.assign(m.globals, target, m.here(m.binary(node.Text, left.Value, m.refuseLazy(right))))
 	}
 }
 
@@ -94,7 +110,7 @@ func (m *machine) assign(scope *Value, target *syntax.Node, value Slot) {
 	case syntax.Paren:
 		m.assign(scope, target.Kids[0], value)
 	case syntax.Tuple, syntax.List:
-		m.unpack(scope, target.Kids, m.iterate(value.Value))
+		m.unpack(scope, target.Kids, slices.Clone(m.inOrder(value.Value)))
 	case syntax.Subscript:
 		m.store(target, value)
 	default:

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
 )
@@ -9,7 +10,7 @@ import (
 // Kind is a Python type.
 type Kind uint8
 
-// The types that values can have. Ranges, generators and views of a dict are lists.
+// The types that values can have. Ranges, generators and views of a dict are lists that are marked as lazy.
 const (
 	None Kind = iota + 1
 	Bool
@@ -30,6 +31,7 @@ func (k Kind) String() string {
 // Value is a Python value. Reading a variable yields the very Value that was assigned.
 type Value struct {
 	Kind Kind
+	lazy laziness
 	Num  int64 // a Bool, an Int, or the bits of a Float; in a Dict or Set, the keyBit of every key
 	Str  string
 	// Items of a Dict alternate between key and value.
@@ -83,8 +85,10 @@ func keyOf(v *Value) hashKey {
 	switch {
 	case v.Kind == String:
 		return hashKey{String, v.Str}
-	case v.isNumber():
-		return hashKey{Float, formatFloat(v.Number())}
+	case v.isInteger():
+		return hashKey{Float, strconv.FormatInt(v.Num, 10)}
+	case v.Kind == Float:
+		return hashKey{Float, strconv.FormatFloat(v.Number()+0, 'f', -1, 64)} // adding 0 drops the sign of a zero
 	}
 	return hashKey{v.Kind, Repr(v)}
 }

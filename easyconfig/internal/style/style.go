@@ -85,6 +85,10 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // report records a fault. The result is valid until the next report.
 func (c *checker) report(code string, start, end int, format string, args ...any) *Fault {
+	const maxFaults = 100_000 // one string can hold millions
+	if len(c.faults) == maxFaults {
+		return &Fault{}
+	}
 	c.faults = append(c.faults, Fault{Code: code, Span: text.Span{Start: start, End: end}, Message: fmt.Sprintf(format, args...)})
 	return &c.faults[len(c.faults)-1]
 }

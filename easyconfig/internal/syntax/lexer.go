@@ -65,6 +65,9 @@ func (l *lexer) emit(kind TokenKind, end int) {
 func (l *lexer) run() *Error {
 	lineStart := l.at
 	for src := l.src; l.at < len(src); {
+		if len(l.tokens) > maxTokens {
+			return tooLong(l.at, "tokens")
+		}
 		switch c := src[l.at]; c {
 		case ' ', '\t', '\f':
 			l.at++

@@ -11,6 +11,15 @@ import (
 // MaxDepth bounds the nesting of brackets, blocks and operators.
 const MaxDepth = 100
 
+// maxTokens bounds the tokens, the nodes and the lines of a file, each of which costs memory. Real files have a fiftieth at most.
+const maxTokens = 1_000_000
+
+func tooLong(at int, what string) *Error {
+	err := errorAt(at, at, "more than %d %s, which is past the limit", maxTokens, what)
+	err.Limit = true
+	return err
+}
+
 // Module is a parsed file.
 type Module struct {
 	Source string

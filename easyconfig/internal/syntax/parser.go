@@ -16,6 +16,9 @@ func Parse(src string) (*Module, *Error) {
 	if err := checkEncoding(src); err != nil {
 		return module, err
 	}
+	if len(src) > maxTokens && max(strings.Count(src, "\n"), strings.Count(src, "\r")) > maxTokens {
+		return &Module{}, tooLong(0, "lines")
+	}
 	work := scratchPool.Get().(*scratch)
 	defer scratchPool.Put(work)
 	lex := lexer{src: src, at: text.LineStart(src, 0), tokens: work.tokens[:0]}
@@ -88,12 +91,16 @@ const spare = 8
 // arena hands out nodes and child lists from a few large allocations.
 type arena struct {
 	nodes   []Node
+	extra   int // nodes beyond those expected
 	kids    []*Node
 	pending []*Node // children of the nodes being parsed, as a stack
 }
 
 func (a *arena) node(kind Kind, start, end int, label string, kids ...*Node) *Node {
 	if len(a.nodes) == 0 {
+		if a.extra += spare; a.extra > maxTokens { // only the fields of f-strings can get that far
+			panic(tooLong(start, "tokens"))
+		}
 		a.nodes = make([]Node, spare)
 	}
 	node := &a.nodes[0]
