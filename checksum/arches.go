@@ -99,13 +99,10 @@ func (a *arches) shareSum(place slot, one, other string) bool {
 		sumIn(first.Checksum, first.List, first.Key()).Span() == sumIn(second.Checksum, second.List, second.Key()).Span()
 }
 
-// origin tells files of one name apart: by their first address, or by their repository and revision.
+// origin leaves out the addresses of a patch, which comes with its easyconfig.
 func origin(source easyconfig.Source) string {
-	if git := source.Git(); git != nil {
-		return strings.Join([]string{git.URL, git.RepoName, git.Tag, git.Commit, git.CloneInto}, " ")
+	if source.IsPatch() {
+		return ""
 	}
-	if urls := source.URLs(); len(urls) > 0 && !source.IsPatch() {
-		return urls[0]
-	}
-	return ""
+	return source.Origin()
 }

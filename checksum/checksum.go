@@ -67,6 +67,8 @@ type Outcome struct {
 	Recorded string
 	// Weak tells that the entry which the file matches is no SHA256.
 	Weak bool
+	// SameAs names another file that has the sum which was written for this one. A person should find out why.
+	SameAs string
 	Copy
 	// Err is the cause of Unavailable and Unwritten.
 	Err error
@@ -134,6 +136,7 @@ func (j *job) pass(ctx context.Context, file *easyconfig.File) (*easyconfig.File
 	for i, first := range slotsOf(file) {
 		tables = append(tables, j.newTable(file, file.SourceLists()[i], i, first))
 	}
+	markNamesakes(tables)
 	// The sums of the files can show that an entry belongs to another file than its position says, and a file that
 	// seemed to have None may then be needed after all.
 	for range 2 {
@@ -147,6 +150,7 @@ func (j *job) pass(ctx context.Context, file *easyconfig.File) (*easyconfig.File
 	for _, table := range tables {
 		j.judge(ctx, table)
 	}
+	j.markTwins(tables)
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}

@@ -44,9 +44,9 @@ func everyFile(file *easyconfig.File) filesByArch {
 // renewal knows what a new version of an easyconfig changed.
 type renewal struct {
 	before filesByArch
-	// oldOrigins holds the origins of the base's files by name, and oldSums all strings of their entries.
+	// oldOrigins holds the origins of the base's files by name, and oldSums the files by all strings of their entries.
 	oldOrigins map[string][]string
-	oldSums    map[string]bool
+	oldSums    map[string]easyconfig.Source
 	// changed holds the names of the files that need new sums, and touched the owners of their lists.
 	changed map[string]bool
 	touched map[slot]bool
@@ -55,7 +55,7 @@ type renewal struct {
 func newRenewal(base *easyconfig.File, after filesByArch) *renewal {
 	r := &renewal{
 		oldOrigins: map[string][]string{},
-		oldSums:    map[string]bool{},
+		oldSums:    map[string]easyconfig.Source{},
 		changed:    map[string]bool{},
 		touched:    map[slot]bool{},
 	}
@@ -66,7 +66,7 @@ func newRenewal(base *easyconfig.File, after filesByArch) *renewal {
 		for _, source := range files {
 			r.oldOrigins[source.Name] = append(r.oldOrigins[source.Name], origin(source))
 			for sum := range sumIn(source.Checksum, source.List, source.Key()).Strings() {
-				r.oldSums[sum.Text()] = true
+				r.oldSums[sum.Text()] = source
 			}
 		}
 	}
@@ -117,7 +117,7 @@ func (r *renewal) obtainUnderOldName(ctx context.Context, finder *Finder, q quer
 	q.folders, q.fresh = nil, true
 	q.keepsStored = func(Copy, Copy) bool { return true }
 	found, err := finder.answer(ctx, q)
-	switch isOld := r.oldSums[stored.SHA256]; {
+	switch _, isOld := r.oldSums[stored.SHA256]; {
 	case errors.Is(err, fetch.ErrOffline) && !isOld:
 		return stored, nil
 	case err == nil && found.URL == "" && isOld:

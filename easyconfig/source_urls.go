@@ -52,6 +52,15 @@ func (s Source) URLs() []string {
 	return withoutRepeats(top.appendURLs(urls, s.List.file.sourceURLs(), name))
 }
 
+// Origin returns what decides which bytes the file has: its repository and revision, or its first address.
+// It is "" for a file that cannot be fetched. It may hold a password.
+func (s Source) Origin() string {
+	if git := s.Git(); git != nil {
+		return strings.Join([]string{git.URL, git.RepoName, git.Tag, git.Commit, git.CloneInto}, " ")
+	}
+	return cmp.Or(s.URLs()...)
+}
+
 // ownURLs returns the folders that come before those of the top level.
 func (s Source) ownURLs() Value {
 	own, f := s.Spec.Get("source_urls").Or(s.List.Owner.Option("source_urls")), s.List.file

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/checksum"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -74,14 +75,14 @@ func (c *checksumCmd) print(s *session, in workspace.Input, outcomes []checksum.
 	tally := map[string]int{}
 	for _, outcome := range outcomes {
 		// When asked to test the addresses, a file that only the mirror has is what the caller is looking for.
-		if outcome.Status.NeedsPerson() || outcome.Mirrored && c.Refetch {
+		if outcome.Status.NeedsPerson() || outcome.SameAs != "" || outcome.Mirrored && c.Refetch {
 			s.leaveOpen()
 		}
 		if finding := advice.Describe(outcome); finding != "" {
 			fmt.Fprintln(s.stdout, text.Printable(fmt.Sprintf("%s:%d: %s", in.Shown, outcome.Line, finding)))
 		}
 		for _, note := range advice.On(outcome) {
-			s.note("%s:%d: note: %s", in.Shown, outcome.Line, note.Text)
+			s.note("%s:%d: %s: %s", in.Shown, outcome.Line, report.Label(note), note.Text)
 		}
 		tally[tallyWord(outcome.Status)]++
 	}

@@ -97,7 +97,7 @@ func storeAdvice(dir workspace.Dir, err error) error {
 	return err
 }
 
-// On returns the notes on an outcome.
+// On returns the remarks on an outcome besides its description.
 func (a *Adviser) On(o checksum.Outcome) (notes remark.List) {
 	for _, failure := range o.Dead {
 		a.dead++
@@ -116,6 +116,8 @@ func (a *Adviser) On(o checksum.Outcome) (notes remark.List) {
 		notes.Note(remark.Checksum, "%s is another file of the same name; it is left in place, and EasyBuild will use it instead of downloading", a.Dir.Short(o.Shadowed))
 	}
 	switch {
+	case o.SameAs != "":
+		notes.Open(remark.Checksum, "%s has the same contents as %s; check that its address leads to the right file", name, o.SameAs)
 	case o.Weak:
 		notes.Note(remark.Checksum, "%s matches %s, but upstream wants its SHA256, %s", name, o.Recorded, o.SHA256)
 	case o.Status == checksum.Unused:

@@ -71,13 +71,5 @@ func ownSources(base, file *easyconfig.File) (own []easyconfig.Source) {
 	return own
 }
 
-// originOf returns what decides which bytes a source has.
-func originOf(source easyconfig.Source) string {
-	if git := source.Git(); git != nil {
-		return git.RepoName + " " + cmp.Or(git.Commit, git.Tag)
-	}
-	if urls := source.URLs(); len(urls) > 0 {
-		return urls[0]
-	}
-	return source.Name
-}
+// originOf goes by the name of a file that people must fetch themselves.
+func originOf(source easyconfig.Source) string { return cmp.Or(source.Origin(), source.Name) }

@@ -1,6 +1,7 @@
 package extension
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -163,14 +164,8 @@ func (b *bundle) tryOtherVersions(lists []*easyconfig.SourceList) trial {
 
 // origin returns what decides which bytes a list's source has.
 func origin(list *easyconfig.SourceList) string {
-	source, found := archive(list)
-	switch {
-	case !found:
-		return ""
-	case source.Git() != nil:
-		return source.Git().Tag + source.Git().Commit
-	case len(source.URLs()) == 0:
-		return source.Name
+	if source, found := archive(list); found {
+		return cmp.Or(source.Origin(), source.Name)
 	}
-	return source.URLs()[0]
+	return ""
 }

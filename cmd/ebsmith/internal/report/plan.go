@@ -90,3 +90,11 @@ func remarkLines(label, text string) []string {
 	}
 	return lines
 }
+
+// Label returns the word that a remark is printed behind.
+func Label(said remark.Remark) string {
+	if said.Open {
+		return "open"
+	}
+	return "note"
+}
