@@ -29,7 +29,7 @@ func sourceAdvice() []Rule {
 		Good:  Example{Text: tarball + "checksums = [{'Demo-1.0.tar.gz': " + otherSum + "}]\n"},
 	}, {
 		ID: "checksum-of-other-version", Severity: Warning, Scope: ScopeTree, Site: true, needs: needsTree, check: checkCopiedChecksum,
-		Finds: "A first source that is named after the version, yet has the URLs and the checksum of another version's.",
+		Finds: "A source of the software, an extension or a component whose name follows the version, yet has the checksum of another version's.",
 		Why:   "The checksum was copied along with the file, and the download will not match it.",
 		Bad:   Example{Text: tarball + "checksums = [" + sum + "]\n", Files: older},
 		Good:  Example{Text: tarball + "checksums = [" + otherSum + "]\n", Files: older},
@@ -89,43 +89,6 @@ func hasKeyedSums(file *easyconfig.File) bool {
 	}
 	inPart := func(part easyconfig.Extension) bool { return keyed(part.Option("checksums")) }
 	return keyed(file.Param("checksums")) || slices.ContainsFunc(file.Extensions(), inPart) || slices.ContainsFunc(file.Components(), inPart)
-}
-
-// firstSum returns the first checksum of a file, or the first in a dict of them. It spares listing the sources.
-func firstSum(file *easyconfig.File) string {
-	entry := file.Param("checksums").Index(0)
-	for _, sum := range entry.Entries() {
-		return sum.Text()
-	}
-	return entry.Text()
-}
-
-// versionedSource returns the first source, if it is a download that is named after the version.
-func versionedSource(file *easyconfig.File) (source easyconfig.Source, ok bool) {
-	sources := file.SourceLists()[0].Sources
-	if len(sources) == 0 || sources[0].Kind != easyconfig.KindSource || sources[0].Git() != nil {
-		return source, false
-	}
-	return sources[0], strings.Contains(sources[0].DownloadName(), file.Version())
-}
-
-func checkCopiedChecksum(p *pass) {
-	sum := firstSum(p.file)
-	if sum == "" {
-		return
-	}
-	for _, other := range p.graph.familyOf(p.file.Name()).bySum[sum] {
-		if other.Version() == p.file.Version() {
-			continue
-		}
-		ours, versioned := versionedSource(p.file)
-		if theirs, _ := versionedSource(other); versioned && theirs.Spec.Equal(ours.Spec) && theirs.DownloadName() != ours.DownloadName() &&
-			other.Param("source_urls").Equal(p.file.Param("source_urls")) {
-			p.report(ours.Checksum.Site(), "%s has this checksum for %s, so it cannot be right for %s too; `ebsmith checksum --force` renews it",
-				other.FileName(), theirs.Name, ours.Name)
-			return
-		}
-	}
 }
 
 func checkGitSource(p *pass) {

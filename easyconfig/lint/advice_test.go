@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -14,6 +15,22 @@ func TestAdviceLeavesAlone(t *testing.T) {
 			"dependencies = [\n    # compiles kernels\n    ('Ninja', '1.12'),\n]\n",
 			"name = 'pkgconfig'\ndependencies = [('pkg-config', '0.29')]\n",
 			"easyblock = 'Bundle'\ndependencies = [('CMake', '3.29')]\n",
+		},
+		"shell-syntax": {
+			"postinstallcmds = ['cat > a <<EOF\\nb\\nEOF', 'cd %(installdir)s']\n", "prebuildopts = 'sh -c \"cd src &&'\nbuildopts = 'all\"'\n",
+			"configopts = ['-a', '-b && (cd c)']\n",
+		},
+		"swallowed-command": {
+			"prebuildopts = 'export A=1 B && C=2 '\n", "pretestopts = 'env A=1 xvfb-run '\n", "preconfigopts = 'cd src;'\n",
+			"postinstallcmds = ['export PATH http_proxy']\n",
+		},
+		"bad-template": {
+			"configopts = '%%(kept)s $(name)suffix %(python)s %(start_dir)s'\n", "exts_filter = ('%(ext_name)s', '')\n",
+			"exts_list = [('a', '1.2.3', {'preinstallopts': 'V=%(version_major_minor_patch)s '})]\n",
+		},
+		"missing-f-prefix": {"configopts = '${version} {print} {0}' + '{name}'.format(name=name)\n"},
+		"missing-comma": {
+			"source_urls = ['https://example.org/very' 'long']\n", "postinstallcmds = ['cp a ' 'b', 'cp a' ' b', ('cp a' 'b c')]\n",
 		},
 		"pkg-config": {"builddependencies = [('pkg-config', '0.29.2')]\n"},
 		"suffix-missing": {
@@ -81,6 +98,76 @@ func TestAdviceFixes(t *testing.T) {
 		fixed, _ := exampleFixed(Example{Text: completeExample(c.before), whole: true}, c.rule)
 		if fixed.Text != completeExample(c.after) {
 			t.Errorf("%s turns\n%sinto\n%s", c.rule, c.before, fixed.Text)
+		}
+	}
+}
+
+func TestAdviceLooksInsideCommands(t *testing.T) {
+	for snippet, want := range map[string]string{
+		"configopts = '--flags=\"-O2'":                           "shell-syntax",
+		"prebuildopts = 'cd src && && '":                         "shell-syntax",
+		"buildopts = ['a', 'b &&']":                              "shell-syntax",
+		"exts_list = [('a', '1', {'preinstallopts': 'cd src'})]": "swallowed-command",
+		"postinstallcmds = ['export A=1 make check']":            "swallowed-command",
+		"configopts = '--prefix=$(installdir)s'":                 "bad-template",
+		"configopts = '--cuda=%(cudaver)s'":                      "bad-template",
+		"local_dir = 'a'\nconfigopts = '--dir={local_dir}'":      "missing-f-prefix",
+		"configopts = ('-DA=ON' '-DB=ON')":                       "missing-comma",
+		"sanity_check_commands = ['a -h'  # first\n './b -h']":   "missing-comma",
+	} {
+		var rules []string
+		for _, f := range exampleFindings(t, Example{Text: snippet + "\n"}, "shell-syntax", "swallowed-command", "bad-template", "missing-f-prefix", "missing-comma") {
+			rules = append(rules, f.Rule)
+		}
+		if got := strings.Join(rules, " "); got != want {
+			t.Errorf("%s: got %q, want %q", snippet, got, want)
+		}
+	}
+}
+
+func TestDownloadsAreComparedAcrossFiles(t *testing.T) {
+	extension := func(version, address, digit string) string {
+		return "exts_list = [('reed', '" + version + "', {'source_urls': ['https://example.org/" + address + "'], 'sources': ['%(name)s.zip']," +
+			" 'checksums': ['" + strings.Repeat(digit, 64) + "']})]\n"
+	}
+	older := map[string]string{"d/Demo/Demo-0.9.eb": "version = '0.9'\n" + extension("1", "%(version)s", "a")}
+	for snippet, want := range map[string]string{
+		extension("2", "%(version)s", "a"): "checksum-of-other-version",
+		extension("2", "%(version)s", "b"): "same-file-name",
+		extension("1", "mirror", "a"):      "",
+	} {
+		got := ""
+		for _, f := range exampleFindings(t, Example{Text: snippet, Files: older}, "checksum-of-other-version", "same-file-name") {
+			got += f.Rule
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", snippet, got, want)
+		}
+	}
+}
+
+func TestNoFixChangesTheBuild(t *testing.T) {
+	const cmake = "easyblock = 'CMakeMake'\n"
+	for rule, snippets := range map[string][]string{
+		"cmake-build-type": {
+			cmake + "toolchainopts = {'debug': True}\nconfigopts = '-DCMAKE_BUILD_TYPE=Release -DA=1'\n",
+			cmake + "toolchainopts = {'noopt': ARCH == 'aarch64'}\nbuild_type = 'Release'\n",
+			cmake + "configopts = '-DSUB=\"-DA=1 -DCMAKE_BUILD_TYPE=Debug -DB=2\"'\n",
+			cmake + "configopts = '.. && cmake -DCMAKE_BUILD_TYPE=Debug ../other'\n",
+			cmake + "configure_cmd = './setup'\nconfigopts = '-DCMAKE_BUILD_TYPE=Debug -DA=1'\n",
+		},
+		"cmake-libdir":        {"easyblock = 'EB_LAMMPS'\nconfigopts = '-DCMAKE_INSTALL_LIBDIR=lib64 -DA=1'\n"},
+		"python-default-true": {"easyblock = 'EB_PyTorch'\nuse_pip = True\n"},
+		"python-no-s":         {"postinstallcmds = ['python -m pip install --user a']\n"},
+		"pythonpath-standard": {"easyblock = 'Conda'\nmodextrapaths = {'PYTHONPATH': 'lib/python3.12/site-packages'}\n"},
+		"ext-duplicate":       {"exts_list = [('a', '1'), ('a', '2'), ('a', '1')]\n"},
+		"file-name":           {"import os\nversion = os.getenv('VERSION', 'dev')\n", "versionsuffix = '-' + ARCH\n"},
+	} {
+		for _, snippet := range snippets {
+			findings := exampleFindings(t, Example{Text: snippet, Path: "d/Demo/Demo-1.0.eb"}, rule)
+			if len(findings) == 0 || slices.ContainsFunc(findings, func(f Finding) bool { return f.Fix != nil }) {
+				t.Errorf("%s: want a finding of %s without a fix, got %+v", snippet, rule, findings)
+			}
 		}
 	}
 }

@@ -76,6 +76,7 @@ func graphRules() []Rule {
 
 // adviceRules are what reviewers ask for. None of them fails upstream's CI.
 func adviceRules() []Rule {
-	return slices.Concat(dependencyAdvice(), closureAdvice(), sourceAdvice(), extensionAdvice(),
+	return slices.Concat(dependencyAdvice(), closureAdvice(), sourceAdvice(), downloadAdvice(), extensionAdvice(),
+		commandAdvice(), stringAdvice(),
 		pathAdvice(), leftoverAdvice(), conventionAdvice(), orderAdvice())
 }

@@ -13,7 +13,7 @@ func extensionRules() []Rule {
 			ID: "ext-duplicate", Severity: Error, Scope: ScopeTree,
 			Finds: "Two entries of `exts_list` with the same name.",
 			Why:   "The package is installed twice, and the later version replaces the earlier.",
-			Fix:   "Removes the later entry if the two are identical.",
+			Fix:   "Removes the later entry if all of that name up to there are identical.",
 			Bad:   Example{Text: "exts_list = [\n    ('six', '1.16.0'),\n    ('six', '1.16.0'),\n]\n"},
 			Good:  Example{Text: "exts_list = [\n    ('six', '1.16.0'),\n]\n"},
 			needs: needsValues, check: checkDuplicateExtensions,
@@ -32,7 +32,7 @@ func extensionRules() []Rule {
 
 func checkDuplicateExtensions(p *pass) {
 	list := p.file.Param("exts_list")
-	firsts := make(map[string]easyconfig.Value, list.Len())
+	firsts, differed := make(map[string]easyconfig.Value, list.Len()), map[string]bool{}
 	for _, entry := range list.Items() {
 		name := entry.Index(0).Or(entry)
 		if name.Kind() != easyconfig.String {
@@ -46,7 +46,8 @@ func checkDuplicateExtensions(p *pass) {
 		finding := p.report(name.Site(), "%s is already in exts_list, on line %d; keep one of the two",
 			name.Text(), p.file.Lines().Position(first.Site().Start).Line)
 		// One piece of text may give both entries, as in a comprehension.
-		if entry.Equal(first) && entry.Site() != first.Site() {
+		differed[name.Text()] = differed[name.Text()] || !entry.Equal(first)
+		if !differed[name.Text()] && entry.Site() != first.Site() {
 			p.offer(finding, "remove the repeat", func() ([]text.Edit, error) { return p.file.Remove(entry) }).changing("exts_list")
 		}
 	}

@@ -43,7 +43,7 @@ func moduleRules() []Rule {
 			ID: "pythonpath-standard", Severity: Error, Scope: ScopeTree,
 			Finds: "The folder `lib/pythonX.Y/site-packages` under `PYTHONPATH` in `modextrapaths`.",
 			Why:   "EasyBuild adds that folder by itself, in the way that the site has chosen.",
-			Fix:   "Removes the folder.",
+			Fix:   "Removes the folder, unless the software brings its own `bin/python`, for which EasyBuild adds nothing.",
 			Bad:   Example{Text: "modextrapaths = {'PYTHONPATH': ['lib/python3.12/site-packages', 'scripts']}\n"},
 			Good:  Example{Text: "modextrapaths = {'PYTHONPATH': ['scripts']}\n"},
 			needs: needsValues, check: checkPythonPath,
@@ -108,6 +108,9 @@ func checkPythonPath(p *pass) {
 			continue
 		}
 		finding := p.report(folder.Site(), "EasyBuild adds %s to PYTHONPATH by itself; remove it", abridged(folder))
+		if p.bringsPython() {
+			continue
+		}
 		p.offer(finding, "remove the folder", func() ([]text.Edit, error) {
 			if len(folders) == 1 {
 				return p.removal("modextrapaths", key)
@@ -115,4 +118,10 @@ func checkPythonPath(p *pass) {
 			return p.file.Remove(folder)
 		}).changing("modextrapaths")
 	}
+}
+
+func (p *pass) bringsPython() bool {
+	isPython := func(path string) bool { return path == "bin/python" || path == "bin/python3" }
+	return slices.ContainsFunc([]string{"Conda", "EB_Anaconda", "EB_Python"}, p.file.Easyblock().Is) ||
+		firstString(p.file.Param("sanity_check_paths"), isPython).Exists()
 }

@@ -17,17 +17,18 @@ func buildOptionRules() []Rule {
 		{
 			ID: "meson-buildtype", Severity: Error, Scope: ScopeTree,
 			Finds: "`--buildtype` in the `configopts` of MesonNinja.",
-			Why:   "The easyblock passes a build type of its own, chosen by `buildtype` or the toolchain's options.",
-			Fix:   "Moves the value to `buildtype`.",
+			Why:   "The easyblock passes a build type of its own, chosen by `build_type` or the toolchain's options.",
+			Fix:   "Moves the value to `build_type`. The easyblock then no longer passes the toolchain's level of optimisation.", OnRequest: true,
 			Bad:   Example{Text: "easyblock = 'MesonNinja'\nconfigopts = '--buildtype=debug -Ddocs=false'\n"},
-			Good:  Example{Text: "easyblock = 'MesonNinja'\nbuildtype = 'debug'\nconfigopts = '-Ddocs=false'\n"},
+			Good:  Example{Text: "easyblock = 'MesonNinja'\nbuild_type = 'debug'\nconfigopts = '-Ddocs=false'\n"},
 			needs: needsValues, check: checkMesonBuildType,
 		},
 		{
 			ID: "cmake-build-type", Severity: Error, Scope: ScopePR,
 			Finds: "`-DCMAKE_BUILD_TYPE` in `configopts`, and `build_type = 'Release'`.",
 			Why:   "The easyblock chooses Release by itself, and another type when the toolchain's options ask for debugging.",
-			Fix:   "With CMakeMake and its subclasses, drops Release and moves any other value to `build_type`.",
+			Fix: "With a generic easyblock that runs `cmake` itself, drops Release and moves any other value to `build_type`. " +
+				"Release stays where `toolchainopts` would choose another type.",
 			Bad:   Example{Text: "easyblock = 'CMakeMake'\nconfigopts = '-DCMAKE_BUILD_TYPE=Release -DWITH_PNG=ON'\n"},
 			Good:  Example{Text: "easyblock = 'CMakeMake'\nconfigopts = '-DWITH_PNG=ON'\n"},
 			needs: needsValues, check: checkCMakeBuildType,
@@ -36,7 +37,7 @@ func buildOptionRules() []Rule {
 			ID: "cmake-libdir", Severity: Error, Scope: ScopePR,
 			Finds: "A value for `-DCMAKE_INSTALL_LIBDIR` in `configopts`.",
 			Why:   "The easyblock passes that option itself, from `install_libdir`.",
-			Fix:   "With CMakeMake and its subclasses, drops the default `lib` and moves any other value to `install_libdir`.",
+			Fix:   "With a generic easyblock that runs `cmake` itself, drops the default `lib` and moves any other value to `install_libdir`.",
 			Bad:   Example{Text: "easyblock = 'CMakeMake'\nconfigopts = '-DCMAKE_INSTALL_LIBDIR=lib64'\n"},
 			Good:  Example{Text: "easyblock = 'CMakeMake'\ninstall_libdir = 'lib64'\n"},
 			needs: needsValues, check: checkCMakeLibDir,
@@ -51,19 +52,28 @@ type buildOption struct {
 	easyblock string
 	param     string
 	implied   string // the value that needs no parameter
+	// overruled tells that something else in the file takes the place of that default.
+	overruled bool
 }
 
 func checkMesonBuildType(p *pass) {
 	if p.namedEasyblock() == "MesonNinja" && p.file.Param("configopts").Kind() == easyconfig.String {
-		buildOption{flag: "--buildtype", present: "[ =]", easyblock: "MesonNinja", param: "buildtype"}.check(p)
+		buildOption{flag: "--buildtype", present: "[ =]", easyblock: "MesonNinja", param: "build_type"}.check(p)
 	}
 }
 
 func checkCMakeBuildType(p *pass) {
-	buildOption{flag: "-DCMAKE_BUILD_TYPE", easyblock: "CMakeMake", param: "build_type", implied: "Release"}.check(p)
+	if !strings.Contains(p.src, "build_type") && !strings.Contains(p.src, "BUILD_TYPE") {
+		return
+	}
+	debugs := slices.ContainsFunc(p.file.Arches(), func(arch string) bool {
+		file, _ := p.file.ForArch(arch) // after an error it has no parameters
+		return file.Param("toolchainopts").Get("debug").Truth() || file.Param("toolchainopts").Get("noopt").Truth()
+	})
+	buildOption{flag: "-DCMAKE_BUILD_TYPE", easyblock: "CMakeMake", param: "build_type", implied: "Release", overruled: debugs}.check(p)
 	if kind := p.file.Param("build_type"); kind.Text() == "Release" {
 		finding := p.report(kind.Site(), "build_type is 'Release' unless the toolchain's options ask for debugging; remove it")
-		if p.file.Easyblock().Is("CMakeMake") {
+		if p.file.Easyblock().Is("CMakeMake") && p.passesOwnOptions() && !debugs {
 			finding.fix("remove build_type", ifPossible(p.file.RemoveParam("build_type"))...).changing("build_type")
 		}
 	}
@@ -99,9 +109,15 @@ func (o buildOption) check(p *pass) {
 		advice = "remove it, and set " + o.param + " if the value is not " + o.implied
 	}
 	finding := p.report(at, "the easyblock passes %s itself; %s", o.flag, advice)
-	if len(places) == 1 && strings.Count(options.Text(), o.flag) == 1 && p.file.Param("configopts").Kind() == easyconfig.String {
+	if len(places) == 1 && strings.Count(options.Text(), o.flag) == 1 && p.passesOwnOptions() && isOwnWord(p.file.Param("configopts").Text(), o.flag) {
 		finding.fix("leave "+o.flag+" to the easyblock", o.move(p, at)...).changing("configopts", o.param)
 	}
+}
+
+// passesOwnOptions reports whether the easyblock is sure to turn its parameters into options. One for a single software
+// may set them itself, and with another command none is passed.
+func (p *pass) passesOwnOptions() bool {
+	return !strings.HasPrefix(p.file.EasyblockName(), "EB_") && !p.file.Param("configure_cmd").Exists()
 }
 
 // optionValue matches what follows a flag, if that is a value which the shell takes as it is.
@@ -123,6 +139,8 @@ func (o buildOption) move(p *pass, flag text.Span) []text.Edit {
 	var setting string
 	if value := match[1] + match[2] + match[3]; value != o.implied {
 		setting = o.param + " = " + p.file.Quote(value)
+	} else if o.overruled {
+		return nil
 	}
 	if strings.TrimSpace(p.file.Param("configopts").Text()) == strings.TrimSpace(o.flag+match[0]) {
 		if setting == "" {

@@ -12,6 +12,7 @@ import (
 )
 
 func patchRules() []Rule {
+	const addition = "Adds the settings.\n--- /dev/null\n+++ b/site.mk\n@@ -0,0 +1 @@\n+OPT = -O2\n"
 	const patched = "patches = ['zlib.patch']\n"
 	with := func(content string) map[string]string { return map[string]string{"d/Demo/zlib.patch": content} }
 	return append(together(needsValues, checkPatches,
@@ -31,6 +32,13 @@ func patchRules() []Rule {
 			OnRequest: true,
 			Bad:       Example{Text: patched + "checksums = ['" + exampleSum + "']\n", Files: with(examplePatch)},
 			Good:      Example{Text: patched + "checksums = ['" + examplePatchSum + "']\n", Files: with(examplePatch)},
+		},
+		Rule{
+			ID: "patch-level", Severity: Warning, Scope: ScopeTree, Site: true,
+			Finds: "A patch without a level that only adds or deletes files, or that is no unified diff.",
+			Why:   "EasyBuild guesses the level from a `+++` line that names a file of the source. Without one, the build stops.",
+			Bad:   Example{Text: patched, Files: with(addition)},
+			Good:  Example{Text: "patches = [('zlib.patch', 1)]\n", Files: with(addition)},
 		}),
 		Rule{
 			ID: "patch-description", Severity: Error, Scope: ScopePR,
@@ -64,12 +72,17 @@ func checkPatches(p *pass) {
 }
 
 func (p *pass) checkPatch(patch easyconfig.Source) {
-	sum, err := p.patchSum(patch)
+	file := p.findPatch(patch)
+	sum, err := file.sum, file.err
 	at := patch.Spec.Get("name").Or(patch.Spec.Index(0)).Or(patch.Spec).Site()
 	switch {
 	case err == nil:
 		if !sumAccepts(patch.Checksum, patch, sum) {
 			p.reportPatchSum(patch, sum)
+		}
+		hasLevel := patch.Spec.Index(1).Kind() == easyconfig.Int || patch.Spec.Get("level").Exists() || patch.Spec.Get("copy").Exists()
+		if !file.namesOldFile && !hasLevel {
+			p.reportAs("patch-level", at, "%s changes no file that EasyBuild could guess its level from; give the level, as in ('%[1]s', 1)", patch.Name)
 		}
 	case p.site && patch.IsURL():
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrInvalid):
@@ -137,8 +150,8 @@ func (p *pass) reportPatchSum(patch easyconfig.Source, sum string) {
 	}
 }
 
-// patchSum returns the SHA256 sum of a patch, wherever it may lie.
-func (p *pass) patchSum(patch easyconfig.Source) (string, error) {
+// findPatch reads a patch, wherever it may lie.
+func (p *pass) findPatch(patch easyconfig.Source) patchFile {
 	file := p.patchAt(patchPlace(p.path, patch))
 	if file.err != nil && p.searchesTrees() {
 		software, _ := patch.Location()
@@ -146,5 +159,5 @@ func (p *pass) patchSum(patch easyconfig.Source) (string, error) {
 			file = p.patchAt(strings.TrimPrefix(place, "/"))
 		}
 	}
-	return file.sum, file.err
+	return file
 }

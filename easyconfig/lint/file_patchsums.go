@@ -21,20 +21,20 @@ func (p *pass) patchSumAdditions(list sumList) []text.Edit {
 	}
 	var entries []string
 	for i, patch := range list.Sources[list.sources:] {
-		sum, err := p.patchSum(patch)
-		if err != nil || patch.Position != list.sources+i {
+		found := p.findPatch(patch)
+		if found.err != nil || patch.Position != list.sources+i {
 			return nil
 		}
 		if patch.Position < have {
-			if !sumAccepts(patch.Checksum, patch, sum) {
+			if !sumAccepts(patch.Checksum, patch, found.sum) {
 				return nil
 			}
 			continue
 		}
-		if known[sum] || known[patch.Key()] {
+		if known[found.sum] || known[patch.Key()] {
 			return nil
 		}
-		entries = append(entries, p.sumEntry(list, patch.Key(), sum))
+		entries = append(entries, p.sumEntry(list, patch.Key(), found.sum))
 	}
 	return p.appendOnOwnLines(list.sums, entries)
 }

@@ -16,7 +16,7 @@ func placeRules() []Rule {
 			Finds: "A file whose name is not `<name>-<version>-<toolchain>-<toolchain version><versionsuffix>.eb`. " +
 				"With the system toolchain, its part is left out.",
 			Why:   "EasyBuild finds a dependency by that name and no other.",
-			Fix:   "Renames the file, unless the name is taken.",
+			Fix:   "Renames the file, unless the name is taken or the file asks for the environment or the CPU.",
 			Bad:   Example{Text: "version = '1.1'\n", Path: "d/Demo/Demo-1.0.eb"},
 			Good:  Example{Text: "version = '1.1'\n", Path: "d/Demo/Demo-1.1.eb"},
 			needs: needsValues, check: checkFileName,
@@ -51,7 +51,9 @@ func checkFileName(p *pass) {
 		return
 	}
 	finding := p.report(p.misnamedPart(have).Site(), "the file is named %s, but its parameters make it %s; rename it, or correct them", have, want)
-	if isPlainName(want) {
+	if p.readsHost() || standsAlone(p.src, "ARCH") {
+		finding.Message += " (unless they depend on the machine; see --env and --arch)"
+	} else if isPlainName(want) {
 		finding.Fix = &Fix{Title: "rename it to " + want, path: beside(p.path, want)}
 	}
 }
@@ -103,7 +105,7 @@ func checkFileLocation(p *pass) {
 	}
 	if want := easyconfig.Folder(name); have != want {
 		finding := p.report(span, "the file lies in %s, but those of %s belong in %s; move it there", path.Join("easyconfigs", have), name, "easyconfigs/"+want)
-		if isPlainName(name) {
+		if isPlainName(name) && written == name {
 			finding.Fix = &Fix{Title: "move it to " + want, path: path.Join(root, want, path.Base(p.path))}
 		}
 	}

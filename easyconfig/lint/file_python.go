@@ -47,7 +47,7 @@ func pythonRules() []Rule {
 			Finds: "A line that runs `python` with `-c`, `-m` or a script, but without `-s`. " +
 				"The easyblocks for Python packages and bundles are exempt. Prose counts too, but comments do not.",
 			Why:   "Without `-s`, packages in the home folder of whoever builds can make a broken installation pass.",
-			Fix:   "Inserts `-s` where `python` starts a command.",
+			Fix:   "Inserts `-s` where `python` starts a command, unless the file itself installs into the user's folder.",
 			Bad:   Example{Text: "sanity_check_commands = [\"python -c 'import demo'\"]\n"},
 			Good:  Example{Text: "sanity_check_commands = [\"python -s -c 'import demo'\"]\n"},
 			needs: needsValues, check: checkPythonCalls,
@@ -123,8 +123,11 @@ func settingBefore(src, name string) (start int, isKey bool) {
 
 // switchesOff reports whether the file or its easyblock turns off a setting that the parts of the file inherit.
 func (p *pass) switchesOff(name string) bool {
+	if class := p.file.Easyblock(); class.Is("EB_PyTorch") && name == "use_pip" || class.Is("EB_Python") && name == "sanity_pip_check" {
+		return true
+	}
 	return slices.ContainsFunc([]easyconfig.Value{
-		p.effective(name), p.file.Param("exts_default_options").Get(name), p.file.Param("default_component_specs").Get(name),
+		p.defaultOf(name), p.file.Param(name), p.file.Param("exts_default_options").Get(name), p.file.Param("default_component_specs").Get(name),
 	}, func(v easyconfig.Value) bool { return v.Kind() == easyconfig.Bool && !v.Truth() })
 }
 
@@ -256,7 +259,7 @@ func checkPythonCalls(p *pass) {
 		}
 		span := text.Span{Start: start + calls[0][0], End: start + calls[0][1] - 1}
 		finding := p.report(span, "%.60s also sees packages in the home folder; write python -s", span.Of(p.src))
-		if p.canAffordMore() {
+		if p.canAffordMore() && !strings.Contains(p.src, "PYTHONUSERBASE") && !strings.Contains(p.src, "--user") {
 			finding.fix("insert -s", p.isolation(start, calls)...).changing(p.paramsWith("python ")...)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -83,7 +84,12 @@ func (p *pass) located() []Finding {
 	seen := make(map[identity]bool, len(p.findings))
 	findings := make([]Finding, 0, len(p.findings))
 	at := cursor{src: p.src, lines: text.NewLines(p.src)}
+	readsHost := sync.OnceValue(p.readsHost)
 	for _, f := range p.findings {
+		// Such a fix was tried for one environment only.
+		if f.Fix != nil && len(f.Fix.changes) > 0 && readsHost() {
+			f.Fix.OnRequest = true
+		}
 		if id := (identity{f.Rule, f.Message, f.span.Start}); !seen[id] {
 			seen[id] = true
 			findings = append(findings, at.place(*f, p.name))

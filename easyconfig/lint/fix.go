@@ -126,7 +126,7 @@ func (t *trial) add(batch []Finding) {
 	t.spent++
 	taken, accepted := slices.Clone(t.taken), slices.Clone(t.accepted)
 	for _, f := range batch {
-		if claim(taken, f.Fix.Edits) {
+		if occupy(taken, f.Fix.Edits) {
 			accepted = append(accepted, f)
 		}
 	}
@@ -141,8 +141,8 @@ func (t *trial) add(batch []Finding) {
 	}
 }
 
-// claim marks the offsets of edits, unless one of them is taken.
-func claim(taken []bool, edits []text.Edit) bool {
+// occupy marks the offsets of edits, unless one of them is taken.
+func occupy(taken []bool, edits []text.Edit) bool {
 	for _, e := range edits {
 		if e.Start < 0 || e.End < e.Start || e.End >= len(taken) || slices.Contains(taken[e.Start:e.End+1], true) {
 			return false

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -96,19 +97,18 @@ func checkNameClash(p *pass) {
 // A family is the tree's readable easyconfigs of one software.
 type family struct {
 	files []*easyconfig.File
-	bySum map[string][]*easyconfig.File // by their first checksum
+	// claims returns what the files say of their downloads.
+	claims func() claimIndex
 }
 
 func (g *treeGraph) familyOf(software string) family {
-	return g.families.Get(software, func() family {
-		entries := g.tree.Entries(software)
-		f := family{make([]*easyconfig.File, 0, len(entries)), make(map[string][]*easyconfig.File, len(entries))}
-		for _, entry := range entries {
+	return g.families.Get(software, func() (f family) {
+		for _, entry := range g.tree.Entries(software) {
 			if file, err := entry.Load(); err == nil {
-				sum := firstSum(file)
-				f.files, f.bySum[sum] = append(f.files, file), append(f.bySum[sum], file)
+				f.files = append(f.files, file)
 			}
 		}
+		f.claims = sync.OnceValue(func() claimIndex { return indexClaims(f.files...) })
 		return f
 	})
 }

@@ -1,11 +1,14 @@
 package lint
 
 import (
+	"bufio"
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"path"
 	"strings"
 	"sync"
@@ -20,7 +23,9 @@ const patchHead = 512
 type patchFile struct {
 	exists    bool   // as a regular file, readable or not
 	head, sum string // the sum is SHA256
-	err       error
+	// namesOldFile tells that it changes a file that is there already, from which EasyBuild can guess its level.
+	namesOldFile bool
+	err          error
 }
 
 // patchPlace returns where upstream's tests look for a patch of the easyconfig at a path.
@@ -38,7 +43,7 @@ func (l *Linter) patchAt(name string) patchFile {
 		info, err := fs.Stat(l.opts.FS, name)
 		patch.exists = err == nil && info.Mode().IsRegular()
 		if patch.exists {
-			patch.head, patch.sum, err = digest(l.opts.FS, name, info.Size())
+			err = patch.read(l.opts.FS, name, info.Size())
 		} else if err == nil {
 			err = errors.New("it is not a regular file")
 		}
@@ -47,28 +52,39 @@ func (l *Linter) patchAt(name string) patchFile {
 	})
 }
 
-var patchBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+var patchReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 32<<10) }}
 
-func digest(fsys fs.FS, name string, size int64) (head, sum string, err error) {
+func (patch *patchFile) read(fsys fs.FS, name string, size int64) error {
 	file, err := fsys.Open(name)
 	if err != nil {
-		return "", "", err
+		return err
 	}
 	defer func() { _ = file.Close() }()
-	buffer := patchBuffers.Get().(*[32 << 10]byte)
-	defer patchBuffers.Put(buffer)
+	content, hash := patchReaders.Get().(*bufio.Reader), sha256.New()
+	defer patchReaders.Put(content)
+	content.Reset(io.TeeReader(io.LimitReader(file, size), hash))
+	head, _ := content.Peek(patchHead) // a failure shows again below
+	patch.head, patch.namesOldFile = string(head), namesOldFile(content)
+	if _, err := content.Discard(math.MaxInt); !errors.Is(err, io.EOF) {
+		return err
+	}
+	patch.sum = hex.EncodeToString(hash.Sum(nil))
+	return nil
+}
 
-	content, hash := io.LimitReader(file, size), sha256.New()
-	n, err := io.ReadFull(content, buffer[:min(size, int64(len(buffer)))])
-	if err != nil {
-		return "", "", err
+// namesOldFile looks for a +++ line, which is all that EasyBuild goes by, of a file that is neither added nor deleted.
+func namesOldFile(patch *bufio.Reader) bool {
+	for afterName := false; ; {
+		line, err := patch.ReadSlice('\n')
+		line = bytes.TrimLeft(line, " \t")
+		if afterName && !bytes.HasPrefix(line, []byte("@@ -0,0 ")) {
+			return true
+		}
+		afterName = bytes.HasPrefix(line, []byte("+++")) && !bytes.Contains(line, []byte("/dev/null"))
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return false
+		}
 	}
-	head = string(buffer[:min(n, patchHead)])
-	hash.Write(buffer[:n])
-	if _, err := io.CopyBuffer(hash, content, buffer[:]); err != nil {
-		return "", "", err
-	}
-	return head, hex.EncodeToString(hash.Sum(nil)), nil
 }
 
 // namesIn returns the names in a folder that have an ending. An unreadable folder has none; it is reported with its patch.

@@ -75,3 +75,10 @@ func (p *pass) mentions(name string) (spans []text.Span, isRead bool) {
 	})
 	return spans, len(spans) > targets
 }
+
+// readsHost reports whether the file asks for something that differs from one machine or user to the next, besides the CPU.
+func (p *pass) readsHost() bool {
+	return slices.ContainsFunc(p.module.Tokens, func(t syntax.Token) bool {
+		return t.Kind == syntax.TokName && listed("environ getenv expandvars expanduser HOME USER OS_NAME OS_TYPE OS_VERSION SYS_PYTHON_VERSION", t.Text(p.src))
+	})
+}
