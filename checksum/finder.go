@@ -82,7 +82,7 @@ func (f *Finder) query(file *easyconfig.File, source easyconfig.Source, folders 
 	q := query{
 		place:       fetch.Place{Location: location, Name: source.Name, Extension: source.List.Scope == easyconfig.InExtension},
 		sourcepaths: f.Sourcepaths,
-		urls:        source.URLs(),
+		urls:        downloadURLs(source),
 		invalid:     source.Err(),
 		fresh:       f.Refetch,
 	}
@@ -103,6 +103,19 @@ func (f *Finder) query(file *easyconfig.File, source easyconfig.Source, folders 
 		q.mirror = q.place.MirrorURL(f.Mirror, source.DownloadName())
 	}
 	return q
+}
+
+// downloadURLs goes straight to where the API of crates.io would lead. That API allows one request a second,
+// and blocks a client that makes 600 in ten minutes.
+func downloadURLs(source easyconfig.Source) []string {
+	urls := source.URLs()
+	for i, address := range urls {
+		rest, isAPI := strings.CutPrefix(address, "https://crates.io/api/v1/crates/")
+		if parts := strings.Split(rest, "/"); isAPI && len(parts) == 3 && parts[2] == "download" {
+			urls[i] = fmt.Sprintf("https://static.crates.io/crates/%s/%[1]s-%s.crate", parts[0], strings.ReplaceAll(parts[1], "+", "%2B"))
+		}
+	}
+	return urls
 }
 
 func gitOf(config *easyconfig.GitConfig) (*fetch.Git, error) {

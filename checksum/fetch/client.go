@@ -126,7 +126,7 @@ func (c *Client) request(ctx context.Context, address string, header http.Header
 		}
 		defer discard(response)
 		if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusNotModified {
-			return &StatusError{Code: response.StatusCode, Header: response.Header}
+			return c.refusal(response)
 		}
 		return read(response)
 	})

@@ -1,9 +1,12 @@
 package fetch
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -47,6 +50,21 @@ func (c *Client) Query(ctx context.Context, address string, header http.Header, 
 		return nil, errors.Unwrap(err) // the limit is about the host, not about this address
 	}
 	return document, err
+}
+
+// refusal returns the error for an answer that brings no file. GitHub may tell of a secondary rate limit in words alone,
+// and bans a client that goes on, so the host is then left alone for this run.
+func (c *Client) refusal(response *http.Response) error {
+	status := &StatusError{Code: response.StatusCode, Header: response.Header}
+	_, saysHowLong := pauseAfter(status.Code, status.Header)
+	if response.Request.Context().Value(rateKey{}) == nil || saysHowLong || status.Code != http.StatusForbidden && status.Code != http.StatusTooManyRequests {
+		return status
+	}
+	if words, _ := io.ReadAll(io.LimitReader(response.Body, 4<<10)); !bytes.Contains(words, []byte("secondary rate limit")) {
+		return status
+	}
+	c.transport.host(response.Request.URL.Host).pause(10 * maxPause)
+	return permanent{fmt.Errorf("%s: %w", response.Request.URL.Host, ErrRateLimit)}
 }
 
 // pauseAfter returns the pause that an answer to a query imposes on the next ones.

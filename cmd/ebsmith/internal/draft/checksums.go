@@ -18,14 +18,7 @@ const namedSums = 5
 
 // renewChecksums brings the draft's sums in line with its sources.
 func (p *pipeline) renewChecksums(d *Draft) error {
-	options := checksum.Options{Known: d.KnownSums, Folders: slices.Clone(d.Folders)}
-	if d.Base != nil {
-		options.Folders = append(options.Folders, filepath.Dir(d.Base.Path()))
-	}
-	for _, patch := range slices.Sorted(maps.Values(d.copies)) {
-		options.Folders = append(options.Folders, filepath.Dir(patch))
-	}
-	options.Folders = slices.Compact(options.Folders)
+	options := checksum.Options{Known: d.KnownSums, Folders: d.sourceFolders()}
 	renewed, outcomes, err := checksum.Renew(p.ctx, d.Base, d.File, p.Finder(), options)
 	if err != nil {
 		return storeAdvice(p.Dir, err)
@@ -33,6 +26,18 @@ func (p *pipeline) renewChecksums(d *Draft) error {
 	d.File = renewed
 	p.explainSums(d, outcomes)
 	return nil
+}
+
+// sourceFolders returns where the draft's files may lie, besides its own folder and the usual places.
+func (d *Draft) sourceFolders() []string {
+	folders := slices.Clone(d.Folders)
+	if d.Base != nil {
+		folders = append(folders, filepath.Dir(d.Base.Path()))
+	}
+	for _, patch := range slices.Sorted(maps.Values(d.copies)) {
+		folders = append(folders, filepath.Dir(patch))
+	}
+	return slices.Compact(folders)
 }
 
 func (p *pipeline) explainSums(d *Draft, outcomes []checksum.Outcome) {

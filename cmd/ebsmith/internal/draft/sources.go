@@ -14,6 +14,9 @@ func (p *pipeline) checkOwnSource(d *Draft) error {
 	if d.Base == nil || d.Base.Version() == d.File.Version() || d.Remarks.HasOpenOf(remark.Source) {
 		return nil
 	}
+	if d.File.Param("crates").Truth() {
+		d.Remarks.Open(remark.Requirement, "the crates are still those of %s; renew them from the new Cargo.lock", d.Base.Version())
+	}
 	for _, arch := range d.File.Arches() {
 		base, baseErr := d.Base.ForArch(arch)
 		file, err := d.File.ForArch(arch)

@@ -40,7 +40,7 @@ func (p *pipeline) run() error {
 		return err
 	}
 	without := p.Tree
-	for _, step := range []func(*Draft) error{p.updateExtensions, p.checkOwnSource, p.keepPatches, p.renewChecksums, p.tryPatches, p.lint} {
+	for _, step := range []func(*Draft) error{p.updateExtensions, p.followIndexes, p.checkOwnSource, p.keepPatches, p.renewChecksums, p.tryPatches, p.lint} {
 		p.Tree = without.With(filesOf(p.drafts)...)
 		for _, d := range p.drafts {
 			if err := cmp.Or(p.ctx.Err(), step(d)); err != nil {

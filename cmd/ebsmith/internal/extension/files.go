@@ -138,9 +138,7 @@ func (b *bundle) followIndex(list *easyconfig.SourceList, file upstream.File, is
 	if isNew && !b.reaches(source, file) {
 		keep(b.addOption(ext, "source_urls", b.foldersOf(file)))
 	}
-	// PyPI's own addresses hold a hash of the file, so they never serve another.
-	folder := ownFolders(source).Index(0)
-	if strings.Contains(folder.Text(), "//files.pythonhosted.org/packages/") && !strings.Contains(folder.Text(), "/packages/source/") {
+	if folder := ownFolders(source).Index(0); isForOneFile(folder.Text()) {
 		keep(b.file.Replace(folder, "PYPI_SOURCE"))
 	}
 	if path.Base(source.DownloadName()) != file.Name {
@@ -150,6 +148,11 @@ func (b *bundle) followIndex(list *easyconfig.SourceList, file upstream.File, is
 		}
 	}
 	return edits, err
+}
+
+// isForOneFile tells PyPI's own addresses, which hold a hash of the file and so never serve another.
+func isForOneFile(folder string) bool {
+	return strings.Contains(folder, "//files.pythonhosted.org/packages/") && !strings.Contains(folder, "/packages/source/")
 }
 
 // reaches reports whether the addresses that a new extension inherits will find its file.

@@ -27,7 +27,7 @@ func (b *bundle) nameSource(ext easyconfig.Extension, source easyconfig.Source, 
 		}
 	}
 	code := b.file.Quote(template)
-	if constant := b.constantFor(template); constant != "" && !written.IsLiteral() {
+	if constant := b.constantFor(template); constant != "" && !written.IsLiteral() && pep.IsWheel(name) {
 		code = constant
 	}
 	switch {
@@ -43,9 +43,9 @@ func (b *bundle) nameSource(ext easyconfig.Extension, source easyconfig.Source, 
 	return b.addOption(ext, key, code)
 }
 
-// constantFor returns EasyBuild's name for the template of a wheel, or "".
+// constantFor returns EasyBuild's name for the template of a file, or "".
 func (b *bundle) constantFor(template string) string {
-	for _, name := range []string{"SOURCE_PY3_WHL", "SOURCELOWER_PY3_WHL", "SOURCE_WHL", "SOURCELOWER_WHL"} {
+	for _, name := range []string{"SOURCE_PY3_WHL", "SOURCELOWER_PY3_WHL", "SOURCE_WHL", "SOURCELOWER_WHL", "SOURCE_TAR_GZ", "SOURCELOWER_TAR_GZ"} {
 		if literal, _ := b.file.Options().Facts.Constant(name); strings.Trim(literal, `'"`) == template {
 			return name
 		}

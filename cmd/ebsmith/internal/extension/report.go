@@ -19,7 +19,7 @@ const maxNamed = 8
 func (b *bundle) report(solved resolve.Result) {
 	finder := sync.OnceValue(func() *packageFinder { return b.lang.newFinder(b.file, b.Trees) })
 	var moved int
-	var added []string
+	var added, unread []string
 	var failed failures
 	for _, c := range solved.Choices {
 		e := b.entryOf(c.Entry)
@@ -34,6 +34,9 @@ func (b *bundle) report(solved resolve.Result) {
 			}
 		case c.Entry.Stays != "" && !isTied(b.file, e.Extension):
 			b.Remarks.Note(remark.Extension, "%s: stays at %s, as it %s", c.Name, c.Version, c.Entry.Stays)
+		}
+		if c.Unread && (e == nil || e.changed || c.Version != e.Version) {
+			unread = append(unread, c.Name)
 		}
 		switch {
 		case c.HeldBack != "":
@@ -53,6 +56,9 @@ func (b *bundle) report(solved resolve.Result) {
 	}
 	if added != nil && b.lang == python {
 		b.Remarks.Note(remark.Extension, "PyPI knows neither import names nor build requirements: %s may need a 'modulename' or a build dependency", words.Some(added, maxNamed))
+	}
+	if unread != nil {
+		b.Remarks.Open(remark.Extension, "the index does not say what the new versions of these require: %s; pip check will tell", words.Some(unread, maxNamed))
 	}
 	for _, unmet := range solved.Unmet {
 		b.Remarks.Open(remark.Extension, "%s%s", unmet.Reason, b.suggestion(finder(), unmet.Name))

@@ -52,3 +52,9 @@ func ServerURL(apiURL string) string {
 	}
 	return api.Scheme + "://" + strings.TrimPrefix(api.Host, "api.")
 }
+
+// OnEnterprise reports whether the environment is that of an enterprise's own GitHub, which has none of github.com's projects.
+func OnEnterprise() bool {
+	server, api := strings.TrimRight(os.Getenv("GITHUB_SERVER_URL"), "/"), strings.TrimRight(os.Getenv("GITHUB_API_URL"), "/")
+	return server != "" && server != "https://github.com" || strings.HasSuffix(api, "/api/v3") || strings.HasSuffix(api, ".ghe.com")
+}

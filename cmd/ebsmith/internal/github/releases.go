@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	gh "github.com/google/go-github/v62/github"
 )
@@ -13,8 +14,9 @@ import (
 // Releases come newest first, but GitHub promises no order of tags. So the first pages of
 // tags are always read, and further ones while the tag in use has not turned up.
 const (
-	tagPagesAlways = 5
-	maxListPages   = 30
+	tagPagesAlways  = 5
+	maxTagPages     = 30
+	maxReleasePages = 10 // GitHub lists only the first 1,000
 )
 
 // A Reader lists releases and tags. Unlike a [Client] it leaves retries and rate limits to
@@ -35,22 +37,40 @@ func NewReader(address, token string, transport http.RoundTripper) (*Reader, err
 	return &Reader{api}, nil
 }
 
-// Releases returns for the tag of each release whether it is final, going back as far as
-// the given tag. The repository is written OWNER/NAME.
-func (r *Reader) Releases(ctx context.Context, repository, until string) (map[string]bool, error) {
+// A Release is a tag that the project has announced.
+type Release struct {
+	Tag       string
+	Final     bool
+	Published time.Time
+}
+
+func releaseOf(r *gh.RepositoryRelease) Release {
+	return Release{r.GetTagName(), !r.GetDraft() && !r.GetPrerelease(), r.GetPublishedAt().Time}
+}
+
+// Releases returns the newest first, going back as far as the given tag. The repository is written OWNER/NAME.
+func (r *Reader) Releases(ctx context.Context, repository, until string) ([]Release, error) {
 	owner, name := splitRepository(repository)
-	final := map[string]bool{}
+	var all []Release
+	found := false
 	_, err := allPages(func(page gh.ListOptions) ([]*gh.RepositoryRelease, *gh.Response, error) {
 		releases, response, err := r.api.Repositories.ListReleases(ctx, owner, name, &page)
 		for _, release := range releases {
-			final[release.GetTagName()] = !release.GetDraft() && !release.GetPrerelease()
+			all, found = append(all, releaseOf(release)), found || release.GetTagName() == until
 		}
-		if _, found := final[until]; err == nil && (found || page.Page == maxListPages) {
+		if err == nil && (found || page.Page == maxReleasePages) {
 			response.NextPage = 0
 		}
 		return releases, response, err
 	})
-	return final, transportError(err)
+	return all, transportError(err)
+}
+
+// Latest returns the release that the project marks so.
+func (r *Reader) Latest(ctx context.Context, repository string) (Release, error) {
+	owner, name := splitRepository(repository)
+	release, _, err := r.api.Repositories.GetLatestRelease(ctx, owner, name)
+	return releaseOf(release), transportError(err)
 }
 
 // Tags returns the names of a repository's tags, going back at least as far as the given one.
@@ -63,7 +83,7 @@ func (r *Reader) Tags(ctx context.Context, repository, until string) ([]string, 
 		for _, tag := range tags {
 			names, found = append(names, tag.GetName()), found || tag.GetName() == until
 		}
-		if err == nil && (found && page.Page >= tagPagesAlways || page.Page == maxListPages) {
+		if err == nil && (found && page.Page >= tagPagesAlways || page.Page == maxTagPages) {
 			response.NextPage = 0
 		}
 		return tags, response, err

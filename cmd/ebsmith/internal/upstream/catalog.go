@@ -18,9 +18,9 @@ type Catalog interface {
 	Key(name string) string
 	// Compare orders two versions as the language does.
 	Compare(a, b string) int
-	// Releases yields the final releases of a package, newest first. An error ends them.
+	// Releases yields the final releases of a package, newest first, and then its pre-releases. An error ends them.
 	Releases(ctx context.Context, name string) iter.Seq2[Release, error]
-	// Release returns one of the final releases.
+	// Release returns one of them.
 	Release(ctx context.Context, name, version string) (Release, error)
 	// Requirements returns what a release needs at run time, or what one of its extras adds.
 	Requirements(ctx context.Context, name, version, extra string) ([]Requirement, error)
@@ -32,6 +32,7 @@ type Release struct {
 	Version string
 	Files   []File // those that are not yanked and support the interpreter
 	Unfit   string // why there are none, as in "is yanked"
+	Pre     bool   // it is a pre-release
 }
 
 // A File is a source archive or a wheel.
@@ -40,15 +41,6 @@ type File struct {
 	URL    string
 	SHA256 string // empty where the index has none
 	md5    string
-}
-
-func findRelease(releases iter.Seq2[Release, error], compare func(a, b string) int, name, version string) (Release, error) {
-	for release, err := range releases {
-		if err != nil || compare(release.Version, version) == 0 {
-			return release, err
-		}
-	}
-	return Release{}, fmt.Errorf("release %s of %s: %w", version, name, ErrNotFound)
 }
 
 // usable turns an unfit release into an error.
@@ -60,9 +52,13 @@ func usable(release Release, err error) (Release, error) {
 }
 
 // newestFit returns the newest release that can be used. It looks no further back than
-// floor, if there is one. Where nothing is fit, the release is empty.
+// floor, if there is one. Where nothing is fit, the release is empty. A pre-release counts only if there is no other.
 func newestFit(ctx context.Context, catalog Catalog, name, floor string) (Release, error) {
+	hasFinal := false
 	for release, err := range catalog.Releases(ctx, name) {
+		if hasFinal = hasFinal || !release.Pre; release.Pre && hasFinal {
+			break
+		}
 		if err != nil || release.Unfit == "" || floor != "" && catalog.Compare(release.Version, floor) <= 0 {
 			return release, err
 		}

@@ -3,6 +3,8 @@ package upstream
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"path"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig/version"
@@ -49,4 +51,30 @@ func dottedPerl(v string) string {
 		dotted += "." + fraction[:3]
 	}
 	return dotted
+}
+
+// PerlFile returns the archive of a release. Its address holds the folder of whoever uploaded it, which changes with the maintainer.
+func (c *Client) PerlFile(ctx context.Context, distribution, version string) (File, error) {
+	type release struct {
+		URL    string `json:"download_url"`
+		SHA256 string `json:"checksum_sha256"`
+	}
+	isWanted := func(r release) bool {
+		_, spelt, _ := splitDistribution(path.Base(r.URL))
+		return strings.TrimPrefix(spelt, "v") == strings.TrimPrefix(version, "v") && isPlainName(path.Base(r.URL))
+	}
+	var latest release
+	var all struct {
+		Releases []release `json:"releases"`
+	}
+	err := c.getJSON(ctx, c.indexes.CPAN+"/v1/release/"+distribution, nil, &latest)
+	if err == nil && !isWanted(latest) {
+		err = c.getJSON(ctx, c.indexes.CPAN+"/v1/release/versions/"+distribution, nil, &all)
+	}
+	for _, r := range append(all.Releases, latest) {
+		if isWanted(r) {
+			return File{Name: path.Base(r.URL), URL: r.URL, SHA256: asSHA256(r.SHA256)}, nil
+		}
+	}
+	return File{}, cmp.Or(err, fmt.Errorf("release %s of %s: %w", version, distribution, ErrNotFound))
 }

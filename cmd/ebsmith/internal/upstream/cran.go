@@ -59,7 +59,19 @@ func (r *cran) Releases(ctx context.Context, name string) iter.Seq2[Release, err
 }
 
 func (r *cran) Release(ctx context.Context, name, version string) (Release, error) {
-	return findRelease(r.listed(ctx, name), compareR, name, version)
+	for release, err := range r.listed(ctx, name) {
+		if err != nil || compareR(release.Version, version) == 0 {
+			return release, err
+		}
+	}
+	// Past releases of Bioconductor serve their archived files, but list none.
+	if folder, _, _ := r.current(ctx, name); folder != r.folders[len(r.folders)-1] && isRVersion(version) {
+		release := rRelease(folder+"/Archive/"+name, name, version)
+		if _, err := r.client.download(ctx, release.Files[0]); !errors.As(err, new(*fetch.UnavailableError)) {
+			return release, err
+		}
+	}
+	return Release{}, fmt.Errorf("release %s of %s: %w", version, name, ErrNotFound)
 }
 
 // listed yields the current release, and only on demand those in the repository's archive.

@@ -49,12 +49,16 @@ func (p *pypi) toDescribe(ctx context.Context, name, version string) (Release, e
 	if err != nil {
 		return Release{}, err
 	}
-	for _, release := range project.releases {
+	releases := project.releases[project.overtaken:]
+	if final := slices.DeleteFunc(slices.Clone(releases), func(r Release) bool { return r.Pre }); len(final) > 0 {
+		releases = final
+	}
+	for _, release := range releases {
 		if _, found := release.SourceArchive(); found {
 			return release, nil
 		}
 	}
-	for _, release := range project.releases {
+	for _, release := range releases {
 		if release.Unfit == "" {
 			return release, nil
 		}

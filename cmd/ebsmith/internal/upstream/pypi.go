@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -30,6 +29,8 @@ type pypiProject struct {
 	folder   string   // the address below which its pages are
 	info     pypiInfo // of the release that PyPI shows first
 	releases []Release
+	// overtaken counts the releases whose numbers are above the one that the index calls its latest.
+	overtaken int
 }
 
 type pypiInfo struct {
@@ -68,7 +69,7 @@ func (p *pypi) Releases(ctx context.Context, name string) iter.Seq2[Release, err
 		if err != nil {
 			yield(Release{}, err)
 		}
-		for _, release := range project.releases {
+		for _, release := range project.releases[project.overtaken:] {
 			if !yield(release, nil) {
 				return
 			}
@@ -77,7 +78,11 @@ func (p *pypi) Releases(ctx context.Context, name string) iter.Seq2[Release, err
 }
 
 func (p *pypi) Release(ctx context.Context, name, version string) (Release, error) {
-	return findRelease(p.Releases(ctx, name), p.Compare, name, version)
+	project, err := p.project(ctx, name)
+	if i := slices.IndexFunc(project.releases, func(r Release) bool { return p.Compare(r.Version, version) == 0 }); i >= 0 {
+		return project.releases[i], nil
+	}
+	return Release{}, cmp.Or(err, fmt.Errorf("release %s of %s: %w", version, name, ErrNotFound))
 }
 
 func (p *pypi) project(ctx context.Context, name string) (pypiProject, error) {
@@ -94,8 +99,11 @@ func (p *pypi) project(ctx context.Context, name string) (pypiProject, error) {
 			folder = p.client.indexes.PyPI + "/pypi/" + name
 			err = p.client.getJSON(ctx, folder+"/json", nil, &page)
 		}
-		if err == nil && page.Releases == nil {
-			page.Releases, err = p.simpleIndex(ctx, key)
+		if errors.Is(err, ErrNotFound) || err == nil && page.Releases == nil {
+			var simpleErr error
+			if page.Releases, simpleErr = p.simpleIndex(ctx, key); err == nil || !errors.Is(simpleErr, ErrNotFound) {
+				err = simpleErr
+			}
 		}
 		if err != nil {
 			return pypiProject{}, err
@@ -104,48 +112,26 @@ func (p *pypi) project(ctx context.Context, name string) (pypiProject, error) {
 		if p.Key(page.Info.Name) != key || !isPlainName(page.Info.Name) {
 			page.Info.Name = key
 		}
-		return pypiProject{folder, page.Info, p.finalReleases(page.Info.Name, folder+"/json", page.Releases)}, nil
+		project := pypiProject{folder: folder, info: page.Info, releases: p.releasesOf(page.Info.Name, folder+"/json", page.Releases)}
+		latest := slices.IndexFunc(project.releases, func(r Release) bool { return r.Version == page.Info.Version && !r.Pre })
+		if latest > 0 && slices.ContainsFunc(project.releases[:latest], func(r Release) bool { return r.Unfit == "" }) {
+			project.overtaken = latest
+		}
+		return project, nil
 	})
 }
 
-// simpleIndex lists a project's files by PEP 691. PyPI has deprecated the list in its
-// JSON API, and names this one as its successor.
-func (p *pypi) simpleIndex(ctx context.Context, key string) (map[string][]pypiFile, error) {
-	var page struct {
-		Files []struct {
-			Filename       string            `json:"filename"`
-			URL            string            `json:"url"`
-			RequiresPython string            `json:"requires-python"`
-			Hashes         map[string]string `json:"hashes"`
-			Yanked         any               `json:"yanked"` // a truth value, or the reason
-		} `json:"files"`
-	}
-	address := p.client.indexes.PyPI + "/simple/" + key + "/"
-	if err := p.client.getJSON(ctx, address, http.Header{"Accept": {"application/vnd.pypi.simple.v1+json"}}, &page); err != nil {
-		return nil, err
-	}
-	releases := map[string][]pypiFile{}
-	for _, f := range page.Files {
-		if _, version, ok := pep.SplitFileName(f.Filename); ok {
-			file := pypiFile{Filename: f.Filename, URL: resolve(address, f.URL), RequiresPython: f.RequiresPython}
-			file.Yanked, file.Digests.SHA256 = f.Yanked != nil && f.Yanked != false, f.Hashes["sha256"]
-			releases[version] = append(releases[version], file)
-		}
-	}
-	return releases, nil
-}
-
-func (p *pypi) finalReleases(name, address string, files map[string][]pypiFile) []Release {
+func (p *pypi) releasesOf(name, address string, files map[string][]pypiFile) []Release {
 	parsed := map[string]pep.Version{}
 	for version := range files {
-		if v, err := pep.ParseVersion(version); err == nil && !v.IsPrerelease() && len(files[version]) > 0 {
+		if v, err := pep.ParseVersion(version); err == nil && len(files[version]) > 0 {
 			parsed[version] = v
 		}
 	}
 	newestFirst := func(a, b string) int { return cmp.Or(parsed[b].Compare(parsed[a]), strings.Compare(a, b)) }
-	var releases []Release
+	var releases, early []Release
 	for _, version := range slices.SortedFunc(maps.Keys(parsed), newestFirst) {
-		release := Release{Name: name, Version: version, Unfit: "is yanked"}
+		release := Release{Name: name, Version: version, Unfit: "is yanked", Pre: parsed[version].IsPrerelease()}
 		for _, f := range files[version] {
 			switch {
 			case f.Yanked:
@@ -158,9 +144,13 @@ func (p *pypi) finalReleases(name, address string, files map[string][]pypiFile) 
 		if release.Files != nil {
 			release.Unfit = ""
 		}
-		releases = append(releases, release)
+		if release.Pre {
+			early = append(early, release)
+		} else {
+			releases = append(releases, release)
+		}
 	}
-	return releases
+	return append(releases, early...)
 }
 
 // supports reports whether the interpreter meets a Requires-Python. As in pip, an
@@ -181,6 +171,9 @@ func (p *pypi) info(ctx context.Context, name, version string) (pypiInfo, error)
 			Info pypiInfo `json:"info"`
 		}
 		err := p.client.getJSON(ctx, address, nil, &page)
+		if errors.Is(err, ErrNotFound) {
+			return p.metadata(ctx, name, version)
+		}
 		return page.Info, err
 	})
 }

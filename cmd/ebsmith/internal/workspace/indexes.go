@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 )
 
@@ -30,6 +31,10 @@ func (w *Workspace) indexOptions() (upstream.Options, error) {
 		}
 		return os.Getenv(variable)
 	}
+	gitHub := flags.GitHub
+	if !github.OnEnterprise() {
+		gitHub = cmp.Or(gitHub, os.Getenv("GITHUB_API_URL"))
+	}
 	options := upstream.Options{
 		Indexes: upstream.Indexes{
 			PyPI:         address("PyPI", flags.PyPI, settings.PyPI),
@@ -37,11 +42,14 @@ func (w *Workspace) indexOptions() (upstream.Options, error) {
 			Bioconductor: address("Bioconductor", flags.Bioconductor, settings.Bioconductor),
 			CPAN:         address("CPAN", flags.CPAN, settings.CPAN),
 			Crates:       address("crates.io", flags.Crates, settings.Crates),
-			GitHub:       address("GitHub", cmp.Or(flags.GitHub, os.Getenv("GITHUB_API_URL")), settings.GitHub),
+			GitHub:       address("GitHub", gitHub, settings.GitHub),
 			GitLab:       address("GitLab", flags.GitLab, settings.GitLab),
 		},
 		GitLabToken: token("GITLAB_TOKEN", flags.GitLab, settings.GitLab),
-		GitHubToken: token("GITHUB_TOKEN", cmp.Or(flags.GitHub, os.Getenv("GITHUB_API_URL")), settings.GitHub),
+		GitHubToken: token("GITHUB_TOKEN", gitHub, settings.GitHub),
+	}
+	if github.OnEnterprise() && flags.GitHub == "" {
+		options.GitHubToken = "" // it is the enterprise's
 	}
 	if cache, err := os.UserCacheDir(); err == nil {
 		options.Cache = filepath.Join(cache, "ebsmith", "indexes")

@@ -34,6 +34,7 @@ type candidate struct {
 	deadEnds     []deadEnd
 	loaded       bool
 	failed       bool
+	unread       bool // its requirements are not to be had
 }
 
 // A requirement is what one candidate asks of another package.
@@ -142,11 +143,17 @@ func (s *search) candidates(n *node, failure *conflict) iter.Seq[*candidate] {
 func (s *search) alternatives(n *node) iter.Seq[upstream.Release] {
 	return func(yield func(upstream.Release) bool) {
 		mustMove := n.entry == nil || n.ruledOutBy(n.present) != nil
+		finalWillDo := false
 		for release, err := range s.Catalog.Releases(s.ctx, n.name) {
 			if err != nil {
 				n.fail(err)
 				return
 			}
+			// By PEP 440, a pre-release counts only where no final one meets the requirements.
+			if release.Pre && finalWillDo {
+				return
+			}
+			finalWillDo = finalWillDo || !release.Pre && release.Unfit == "" && n.ruledOutBy(release.Version) == nil
 			order := s.Catalog.Compare(release.Version, n.present)
 			mustMove = mustMove || order == 0 && release.Unfit != ""
 			if order <= 0 && !mustMove {
@@ -174,8 +181,9 @@ func (s *search) load(n *node, c *candidate) *candidate {
 	}
 	c.loaded = true
 	listed, err := s.Catalog.Requirements(s.ctx, n.name, c.Version, n.extra)
+	c.unread = errors.Is(err, upstream.ErrNoMetadata)
 	// What is installed from elsewhere need not be in the index.
-	if err != nil && (c.Version != n.present || !isNotFound(err)) {
+	if err != nil && !c.unread && (c.Version != n.present || !isNotFound(err)) {
 		c.failed = true
 		n.fail(err)
 	}

@@ -56,6 +56,7 @@ type Choice struct {
 	NeededBy string // for a new extension
 	HeldBack string // why the newest release was passed over
 	Err      error  // a look-up that failed
+	Unread   bool   // the index does not say what this version requires
 }
 
 // A Result holds a choice for each entry, in their order, and then the new extensions.
@@ -125,7 +126,7 @@ func (s *search) result(unmet []*requirement) Result {
 }
 
 func (s *search) choice(n *node) *Choice {
-	c := &Choice{Entry: n.entry, Name: n.name, Version: n.chosen.Version, Err: n.err}
+	c := &Choice{Entry: n.entry, Name: n.name, Version: n.chosen.Version, Err: n.err, Unread: n.chosen.unread}
 	if n.entry == nil {
 		c.Name, c.NeededBy = n.chosen.Name, n.requirements[0].owner()
 	}
