@@ -31,7 +31,7 @@ func (m *machine) binary(operator string, a, b *Value) *Value {
 		result = m.str(m.text(a) + b.Str)
 	case a.isSequence() && a.Kind == b.Kind && operator == "+":
 		result = m.collection(a.Kind, a.Items, b.Items)
-	case a.Kind == Bool && b.Kind == Bool && strings.Contains("&|^", operator):
+	case a.Kind == Bool && b.Kind == Bool && hasWord("& | ^", operator):
 		result = m.boolean(m.integerArithmetic(operator, a.Num, b.Num).Truth())
 	case a.isInteger() && b.isInteger() && operator != "/" && (operator != "**" || b.Num >= 0):
 		result = m.integerArithmetic(operator, a.Num, b.Num)

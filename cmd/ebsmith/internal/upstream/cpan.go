@@ -16,7 +16,7 @@ func (c *Client) latestPerl(ctx context.Context, p Project) (string, error) {
 		Archive  string `json:"archive"`
 		Maturity string `json:"maturity"`
 	}
-	if err := c.getJSON(ctx, c.indexes.CPAN+"/v1/release/"+p.Name, nil, &release); err != nil || release.Maturity == "developer" {
+	if err := c.getJSON(ctx, c.indexes.CPAN+"/v1/release/"+p.Name, &release); err != nil || release.Maturity == "developer" {
 		return "", err
 	}
 	// The archive's name has the version as easyconfigs write it; the API's field may be a number.
@@ -67,9 +67,9 @@ func (c *Client) PerlFile(ctx context.Context, distribution, version string) (Fi
 	var all struct {
 		Releases []release `json:"releases"`
 	}
-	err := c.getJSON(ctx, c.indexes.CPAN+"/v1/release/"+distribution, nil, &latest)
+	err := c.getJSON(ctx, c.indexes.CPAN+"/v1/release/"+distribution, &latest)
 	if err == nil && !isWanted(latest) {
-		err = c.getJSON(ctx, c.indexes.CPAN+"/v1/release/versions/"+distribution, nil, &all)
+		err = c.getJSON(ctx, c.indexes.CPAN+"/v1/release/versions/"+distribution, &all)
 	}
 	for _, r := range append(all.Releases, latest) {
 		if isWanted(r) {

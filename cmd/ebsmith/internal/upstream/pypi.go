@@ -93,11 +93,11 @@ func (p *pypi) project(ctx context.Context, name string) (pypiProject, error) {
 			Releases map[string][]pypiFile `json:"releases"`
 		}
 		folder := p.client.indexes.PyPI + "/pypi/" + key
-		err := p.client.getJSON(ctx, folder+"/json", nil, &page)
+		err := p.client.getJSON(ctx, folder+"/json", &page)
 		// PyPI takes any spelling, but a mirror of plain files may have only the project's own.
 		if errors.Is(err, ErrNotFound) && name != key && isPlainName(name) {
 			folder = p.client.indexes.PyPI + "/pypi/" + name
-			err = p.client.getJSON(ctx, folder+"/json", nil, &page)
+			err = p.client.getJSON(ctx, folder+"/json", &page)
 		}
 		if errors.Is(err, ErrNotFound) || err == nil && page.Releases == nil {
 			var simpleErr error
@@ -170,7 +170,7 @@ func (p *pypi) info(ctx context.Context, name, version string) (pypiInfo, error)
 		var page struct {
 			Info pypiInfo `json:"info"`
 		}
-		err := p.client.getJSON(ctx, address, nil, &page)
+		err := p.client.getJSON(ctx, address, &page)
 		if errors.Is(err, ErrNotFound) {
 			return p.metadata(ctx, name, version)
 		}

@@ -24,8 +24,8 @@ func (c *Client) get(ctx context.Context, address string, header http.Header) ([
 	return body, err
 }
 
-func (c *Client) getJSON(ctx context.Context, address string, header http.Header, into any) error {
-	body, err := c.get(ctx, address, header)
+func (c *Client) getJSON(ctx context.Context, address string, into any) error {
+	body, err := c.get(ctx, address, nil)
 	if err != nil {
 		return err
 	}
