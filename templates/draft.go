@@ -35,9 +35,8 @@ type Draft struct {
 
 	software Software
 	template *Template
-	archive  Archive
-	files    []string
-	found    findings
+	reader
+	found findings
 }
 
 // A Need is a dependency without a version.
@@ -45,6 +44,7 @@ type Need struct {
 	Name    string
 	Build   bool
 	AtLeast string // the oldest version that will do, if the source says so
+	Range   string // all that the source says of the version, as in [Bound]
 	Reason  string
 }
 
@@ -52,6 +52,7 @@ type Need struct {
 type Requirement struct {
 	Text  string // as the source writes it, as in `numpy>=2; python_version > "3.9"`
 	Build bool
+	File  string // that asks for it
 }
 
 // A Guess is a parameter whose value was not given and is not certain.
@@ -70,7 +71,7 @@ type findings struct {
 	evidence              string   // the file that the paths were taken from
 	ownChecks             bool     // the easyblock checks the installation well enough
 	module                string   // the name to import, if it is not the default
-	crates                []crate
+	crates                []Crate
 	component             *Template
 	asked                 []string          // libraries that the build looks for
 	python                map[string]string // further placeholders, as Python
@@ -126,9 +127,12 @@ func (t *Template) Inspect(software Software, archive Archive) (*Draft, error) {
 	if archive == nil {
 		archive = noArchive{}
 	}
-	d := &Draft{software: software, template: t, archive: archive, files: archive.Files()}
+	d := &Draft{software: software, template: t, reader: newReader(archive)}
 	d.found.python = map[string]string{}
 	d.follow(t)
+	for _, fault := range d.damaged {
+		d.Open = append(d.Open, "add by hand what the build asks for, as "+fault)
+	}
 	d.guessPaths()
 	d.guessAbout()
 	if asked := d.found.asked; len(asked) > 0 {
@@ -157,25 +161,20 @@ func (d *Draft) need(n Need) {
 	case n.Name == d.software.Name:
 	case i < 0:
 		d.Needs = append(d.Needs, n)
-	case n.AtLeast != "":
-		d.Needs[i].AtLeast, d.Needs[i].Reason = n.AtLeast, n.Reason
+	case n.Range != "":
+		d.Needs[i].AtLeast, d.Needs[i].Range, d.Needs[i].Reason = n.AtLeast, n.Range, n.Reason
 	}
 }
 
-// atLeast sets the oldest version of a tool or an interpreter, if the build file has one.
-func (d *Draft) atLeast(name string, build bool, version, file string) {
-	if version != "" {
-		d.need(Need{Name: name, Build: build, AtLeast: version, Reason: file + " asks for " + version + " or later"})
+// bound takes what a build file asks of a tool or an interpreter, if anything.
+func (d *Draft) bound(b Bound, build bool) {
+	if b.Range != "" {
+		d.need(Need{Name: b.Software, Build: build, AtLeast: firstMatch(`>=\s*`+dotted, b.Range), Range: b.Range, Reason: b.Reason})
 	}
 }
 
 func (d *Draft) guess(parameter, format string, args ...any) {
 	d.Guesses = append(d.Guesses, Guess{parameter, fmt.Sprintf(format, args...)})
-}
-
-func (d *Draft) has(file string) bool {
-	_, found := slices.BinarySearch(d.files, file)
-	return found
 }
 
 // about keeps the first homepage and description that a build file gives.

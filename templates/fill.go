@@ -33,7 +33,7 @@ func (d *Draft) values(toolchain easyconfig.Toolchain) map[string]string {
 		"download_instructions":   from.instructions,
 		"checksums":               d.checksums(from),
 
-		"crates":     block("[", each(f.crates, crate.python), "]"),
+		"crates":     block("[", each(f.crates, Crate.python), "]"),
 		"exts_list":  d.extensions(),
 		"components": d.components(from),
 		"options":    entry("modulename", literal(f.module)),
@@ -75,7 +75,7 @@ func (d *Draft) checksums(from download) string {
 	if len(d.found.crates) == 0 {
 		return list(sum(d.software.SHA256))
 	}
-	sums := each(d.found.crates, func(c crate) string { return entry(c.fileName(), sum(c.Checksum)) })
+	sums := each(d.found.crates, func(c Crate) string { return entry(c.FileName(), sum(c.SHA256)) })
 	return block("[", slices.Insert(sums, 0, entry(from.stored, sum(d.software.SHA256))), "]")
 }
 

@@ -12,6 +12,32 @@ import (
 
 // This file holds what the readers of build files share.
 
+// A reader knows where the build files of an archive say what.
+type reader struct {
+	archive Archive
+	files   []string
+	start   string // the folder in which the build starts
+	damaged []string
+}
+
+func newReader(archive Archive) reader {
+	return reader{archive: archive, files: archive.Files(), start: "."}
+}
+
+// text returns a file of the folder in which the build starts.
+func (r *reader) text(name string) string {
+	return strings.TrimPrefix(r.archive.Text(path.Join(r.start, name)), "\ufeff")
+}
+
+func (r *reader) has(file string) bool {
+	_, found := slices.BinarySearch(r.files, file)
+	return found
+}
+
+func withoutComments(script string) string {
+	return regexp.MustCompile(`(?m)^[ \t]*(#|dnl ).*`).ReplaceAllString(script, "")
+}
+
 // firstMatch returns the first group of the first match, or "".
 func firstMatch(expression, text string) string {
 	if m := regexp.MustCompile(expression).FindStringSubmatch(text); m != nil {
@@ -26,17 +52,17 @@ func allMatches(expression, text string) [][]string {
 }
 
 // ownFiles yields the files that belong to what is installed: not tests, examples or other people's code.
-func (d *Draft) ownFiles() iter.Seq[string] {
+func (r *reader) ownFiles() iter.Seq[string] {
 	isAuxiliary := func(folder string) bool {
 		switch strings.TrimSuffix(strings.ToLower(folder), "s") {
 		case "test", "testing", "testdata", "example", "doc", "demo", "bench", "benchmark", "contrib", "vendor",
-			"third_party", "third-party", "thirdparty", "3rdparty", "extern", "external", "subproject", "dep":
+			"third_party", "third-party", "thirdparty", "3rdparty", "extern", "external", "subproject", "dep", "fuzz", "benche":
 			return true
 		}
 		return false
 	}
 	return func(yield func(string) bool) {
-		for _, file := range d.files {
+		for _, file := range r.files {
 			if !slices.ContainsFunc(strings.Split(path.Dir(file), "/"), isAuxiliary) && !yield(file) {
 				return
 			}
@@ -44,28 +70,26 @@ func (d *Draft) ownFiles() iter.Seq[string] {
 	}
 }
 
-// decode reads a TOML file of the archive. A broken file adds nothing to the draft but an open point.
-func decode[T any](d *Draft, file string) (content T) {
-	if _, err := toml.Decode(strings.TrimPrefix(d.archive.Text(file), "\ufeff"), &content); err != nil {
-		d.Open = append(d.Open, "add by hand what "+file+" asks for, as it cannot be read: "+err.Error())
+// decode reads a TOML file of the archive. A broken one has no content.
+func decode[T any](r *reader, file string) (content T) {
+	if _, err := toml.Decode(strings.TrimPrefix(r.archive.Text(file), "\ufeff"), &content); err != nil {
+		r.damage(file, err.Error())
 	}
 	return content
 }
 
+func (r *reader) damage(file, cause string) {
+	if !slices.ContainsFunc(r.damaged, func(said string) bool { return strings.HasPrefix(said, file+" ") }) {
+		r.damaged = append(r.damaged, file+" cannot be read: "+cause)
+	}
+}
+
 // firstText returns the text of the first file that matches one of the patterns, tried in order.
-func (d *Draft) firstText(globs ...string) string {
+func (r *reader) firstText(globs ...string) string {
 	for _, glob := range globs {
-		if i := slices.IndexFunc(d.files, func(file string) bool { return matches(glob, file) }); i >= 0 {
-			return d.archive.Text(d.files[i])
+		if i := slices.IndexFunc(r.files, func(file string) bool { return matches(glob, file) }); i >= 0 {
+			return r.archive.Text(r.files[i])
 		}
 	}
 	return ""
-}
-
-func (d *Draft) require(build bool, lines []string) {
-	for _, line := range lines {
-		if line = strings.TrimSpace(line); line != "" {
-			d.Requirements = append(d.Requirements, Requirement{Text: line, Build: build})
-		}
-	}
 }

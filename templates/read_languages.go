@@ -9,7 +9,7 @@ import (
 
 func (d *Draft) readGo() {
 	manifest := d.archive.Text("go.mod")
-	d.atLeast("Go", true, firstMatch(`(?m)^go[ \t]+(\d+(?:\.\d+)*)`, manifest), "go.mod")
+	d.bound(d.goBound(), true)
 	module := firstMatch(`(?m)^module[ \t]+"?([^\s"]+?)(?:/v\d+)?"?\s*$`, manifest)
 	if strings.HasPrefix(module, "github.com/") && !d.software.isLocal() {
 		d.about("https://"+module, "")
@@ -41,9 +41,8 @@ func (d *Draft) readR() {
 	if field("biocViews") != "" {
 		d.found.topics = "biocViews"
 	}
-	d.atLeast("R", false, firstMatch(`\bR\s*\(>=?\s*(\d+(?:\.\d+)*)`, field("Depends")), "DESCRIPTION")
-	d.Language = "R"
-	d.require(false, strings.Split(field("Depends")+","+field("Imports")+","+field("LinkingTo"), ","))
+	d.bound(d.rBound(), false)
+	d.Language, d.Requirements = "R", d.rPackages().Requirements
 	if outside := field("SystemRequirements"); outside != "" {
 		d.guess("dependencies", "DESCRIPTION also asks for %q; add what it needs with --dep", outside)
 	}

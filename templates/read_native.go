@@ -26,7 +26,7 @@ func (d *Draft) script(base string) string {
 		}
 	}
 	joined := strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\r\n", "\n").Replace(strings.Join(texts, "\n"))
-	return regexp.MustCompile(`(?m)^[ \t]*(#|dnl ).*`).ReplaceAllString(joined, "")
+	return withoutComments(joined)
 }
 
 func (d *Draft) tool(name, reason string) { d.need(Need{Name: name, Build: true, Reason: reason}) }
@@ -87,7 +87,7 @@ func (d *Draft) readCMake() {
 	script := d.script("CMakeLists.txt")
 	project := firstMatch(`(?i)\bproject\s*\(\s*"?([\w.+-]+)`, script)
 	script = strings.NewReplacer("${PROJECT_NAME}", project, "${CMAKE_PROJECT_NAME}", project).Replace(script)
-	d.atLeast("CMake", true, firstMatch(`(?i)cmake_minimum_required\s*\(\s*VERSION\s+(\d+(?:\.\d+)*)`, script), "CMakeLists.txt")
+	d.bound(d.cmakeBound(), true)
 	inProject := `(?i:\bproject)\s*\((?:"[^"]*"|[^)"])*?`
 	d.about(firstMatch(inProject+`HOMEPAGE_URL\s+"?([^\s")$]+)`, script), firstMatch(inProject+`DESCRIPTION\s+"([^"$]*)"`, script))
 	for _, m := range allMatches(`(?i:\bfind_package)\s*\(\s*(\w+)([^)]*)`, script) {
@@ -133,7 +133,7 @@ func (d *Draft) readCMakeTargets(script string) {
 func (d *Draft) readMeson() {
 	script := d.script("meson.build")
 	script = strings.ReplaceAll(script, "meson.project_name()", "'"+firstMatch(`\bproject\s*\(\s*'([\w.+-]+)'`, script)+"'")
-	d.atLeast("Meson", true, firstMatch(`meson_version\s*:\s*'>=?\s*(\d+(?:\.\d+)*)`, script), "meson.build")
+	d.bound(d.mesonBound(), true)
 	for _, m := range allMatches(`\bdependency\s*\(\s*'([^']+)'`, script) {
 		if d.asksFor(m[1]); len(d.found.asked) > 0 {
 			d.tool("pkgconf", "meson.build looks for libraries")

@@ -10,25 +10,8 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
-type pyproject struct {
-	BuildSystem struct {
-		Requires []string
-	} `toml:"build-system"`
-	Project struct {
-		Name           string
-		Description    string
-		RequiresPython string `toml:"requires-python"`
-		Dependencies   []string
-		Classifiers    []string
-		Scripts        map[string]string
-		URLs           map[string]string
-	}
-}
-
 func (d *Draft) readPython() {
-	config := decode[pyproject](d, "pyproject.toml")
-	project := config.Project
-	metadata := firstParagraph(d.firstText("PKG-INFO", "*.dist-info/METADATA"))
+	project, metadata := d.pyproject().Project, d.metadata()
 	field := func(key string) string { return strings.Join(metadata[key], " ") }
 
 	links := map[string]string{"homepage": field("Home-page")}
@@ -42,23 +25,13 @@ func (d *Draft) readPython() {
 	d.about(cmp.Or(links["homepage"], links["home"], links["documentation"], links["repository"], links["source"]),
 		cmp.Or(project.Description, field("Summary")))
 	d.found.topics = field("Classifier") + " " + strings.Join(project.Classifiers, " ")
-	d.atLeast("Python", false, firstMatch(`>=\s*(\d+(?:\.\d+)*)`, cmp.Or(project.RequiresPython, field("Requires-Python"))), "the package")
+	d.bound(d.pythonBound(), false)
 	name := cmp.Or(field("Name"), project.Name)
 	if isPyPI(d.software.URL) && plainName().MatchString(name) && bareName(name) != bareName(d.software.Name) {
 		d.software.project = name
 	}
 
-	d.Language = "Python"
-	d.require(true, config.BuildSystem.Requires)
-	switch {
-	case len(metadata["Requires-Dist"]) > 0:
-		d.require(false, metadata["Requires-Dist"])
-	case len(project.Dependencies) > 0:
-		d.require(false, project.Dependencies)
-	default: // older setuptools: the lines before the first [extra]
-		always, _, _ := strings.Cut("\n"+d.firstText("*.egg-info/requires.txt", "*/*.egg-info/requires.txt"), "\n[")
-		d.require(false, strings.Split(always, "\n"))
-	}
+	d.Language, d.Requirements = "Python", d.pythonPackages().Requirements
 	d.readPythonScripts(slices.Sorted(maps.Keys(project.Scripts)))
 	d.readPythonModule()
 }

@@ -113,12 +113,12 @@ urls = {Homepage = "https://example.org/py"}`}, "PythonPackage", []string{
 			"CargoPythonPackage", []string{"('libc', '0.2.1'),", "need Rust", "!sanity_check"}},
 		"cargo": {files{"src/main.rs": "", "Cargo.toml": "[package]\nname = 'wade'\nrust-version.workspace = true\n[workspace.package]\nrust-version = '1.80'",
 			"Cargo.lock": "[[package]]\nname = 'wade'\nversion = '1.4.2'\n" +
-				"[[package]]\nname = 'zed'\nversion = '1.0.0'\n" + registry + "\nchecksum = 'ee'\n" +
+				"[[package]]\nname = 'zed'\nversion = '1.0.0'\n" + registry + "\nchecksum = '" + strings.Repeat("e", 64) + "'\n" +
 				"[[package]]\nname = 'fork'\nversion = '2.0.0'\nsource = 'git+https://example.org/f.git?rev=0123abc#0123abcdef99'\n" +
 				"[[package]]\nname = 'own'\nversion = '3.0.0'\nsource = 'sparse+https://example.org/index/'\n"},
 			"Cargo", []string{
 				"crates = [\n    ('fork', '2.0.0', 'https://example.org/f.git', '0123abc'),\n    ('zed', '1.0.0'),\n]",
-				"{'fork-2.0.0-0123abc.tar.xz': ''},\n    {'zed-1.0.0.tar.gz': 'ee'},", "need Rust>=1.80", "crate own 3.0.0 by hand", "'bin/wade'",
+				"{'fork-2.0.0-0123abc.tar.xz': ''},\n    {'zed-1.0.0.tar.gz': 'eeee", "need Rust>=1.80", "crate own 3.0.0 by hand", "'bin/wade'",
 			}},
 		"go": {files{"go.mod": "module github.com/a/wade/v2\n\ngo 1.24.0\n", "cmd/dip/main.go": "package main"}, "GoPackage",
 			[]string{"installopts = './cmd/dip'", "need Go>=1.24.0", "'https://github.com/a/wade'"}},

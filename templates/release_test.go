@@ -1,0 +1,37 @@
+package templates
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestReadRelease(t *testing.T) {
+	lock := func(name string) string {
+		return "[[package]]\nname = '" + name + "'\nversion = '1.0.0'\nsource = 'registry+https://github.com/rust-lang/crates.io-index'\n"
+	}
+	for name, c := range map[string]struct {
+		files   files
+		folders []string
+		want    string
+	}{
+		"old CMake":      {files{"CMakeLists.txt": "# cmake_minimum_required(VERSION 3.20)\nCMAKE_MINIMUM_REQUIRED (VERSION 2.8.12)"}, nil, "{CMake >= 2.8.12, < 4 "},
+		"CMake's range":  {files{"CMakeLists.txt": "cmake_minimum_required(VERSION 3.1...3.28)"}, nil, "{CMake >= 3.1 C"},
+		"a start_dir":    {files{"meson.build": "", "lib/meson.build": "project('a', meson_version : '>= 1.4')"}, []string{"lib"}, "{Meson >= 1.4 "},
+		"Rust's edition": {files{"Cargo.toml": "[package]\nedition = '2024'\nrust-version = '1.70'"}, nil, "{Rust >= 1.85 the edition"},
+		"a workspace":    {files{"Cargo.lock": lock("top"), "py/Cargo.toml": "", "tools/Cargo.lock": lock("other")}, []string{"py"}, "Locks:[Cargo.lock] Others:[tools/Cargo.lock]"},
+		"maturin's manifest": {
+			files{"pyproject.toml": "[tool.maturin]\nmanifest-path = 'py/Cargo.toml'", "Cargo.lock": lock("top"), "py/Cargo.lock": lock("own")}, nil, "Crates:[{Name:own ",
+		},
+		"a lock below":     {files{"src/a/Cargo.lock": lock("a"), "tests/Cargo.lock": lock("test")}, nil, "Locks:[src/a/Cargo.lock] Others:[]"},
+		"no crate":         {files{"Cargo.lock": lock("../a")}, nil, "is no crate"},
+		"setup.cfg":        {files{"setup.cfg": "[options]\ninstall_requires =\n    knot>=2; python_version > '3'\n"}, nil, "{Text:knot>=2; python_version > '3' Build:false File:setup.cfg}"},
+		"dynamic":          {files{"pyproject.toml": "[project]\nname = 'a'\ndynamic = ['dependencies']"}, nil, "Unknown:no file lists"},
+		"known to be none": {files{"PKG-INFO": "Metadata-Version: 2.4\nName: a\n"}, nil, "Python:{Requirements:[] Unknown:}"},
+	} {
+		release := ReadRelease(c.files, c.folders...)
+		if got := fmt.Sprintf("%v %+v", release.Bounds, release); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
