@@ -7,7 +7,6 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
-	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
@@ -34,9 +33,6 @@ func (u *update) setDependencies() error {
 				return err
 			}
 		}
-	}
-	if u.picks == nil && u.File.Version() != u.Base.Version() && len(u.File.Dependencies()) > 0 {
-		u.Remarks.Note(remark.Dependency, "the dependencies stay, as the toolchain does; whether %s needs others cannot be told", u.File.Version())
 	}
 	var err error
 	u.File, err = u.File.ForArch(own)
@@ -68,7 +64,7 @@ func (u *update) leavesDependencies(base *easyconfig.File) bool {
 	sameSpec := func(a, b easyconfig.Dependency) bool { return a.Spec == b.Spec }
 	mayMove := func(dep easyconfig.Dependency) bool {
 		return cmp.Or(u.request.versionOf(dep.Name), u.request.Pins[dep.Name], dep.Version) != dep.Version ||
-			u.solver.Prefer[dep.Name]+u.request.Bounds[dep.Name].Range != "" || u.isMadeInThisRun(dep)
+			u.solver.Prefer[dep.Name]+u.request.Replace[dep.Name] != "" || u.request.Bounds[dep.Name].Excludes(dep.Version) || u.isMadeInThisRun(dep)
 	}
 	deps := u.File.Dependencies()
 	return u.target == base.Toolchain() && slices.EqualFunc(base.Dependencies(), deps, sameSpec) && !slices.ContainsFunc(deps, mayMove)

@@ -25,6 +25,10 @@ type Request struct {
 	Drop []string
 	// Pins holds versions for the dependencies that a file has, and Exts for its extensions.
 	Pins, Exts map[string]string
+	// Replace names, for a dependency, the software that is to take its place.
+	Replace map[string]string
+	// NewExts holds the versions of extensions to add, unless the file has them.
+	NewExts map[string]string
 	// Bounds holds, by software, the versions that the release asks of its dependencies.
 	Bounds map[string]solve.Bound
 }
@@ -120,7 +124,7 @@ func (u *update) prepare() error {
 	if u.Base.Name() == "" || u.Base.Version() == "" || u.Base.Toolchain().IsZero() {
 		return fmt.Errorf("%s lacks a name, a version or a toolchain", u.Base.Path())
 	}
-	return inTurn(u.setVersion, u.setExtensions, u.setToolchain, u.setSuffix, u.dropDependencies, u.addDependencies)
+	return inTurn(u.setVersion, u.setExtensions, u.addExtensions, u.setToolchain, u.setSuffix, u.dropDependencies, u.addDependencies)
 }
 
 func (u *update) run() error {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
-	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -45,7 +44,7 @@ func (u *update) solve() error {
 		return err
 	}
 	u.record(picks)
-	return u.dropRepeats()
+	return u.dropRepeats(deps)
 }
 
 func (u *update) writeVersions(picks []solve.Pick) error {
@@ -60,7 +59,7 @@ func (u *update) writeVersions(picks []solve.Pick) error {
 			defined[written.Span()] = wanted
 		}
 		// What a template or a shared variable does not bring along is written out in the next step.
-		if wanted != dep.Version && defined[written.Span()] == wanted && !strings.Contains(written.Text(), "%(") {
+		if wanted != dep.Version && picks[i].Name == dep.Name && defined[written.Span()] == wanted && !strings.Contains(written.Text(), "%(") {
 			if more, ok := u.atDefinition(written, wanted, identity()...); ok {
 				edits = append(edits, more...)
 			}
@@ -195,7 +194,7 @@ func (u *update) record(picks []solve.Pick) {
 		if pick.Name == "Python" && strings.HasPrefix(pick.Choice.From, "2.") && !strings.HasPrefix(pick.Version, "2.") {
 			u.Remarks.Open(remark.Dependency, "%s has no Python 2; check that the software runs with Python %s", u.target, pick.Version)
 		}
-		if pick.Choice.Subject == "" || slices.ContainsFunc(u.picks, func(p solve.Pick) bool { return p.Spec == pick.Spec }) {
+		if pick.Choice.Subject == "" || slices.ContainsFunc(u.picks, func(p solve.Pick) bool { return p.Spec == pick.Spec && p.Choice.Subject == pick.Choice.Subject }) {
 			continue
 		}
 		u.picks, u.Choices = append(u.picks, pick), append(u.Choices, pick.Choice)
@@ -206,20 +205,22 @@ func (u *update) record(picks []solve.Pick) {
 	}
 }
 
-// alternatives names what the target does have of a missing dependency, or of what took over from it.
+// alternatives names what the target does have of a missing dependency, or of what may have taken over from it.
 func (u *update) alternatives(pick solve.Pick) string {
-	names := []string{pick.Name}
-	if successor, dropIn := facts.Successor(pick.Name); successor != "" && !dropIn {
-		names = append(names, successor)
-	}
-	var present []string
-	for _, name := range names {
-		present = append(present, u.buildsFor(cmp.Or(pick.Toolchain, u.target), name)...)
+	toolchain := cmp.Or(pick.Toolchain, u.target)
+	successor := u.solver.Successor(pick.Name, toolchain)
+	present := u.buildsFor(toolchain, pick.Name)
+	if successor.Name != "" {
+		present = append(present, u.buildsFor(toolchain, successor.Name)...)
 	}
 	if present == nil {
 		return ""
 	}
-	return "; it has " + strings.Join(present[:min(len(present), 4)], ", ")
+	said := "; it has " + strings.Join(present[:min(len(present), 4)], ", ")
+	if successor.Moved > 0 {
+		said += fmt.Sprintf("; %s, which --replace-dep %s=%s does here", successor.Evidence(), pick.Name, successor.Name)
+	}
+	return said
 }
 
 // buildsFor names the builds of a software at any level of a toolchain, the last by file name first.
@@ -231,19 +232,31 @@ func (u *update) buildsFor(toolchain easyconfig.Toolchain, software string) []st
 	return builds
 }
 
-// dropRepeats removes a version from multi_deps that has become the same as an earlier one.
-func (u *update) dropRepeats() error {
+// dropRepeats removes an entry that has become the same as another: a version in multi_deps, or a successor.
+func (u *update) dropRepeats(before []easyconfig.Dependency) error {
 	var repeats []easyconfig.Value
-	seen := map[easyconfig.Spec]bool{}
-	for _, dep := range u.File.Dependencies() {
-		if dep.Role != easyconfig.Multi {
-			continue
+	deps := u.dependencies()
+	for i, dep := range deps {
+		isRenamed := dep.Name != before[i].Name
+		// Of a successor that is listed several times, the entry that was there stays, or else the first for run time.
+		outranks := func(j int) bool {
+			if deps[j].Name == before[j].Name {
+				return deps[j].Role == easyconfig.Runtime || dep.Role == easyconfig.Build
+			}
+			return deps[j].Role == dep.Role && j < i || deps[j].Role == easyconfig.Runtime && dep.Role == easyconfig.Build
 		}
-		if seen[dep.Spec] {
+		for j, other := range deps {
+			if j == i || other.Spec != dep.Spec {
+				continue
+			}
+			if dep.Role == easyconfig.Multi && other.Role == dep.Role && j < i {
+				u.Remarks.Note(remark.Dependency, "multi_deps would list %s %s twice, so the repeat is dropped", dep.Name, dep.Version)
+			} else if !isRenamed || dep.Iteration != other.Iteration || !outranks(j) {
+				continue
+			}
 			repeats = append(repeats, dep.Entry)
-			u.Remarks.Note(remark.Dependency, "multi_deps would list %s %s twice, so the repeat is dropped", dep.Name, dep.Version)
+			break
 		}
-		seen[dep.Spec] = true
 	}
 	return u.remove(repeats)
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/easyconfig/facts"
-
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -75,37 +73,6 @@ func (u *update) setVersion() error {
 			}
 			edits = append(edits, more...)
 			u.choose(part.Name, old, wanted, "this part is the software itself")
-		}
-	}
-	return u.apply(edits, nil)
-}
-
-// samePackage compares names as package indexes do.
-func samePackage(a, b string) bool { return facts.PythonName(a) == facts.PythonName(b) }
-
-// HasPart reports whether a file has an extension or a component that a name in [Request.Exts] would reach.
-func HasPart(file *easyconfig.File, name string) bool {
-	return slices.ContainsFunc(slices.Concat(file.Extensions(), file.Components()), func(part easyconfig.Extension) bool {
-		return samePackage(part.Name, name)
-	})
-}
-
-func (u *update) setExtensions() error {
-	var edits []text.Edit
-	for _, ext := range slices.Concat(u.File.Extensions(), u.File.Components()) {
-		for name, wanted := range u.request.Exts {
-			if !samePackage(name, ext.Name) || wanted == ext.Version {
-				continue
-			}
-			if !ext.Entry.Index(1).Exists() {
-				return fmt.Errorf("the extension %s is listed without a version, so it cannot get %s", ext.Name, wanted)
-			}
-			more, err := u.setText(ext.Entry.Index(1), wanted, "version", "dependencies", "builddependencies")
-			if err != nil {
-				return err
-			}
-			edits = append(edits, more...)
-			u.choose(ext.Name, ext.Version, wanted, asAsked)
 		}
 	}
 	return u.apply(edits, nil)
@@ -183,10 +150,10 @@ func (u *update) verify() error {
 	for _, name := range easyconfig.Changed(u.Base, u.File) {
 		before, after := u.Base.Param(name), u.File.Param(name)
 		switch {
-		case slices.Contains(meant, name):
+		case slices.Contains(meant, name), name == "exts_list" && len(u.request.NewExts) > 0:
 		case before.Kind() != after.Kind() || before.Len() != after.Len():
 			u.Remarks.Open(remark.Value, "%s depends on a changed value and takes another form; check it", name)
-		case wanted.Version == u.Base.Version() && len(u.request.Exts) == 0:
+		case wanted.Version == u.Base.Version() && len(u.request.Exts)+len(u.request.NewExts) == 0:
 			followers = append(followers, name)
 		}
 	}

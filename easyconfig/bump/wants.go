@@ -1,6 +1,7 @@
 package bump
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,6 +41,10 @@ func (u *update) problem() solve.Problem {
 			want.Suffix = plain
 		} else if before, ok := u.Base.Dependency(dep.Name); ok && u.added["CUDA"] {
 			want.Suffix = before.Suffix // not the file's own, which has just grown
+		}
+		if name := u.request.Replace[dep.Name]; name != "" && name != u.File.Name() {
+			want = solve.Want{Spec: easyconfig.Spec{Name: name}, Iteration: dep.Iteration, Pin: cmp.Or(u.request.versionOf(name), u.request.Pins[name])}
+			want.Because = "in the place of " + dep.Name + ", " + asAsked
 		}
 		problem.Wants = append(problem.Wants, want)
 	}

@@ -39,3 +39,11 @@ func UsualBundles(language string) []string { return slices.Clone(languages[lang
 func (e *Easyblock) HasExtensionsOf(language string) bool {
 	return slices.ContainsFunc(languages[language].easyblocks, e.Is)
 }
+
+// PythonBackend returns how the packages start that a software brings for building Python packages, or "".
+func PythonBackend(software string) string {
+	return map[string]string{
+		"hatchling": "hatch", "poetry": "poetry", "flit": "flit", "PDM": "pdm", "meson-python": "meson-python", "maturin": "maturin",
+		"scikit-build": "scikit-build", "scikit-build-core": "scikit-build-core", "setuptools-rust": "setuptools-rust",
+	}[software]
+}

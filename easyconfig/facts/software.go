@@ -22,8 +22,6 @@ var successors = map[string]struct {
 	"CUDAcore":   {"CUDA", true},
 	"Qt5":        {"Qt6", false},
 	"PyQt5":      {"PyQt6", false},
-	"Mesa":       {"OpenGL", false},
-	"libGLU":     {"OpenGL", false},
 	"Clang":      {"LLVM", false},
 }
 

@@ -16,6 +16,7 @@ type Usage struct {
 	kinds Kind
 
 	sources func() []string
+	direct  cache.Map[string, []*Node]
 	counts  cache.Map[string, map[easyconfig.Spec]int]
 
 	once   sync.Once // index sets the fields below
@@ -36,28 +37,39 @@ func NewUsage(kinds Kind, files []*Node) *Usage {
 	})}
 }
 
-// Count tells how many files of other software ask for each version and suffix of a software, be it in
-// the tree or not. The specs have no toolchain, and the map is shared. It evaluates only the files
-// that spell out the name, so it is much quicker than the other methods.
-func (u *Usage) Count(software string) map[easyconfig.Spec]int {
-	return u.counts.Get(software, func() map[easyconfig.Spec]int {
-		sources, asked := u.sources(), make([]easyconfig.Spec, len(u.files))
+// Direct returns those of the files that ask for a software themselves, be it in the tree or not, without its own files.
+// It evaluates only the files that spell out the name, so it is much quicker than [Usage.Users]. The slice is shared.
+func (u *Usage) Direct(software string) []*Node {
+	return u.direct.Get(software, func() []*Node {
+		sources, users := u.sources(), make([]*Node, len(u.files))
 		parallel.Each(len(u.files), func(i int) {
-			if u.files[i].Entry() != nil && !strings.Contains(sources[i], software+"'") && !strings.Contains(sources[i], software+`"`) {
-				return
-			}
-			s := u.files[i].read()
-			at := slices.IndexFunc(s.edges, func(e Edge) bool { return u.kinds.Includes(&e) && e.Spec().Name == software })
-			if at >= 0 && s.spec.Name != software {
-				asked[i] = s.edges[at].Spec()
-				asked[i].Toolchain = easyconfig.Toolchain{}
+			file := u.files[i]
+			spellsIt := file.Entry() == nil || strings.Contains(sources[i], software+"'") || strings.Contains(sources[i], software+`"`)
+			if spellsIt && file.Spec().Name != software && u.askedBy(file, software).Name != "" {
+				users[i] = file
 			}
 		})
-		counts := map[easyconfig.Spec]int{}
-		for _, spec := range asked {
-			counts[spec]++
+		return slices.DeleteFunc(users, func(n *Node) bool { return n == nil })
+	})
+}
+
+func (u *Usage) askedBy(n *Node, software string) (asked easyconfig.Spec) {
+	for _, e := range n.read().edges {
+		if u.kinds.Includes(&e) && e.Spec().Name == software {
+			return easyconfig.Spec{Name: software, Version: e.Spec().Version, Suffix: e.Spec().Suffix}
 		}
-		delete(counts, easyconfig.Spec{})
+	}
+	return asked
+}
+
+// Count tells how many of the [Usage.Direct] users ask for each version and suffix of a software. The specs have
+// no toolchain, and the map is shared.
+func (u *Usage) Count(software string) map[easyconfig.Spec]int {
+	return u.counts.Get(software, func() map[easyconfig.Spec]int {
+		counts := map[easyconfig.Spec]int{}
+		for _, user := range u.Direct(software) {
+			counts[u.askedBy(user, software)]++
+		}
 		return counts
 	})
 }

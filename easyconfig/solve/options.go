@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
-	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
@@ -22,19 +21,13 @@ type option struct {
 
 func (o *option) label() string { return o.spec.Version + o.spec.Suffix }
 
-// successorOf returns the site's successor of a software, or else a drop-in replacement, or "".
-func (s *Solver) successorOf(software string) string {
-	if name, dropIn := facts.Successor(software); dropIn {
-		return cmp.Or(s.Successors[software], name)
-	}
-	return s.Successors[software]
-}
-
 // optionsFor lists the builds that could serve a want, and last the guess for when none does.
 func (s *search) optionsFor(want Want) []*option {
 	options := s.builds(want, want.Name, want.Toolchain)
-	if successor := s.solver.successorOf(want.Name); options == nil && successor != "" && want.Pin == "" {
-		options = s.builds(want, successor, want.Toolchain)
+	if options == nil && want.Pin == "" && want.Version != "" {
+		if successor := s.solver.Successor(want.Name, s.Self.Toolchain); successor.Clear && successor.Name != s.Self.Name {
+			options = s.builds(want, successor.Name, want.Toolchain)
+		}
 	}
 	// What came from the system toolchain may stay there. Anything else has to be built for the new one.
 	if options == nil && want.Toolchain.IsZero() && (s.Was.Toolchain.IsSystem() || want.Version == "" && s.mostlySystem(want.Name)) {

@@ -44,11 +44,11 @@ func (s *search) preferences(want Want, options []*option) []preference {
 	gainsCUDA := s.usesCUDA && (want.Version == "" || forCUDA(s.Self.Suffix) && !forCUDA(s.Was.Suffix))
 	list := []preference{
 		prefer("the one that exists", func(o *option) bool { return o.entry != nil }),
+		prefer(s.Bounds[want.Name].Reason, func(o *option) bool { return !s.Bounds[want.Name].Excludes(o.spec.Version) }),
 		prefer("made in this run", func(o *option) bool {
 			return o.entry != nil && o.entry.IsOverlay() && shape(o.spec.Suffix) == wantedShape
 		}),
 		prefer("preferred in the settings", func(o *option) bool { return matches(s.solver.Prefer[want.Name], o.spec.Version) }),
-		prefer(s.Bounds[want.Name].Reason, func(o *option) bool { return matches(s.Bounds[want.Name].Range, o.spec.Version) }),
 		prefer("the GPU build, as this file has CUDA", func(o *option) bool { return gainsCUDA && forCUDA(o.spec.Suffix) }),
 		prefer("still there, as the generation is the same", func(o *option) bool {
 			return s.sameGeneration && unchanged(o) && o.spec.Suffix == want.Suffix

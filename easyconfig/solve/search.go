@@ -56,10 +56,7 @@ type search struct {
 }
 
 func (s *Solver) newSearch(problem Problem) *search {
-	if s.closures == nil {
-		s.closures, s.usages = map[*tree.Entry]closure{}, map[easyconfig.Toolchain]*graph.Usage{}
-	}
-	s.graph = graph.New(s.Tree)
+	s.prepare()
 	x := &search{Problem: problem, solver: s, mentioned: map[string]bool{}, clashes: map[[2]*option]fault{}}
 	x.levels, _ = s.Tree.Hierarchy(problem.Self.Toolchain) // the caller has checked the toolchain, or keeps it
 	x.core, _ = s.Tree.Core(problem.Self.Toolchain)

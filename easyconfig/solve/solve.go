@@ -26,12 +26,18 @@ type Problem struct {
 	Wants []Want
 	// Capabilities are the file's cuda_compute_capabilities.
 	Capabilities []string
-	// Bounds holds, by software, the versions that the software's own files ask for. They count after [Solver.Prefer].
+	// Bounds holds, by software, the versions that the software's own files ask for. They count before all preferences.
 	Bounds map[string]Bound
 }
 
-// Bound is a version, or a range such as ">= 3.20", and who asks for it.
-type Bound struct{ Range, Reason string }
+// A Bound is the versions that a build file asks of a software.
+type Bound struct {
+	Allows func(version string) bool
+	Reason string
+}
+
+// Excludes reports whether a version breaks the bound. The zero value excludes none.
+func (b Bound) Excludes(version string) bool { return b.Allows != nil && !b.Allows(version) }
 
 // Want is one dependency.
 type Want struct {
@@ -70,6 +76,15 @@ type Solver struct {
 	graph    *graph.Graph
 	closures map[*tree.Entry]closure
 	usages   map[easyconfig.Toolchain]*graph.Usage
+	learnt   map[lack]Succession
+}
+
+// prepare follows a change of the tree.
+func (s *Solver) prepare() {
+	if s.closures == nil {
+		s.closures, s.usages, s.learnt = map[*tree.Entry]closure{}, map[easyconfig.Toolchain]*graph.Usage{}, map[lack]Succession{}
+	}
+	s.graph = graph.New(s.Tree)
 }
 
 // Unmet names the wants that the best combination leaves missing. It is quicker than Solve.
@@ -149,8 +164,16 @@ func (s *search) decide(i int) Pick {
 		pick.Choice.Reason = s.whyMissing(want, winner, reason)
 	case winner.spec.Name != want.Name:
 		pick.Choice.Reason = "its successor, as " + s.Self.Toolchain.String() + " has no " + want.Name
+		if found := s.solver.Successor(want.Name, s.Self.Toolchain); found.Moved > 0 {
+			pick.Choice.Reason += "; " + found.Evidence()
+		}
 	default:
 		pick.Choice.Reason = cmp.Or(want.Because, reason, "the only one for "+s.toolchainFor(winner).String())
+	}
+	// The bound is named although a later preference has had the last word.
+	if bound := s.Bounds[want.Name]; !bound.Excludes(winner.spec.Version) && pick.Choice.Reason != bound.Reason &&
+		slices.ContainsFunc(losers, func(o *option) bool { return bound.Excludes(o.spec.Version) }) {
+		pick.Choice.Reason = bound.Reason + "; " + pick.Choice.Reason
 	}
 	pick.Choice.Others = labels(winner, slices.DeleteFunc(losers, func(o *option) bool { return outcomes[o].cost >= costImpossible }))
 	return pick

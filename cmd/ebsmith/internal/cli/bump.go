@@ -20,7 +20,7 @@ type bumpCmd struct {
 	Dep           []string `placeholder:"NAME[=VERSION]" help:"Pin a dependency, or add it if absent; repeatable."`
 	BuildDep      []string `placeholder:"NAME[=VERSION]" help:"The same for a build dependency."`
 	DropDep       []string `placeholder:"NAME" help:"Remove a dependency; repeatable."`
-	Ext           []string `placeholder:"NAME=VERSION" help:"Pin an extension or a component; repeatable."`
+	Ext           []string `placeholder:"NAME=VERSION" help:"Pin an extension or a component, or add an extension; repeatable."`
 	UpdateExts    bool     `help:"Move the extensions to their newest releases."`
 	Recursive     bool     `help:"Port the missing dependencies too."`
 	InPlace       bool     `help:"Replace the base with the result, under the new name."`

@@ -114,7 +114,7 @@ func TestNewMeetsRequirements(t *testing.T) {
 		"toolchain too low": {[]string{"wade", "-t", "GCCcore/13.3.0", "--url", pythonSource(t, "[project]\ndependencies = ['numpy']")}, 1,
 			[]string{"it requires numpy, which takes --toolchain gfbf/2024a"}},
 		"interpreter too old": {[]string{"wade", "--url", pythonSource(t, "[project]\nrequires-python = '>=3.13'")}, 1,
-			[]string{"Python 3.12.3 is too old"}},
+			[]string{"Python 3.12.3 will not do"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			home := t.TempDir()

@@ -43,11 +43,15 @@ func (d *Draft) sourceFolders() []string {
 func (p *pipeline) explainSums(d *Draft, outcomes []checksum.Outcome) {
 	advice := Adviser{Dir: p.Dir}
 	written, unavailable, command := 0, 0, "ebsmith checksum"
+	isCrate := map[string]bool{}
+	for _, crate := range cratesOf(d.File) {
+		isCrate[crate.Name] = true
+	}
 	for _, outcome := range outcomes {
 		switch {
 		case outcome.Status.NeedsPerson():
 			d.Remarks.Open(remark.Checksum, "%s", advice.Describe(outcome))
-		case outcome.Status == checksum.Added:
+		case outcome.Status == checksum.Added && (outcome.Path != "" || !isCrate[outcome.Name]): // the step for crates has told of its own
 			written++
 			if written <= namedSums {
 				d.Remarks.Note(remark.Checksum, "new checksum for %s, from %s", outcomeName(outcome), advice.sumOrigin(outcome))

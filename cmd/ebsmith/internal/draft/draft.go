@@ -23,12 +23,16 @@ type Draft struct {
 	// UpdatesExtensions asks for the newest extensions, except for those in PinnedExtensions.
 	UpdatesExtensions bool
 	PinnedExtensions  []string
+	// Pins holds the versions of dependencies that no step may change.
+	Pins map[string]string
 	// KnownSums holds SHA256 sums by file name that need no download, and Folders hold sources that need none.
 	KnownSums map[string]string
 	Folders   []string
 
 	// copies holds, by file name, the full paths of the patches to put beside the file.
 	copies map[string]string
+	// releases holds the archives that have been read, by name.
+	releases map[string]release
 }
 
 // Change returns what writing the draft's own text comes to.

@@ -81,3 +81,13 @@ func (p *pipeline) listCopies(d *Draft) {
 		}
 	}
 }
+
+// patchText returns the content of a source that is a patch and can be found, and else "".
+func (p *pipeline) patchText(d *Draft, source easyconfig.Source) string {
+	if !source.IsPatch() {
+		return ""
+	}
+	path, _ := p.findPatch(d, source, source.Name)
+	text, _ := workspace.ReadText(path) // lint tells of a patch that is missing
+	return text
+}

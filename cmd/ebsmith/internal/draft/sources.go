@@ -14,9 +14,6 @@ func (p *pipeline) checkOwnSource(d *Draft) error {
 	if d.Base == nil || d.Base.Version() == d.File.Version() || d.Remarks.HasOpenOf(remark.Source) {
 		return nil
 	}
-	if d.File.Param("crates").Truth() {
-		d.Remarks.Open(remark.Requirement, "the crates are still those of %s; renew them from the new Cargo.lock", d.Base.Version())
-	}
 	for _, arch := range d.File.Arches() {
 		base, baseErr := d.Base.ForArch(arch)
 		file, err := d.File.ForArch(arch)
@@ -67,11 +64,16 @@ func ownSources(base, file *easyconfig.File) (own []easyconfig.Source) {
 		}
 	}
 	for _, source := range file.Sources() {
-		if source.Kind == easyconfig.KindSource && isOwn[source.List.Owner.Name] {
+		if source.Kind == easyconfig.KindSource && isOwn[source.List.Owner.Name] || isOwnCrate(base, source) {
 			own = append(own, source)
 		}
 	}
 	return own
+}
+
+// isOwnCrate tells the software's own crate, which stands first in place of a source.
+func isOwnCrate(base *easyconfig.File, source easyconfig.Source) bool {
+	return source.Kind == easyconfig.KindCrate && source.Position == 0 && base.Param("crates").Index(0).Index(1).Text() == base.Version()
 }
 
 // originOf goes by the name of a file that people must fetch themselves.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/solve"
 )
 
 // An Origin makes first drafts, as bump and new do.
@@ -21,7 +22,7 @@ func (p *Plan) Add(ctx context.Context, w *workspace.Workspace, origin Origin) e
 	if err := origin.AddTo(ctx, p, w); err != nil {
 		return err
 	}
-	return (&pipeline{*w, ctx, p, p.Drafts[first:]}).run()
+	return (&pipeline{Workspace: *w, ctx: ctx, plan: p, drafts: p.Drafts[first:]}).run()
 }
 
 // pipeline takes the drafts of one plan through the steps.
@@ -31,6 +32,7 @@ type pipeline struct {
 	ctx    context.Context
 	plan   *Plan
 	drafts []*Draft
+	solver *solve.Solver
 }
 
 // run does each step for every draft before the next begins, so that the drafts see each other.
@@ -39,9 +41,17 @@ func (p *pipeline) run() error {
 	if err := p.place(); err != nil {
 		return err
 	}
+	solver, err := p.Solver()
+	if err != nil {
+		return err
+	}
 	without := p.Tree
-	for _, step := range []func(*Draft) error{p.updateExtensions, p.followIndexes, p.checkOwnSource, p.keepPatches, p.renewChecksums, p.tryPatches, p.lint} {
+	p.solver = solver
+	for _, step := range []func(*Draft) error{
+		p.followIndexes, p.meetNeeds, p.updateExtensions, p.checkOwnSource, p.keepPatches, p.renewCrates, p.renewChecksums, p.tryPatches, p.lint,
+	} {
 		p.Tree = without.With(filesOf(p.drafts)...)
+		p.solver.Tree = p.Tree
 		for _, d := range p.drafts {
 			if err := cmp.Or(p.ctx.Err(), step(d)); err != nil {
 				return err

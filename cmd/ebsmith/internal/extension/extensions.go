@@ -3,6 +3,7 @@ package extension
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
@@ -26,6 +27,8 @@ type Request struct {
 	Pinned []string
 	// Requires holds, by extension, requirements that take the place of the index's, as for a package that it lacks.
 	Requires map[string][]upstream.Requirement
+	// Only, unless nil, names the extensions whose requirements are to be met. All keep their versions, and the others are not looked up.
+	Only []string
 	// Progress hears how far the look-ups are.
 	Progress parallel.Progress
 }
@@ -69,6 +72,7 @@ func Update(ctx context.Context, request Request) (Result, error) {
 		}
 	}
 	switch all := request.File.Extensions(); {
+	case request.Only != nil:
 	case len(all) == 0:
 		result.Remarks.Note(remark.Extension, "there are no extensions to update")
 	case left > bareNames(all):
@@ -106,6 +110,14 @@ func (b *bundle) update() error {
 		b.Remarks.Note(remark.Extension, "no tree has %s, so what is installed there may be added here again", strings.Join(missing, ", "))
 	}
 	b.provided = b.lang.provided(b.file, dependencies, interpreter)
+	if b.Only != nil {
+		b.Requires, b.Pinned = map[string][]upstream.Requirement{}, nil
+		for _, ext := range b.file.Extensions() {
+			if b.Pinned = append(b.Pinned, ext.Name); !slices.Contains(b.Only, ext.Name) {
+				b.Requires[ext.Name] = nil
+			}
+		}
+	}
 	solved, err := resolve.Resolve(b.ctx, resolve.Request{
 		Catalog:  amended{b.catalog, b.Requires},
 		Entries:  b.readEntries(),

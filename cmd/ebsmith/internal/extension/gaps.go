@@ -1,20 +1,60 @@
 package extension
 
 import (
+	"context"
+	"errors"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
+	"github.com/ebsmith/ebsmith/templates"
 )
 
 // A Need is a package that a software requires.
 type Need struct {
 	upstream.Requirement
-	Build bool // only to be built
+	Build bool   // only to be built
+	File  string // the build file that says so, if known
+}
+
+// ReadNeeds parses the requirements of a package of Python or R, and keeps those that hold in an environment with some extras.
+func ReadNeeds(lang string, lines []templates.Requirement, env pep.Environment, extras []string) (needs []Need, unread remark.List) {
+	for _, line := range lines {
+		requirements, err := upstream.RRequirements(line.Text)
+		if language(lang) == python {
+			requirements, err = upstream.PythonRequirement(line.Text, env, extras)
+		}
+		if err != nil {
+			unread.Note(remark.Requirement, "the requirement %q is left out: %v", line.Text, err)
+			continue
+		}
+		for _, r := range requirements {
+			if r.Name == "oldest-supported-numpy" { // only pins numpy, for the sake of portable wheels
+				r = upstream.Requirement{Name: "numpy"}
+			}
+			if r.Name != lang {
+				needs = append(needs, Need{r, line.Build, line.File})
+			}
+		}
+	}
+	return needs, unread
+}
+
+// LanguageOf returns Python or R if a list's source is installed as a package of that language, and else "".
+// The version is that of the interpreter, if the file has one.
+func LanguageOf(file *easyconfig.File, list *easyconfig.SourceList, trees *tree.Tree) (lang, version string) {
+	l := languageOfList(file, list)
+	if l == other {
+		return "", ""
+	}
+	return string(l), l.version(file, trees)
 }
 
 // A Gap is a need that a file's dependencies do not meet.
@@ -36,6 +76,10 @@ func Gaps(file *easyconfig.File, trees *tree.Tree, lang string, needs []Need) []
 	atRun := l.provided(file, loaded, interpreter)
 	tools := buildDependencies(node)
 	atBuild := l.provided(file, slices.Concat(tools, loaded), interpreter)
+	own := map[string]resolve.Provider{}
+	l.addExtensions(own, file)
+	maps.Copy(atRun, own)
+	maps.Copy(atBuild, own)
 	for _, tool := range tools {
 		l.add(atBuild, tool.Name(), tool.Name(), tool.Version())
 	}
@@ -90,4 +134,18 @@ func (s *packageFinder) supplier(need Need) (*easyconfig.File, resolve.Provider)
 		}
 	}
 	return nil, resolve.Provider{}
+}
+
+// Newest returns the newest release of a needed package that a file could have as an extension.
+func (n Need) Newest(ctx context.Context, client *upstream.Client, file *easyconfig.File, lang, interpreter string) (upstream.Release, error) {
+	catalog := client.Python(pep.Environment{Python: interpreter, Arch: file.Options().Arch})
+	if lists := file.SourceLists(); language(lang) == rLang {
+		catalog = client.R(upstream.RTarget{Version: interpreter, Bioconductor: bioconductorOf(lists[len(lists)-1])})
+	}
+	for release, err := range catalog.Releases(ctx, n.Name) {
+		if err != nil || release.Unfit == "" && n.Allows(release.Version) {
+			return release, err
+		}
+	}
+	return upstream.Release{}, errors.New("none of its releases will do")
 }

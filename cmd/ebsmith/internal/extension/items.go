@@ -74,14 +74,7 @@ type locator struct {
 func (l locator) item(list *easyconfig.SourceList, name, version string) Item {
 	item := Item{Scope: list.Scope, Name: name, Version: version}
 	item.Projects, item.Err = locate(list, version)
-	lang := languageOfClass(l.file.Easyblock())
-	switch list.Scope {
-	case easyconfig.InExtension:
-		lang = languageOf(l.file, list.Owner)
-	case easyconfig.InComponent:
-		lang = languageOfName(l.file, list.Owner.Option("easyblock").Or(l.file.Param("default_easyblock")))
-	}
-	if guess, ok := lang.project(item); ok {
+	if guess, ok := languageOfList(l.file, list).project(item); ok {
 		item.Projects, item.Err = append([]upstream.Project{guess}, item.Projects...), nil
 	}
 	for i := range item.Projects {

@@ -52,6 +52,16 @@ func languageOf(file *easyconfig.File, ext easyconfig.Extension) language {
 	return other
 }
 
+func languageOfList(file *easyconfig.File, list *easyconfig.SourceList) language {
+	switch list.Scope {
+	case easyconfig.InExtension:
+		return languageOf(file, list.Owner)
+	case easyconfig.InComponent:
+		return languageOfName(file, list.Owner.Option("easyblock").Or(file.Param("default_easyblock")))
+	}
+	return languageOfClass(file.Easyblock())
+}
+
 // key returns the form of a package's name under which its spellings are equal.
 func (l language) key(name string) string {
 	if l == python {

@@ -32,7 +32,7 @@ func (b *bundle) report(solved resolve.Result) {
 			if editsSource(e.Extension) {
 				b.Remarks.Note(remark.Extension, "%s: check that its preinstallopts still suit %s", c.Name, c.Version)
 			}
-		case c.Entry.Stays != "" && !isTied(b.file, e.Extension):
+		case c.Entry.Stays != "" && b.Only == nil && !isTied(b.file, e.Extension):
 			b.Remarks.Note(remark.Extension, "%s: stays at %s, as it %s", c.Name, c.Version, c.Entry.Stays)
 		}
 		if c.Unread && (e == nil || e.changed || c.Version != e.Version) {
@@ -50,7 +50,9 @@ func (b *bundle) report(solved resolve.Result) {
 	for _, failure := range solved.Failed {
 		failed.add(failure.Name, failure.Err)
 	}
-	b.Remarks.Note(remark.Extension, "%s extensions: %d of %d updated, %d added", b.lang, moved, len(b.entries), len(added))
+	if b.Only == nil {
+		b.Remarks.Note(remark.Extension, "%s extensions: %d of %d updated, %d added", b.lang, moved, len(b.entries), len(added))
+	}
 	if moved > 0 {
 		b.noteDatedComment()
 	}

@@ -5,14 +5,13 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
-	"github.com/ebsmith/ebsmith/easyconfig/version"
 	"github.com/ebsmith/ebsmith/templates"
 )
 
@@ -48,8 +47,8 @@ func (c *creation) newAttempt(template string, filled *templates.Draft, on candi
 		case !asked && len(c.Tree.Entries(need.Name)) == 0:
 			a.lacking.Open(remark.Missing, "add %s, of which no tree has an easyconfig: %s", need.Name, need.Reason)
 			continue
-		case need.AtLeast != "":
-			a.bounds[need.Name] = solve.Bound{Range: ">= " + need.AtLeast, Reason: need.Reason}
+		case need.Range != "":
+			a.bounds[need.Name] = draft.BoundOf(templates.Bound{Software: need.Name, Range: need.Range, Reason: need.Reason})
 		}
 		a.add(bump.Dep{Name: need.Name, Build: need.Build}, need.Reason)
 	}
@@ -98,8 +97,8 @@ func (a *attempt) fill(gaps []extension.Gap) (changed bool) {
 		name, reason := gap.Offer.Name(), "for "+gap.String()
 		if a.add(bump.Dep{Name: name, Build: gap.Build}, reason) {
 			changed = true
-		} else if gap.Have.By != "" && a.bounds[name].Range == "" { // the usual version is too old, and the newest is not
-			a.bounds[name], a.reasons[name], changed = solve.Bound{Range: gap.Offer.Version(), Reason: reason}, reason, true
+		} else if gap.Have.By != "" && a.bounds[name].Allows == nil { // the usual version is too old, and the newest is not
+			a.bounds[name], a.reasons[name], changed = solve.Bound{Allows: func(v string) bool { return v == gap.Offer.Version() }, Reason: reason}, reason, true
 		}
 	}
 	return changed
@@ -151,44 +150,24 @@ func (a *attempt) interpreter() string {
 
 // readRequirements parses the requirements, which may depend on the version of the interpreter.
 func (a *attempt) readRequirements() {
-	a.requirements, a.unread = nil, nil
-	require := func(requirements []upstream.Requirement, build bool) {
-		for _, r := range requirements {
-			if r.Name == "oldest-supported-numpy" { // only pins numpy, for the sake of portable wheels
-				r = upstream.Requirement{Name: "numpy"}
-			}
-			if r.Name != a.filled.Language {
-				a.requirements = append(a.requirements, extension.Need{Requirement: r, Build: build})
-			}
-		}
-	}
+	lines := a.filled.Requirements
 	if a.listed != nil {
-		require(a.listed.Requires, false)
+		lines = slices.DeleteFunc(slices.Clone(lines), func(line templates.Requirement) bool { return !line.Build })
 	}
-	env := pep.Environment{Python: a.interpreter(), Arch: a.solved.File.Options().Arch}
-	for _, line := range a.filled.Requirements {
-		if a.listed != nil && !line.Build {
-			continue
-		}
-		read := upstream.RRequirements
-		if a.filled.Language == "Python" {
-			read = func(line string) ([]upstream.Requirement, error) { return upstream.PythonRequirement(line, env) }
-		}
-		requirements, err := read(line.Text)
-		require(requirements, line.Build)
-		if err != nil {
-			a.unread.Note(remark.Requirement, "the requirement %q is left out: %v", line.Text, err)
+	a.requirements, a.unread = extension.ReadNeeds(a.filled.Language, lines, pep.Environment{Python: a.interpreter(), Arch: a.solved.File.Options().Arch}, nil)
+	if a.listed != nil {
+		for _, r := range slices.Backward(a.listed.Requires) {
+			a.requirements = slices.Insert(a.requirements, 0, extension.Need{Requirement: r})
 		}
 	}
 }
 
-// tooOld names the dependencies that are below what the source asks for.
-func (a *attempt) tooOld() (open remark.List) {
+// outOfBounds names the dependencies that are not as the source asks.
+func (a *attempt) outOfBounds() (open remark.List) {
 	for _, need := range a.filled.Needs {
 		dep, listed := a.solved.File.Dependency(need.Name)
-		bound, err := version.ParseConstraint(">= " + need.AtLeast)
-		if ok, known := bound.Allows(dep.Version); listed && err == nil && known && !ok {
-			open.Open(remark.Dependency, "%s %s is too old: %s", need.Name, dep.Version, need.Reason)
+		if listed && need.Range != "" && a.bounds[need.Name].Excludes(dep.Version) {
+			open.Open(remark.Dependency, "%s %s will not do: %s", need.Name, dep.Version, need.Reason)
 		}
 	}
 	return open
@@ -198,5 +177,5 @@ func (a *attempt) tooOld() (open remark.List) {
 func (a *attempt) faults() int {
 	const heavy = 100
 	_, open := a.solved.Remarks.Texts()
-	return heavy*(len(open)+len(a.tooOld())) + len(a.gaps)
+	return heavy*(len(open)+len(a.outOfBounds())) + len(a.gaps)
 }

@@ -3,6 +3,7 @@
 package origin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -61,8 +62,11 @@ func (b Bump) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspac
 		}
 	}
 	for name, version := range b.Request.Exts {
-		if len(r.items) > 0 && !slices.ContainsFunc(r.items, func(item bump.Item) bool { return bump.HasPart(item.Base, name) }) {
-			return fmt.Errorf("--ext %s=%s: there is no extension or component of that name", name, version)
+		switch {
+		case len(r.items) == 1 && bump.TakesExtensions(r.items[0].Base):
+			r.items[0].Request.NewExts = b.Request.Exts
+		case len(r.items) > 0 && !slices.ContainsFunc(r.items, func(item bump.Item) bool { return bump.HasPart(item.Base, name) }):
+			return fmt.Errorf("--ext %s=%s: there is no extension or component of that name, and only a single bundle can be given one", name, version)
 		}
 	}
 	bumped, err := bump.Files(r.solver, r.items, b.Recursive)
@@ -161,7 +165,11 @@ func (r *bumping) addResult(result *bump.Result) {
 }
 
 func (r *bumping) draftOf(result *bump.Result) *draft.Draft {
-	d := &draft.Draft{Base: result.Base, File: result.File, Choices: result.Choices, Remarks: result.Remarks}
+	d := &draft.Draft{Base: result.Base, File: result.File, Choices: result.Choices, Remarks: result.Remarks, Pins: map[string]string{}}
+	maps.Copy(d.Pins, r.Request.Pins)
+	for _, dep := range r.Request.Deps {
+		d.Pins[dep.Name] = cmp.Or(dep.Version, d.Pins[dep.Name])
+	}
 	in := r.inputs[d.Base.Path()]
 	if in == nil { // a port that an input needs
 		return d

@@ -185,7 +185,7 @@ func (p *pypi) Requirements(ctx context.Context, name, version, extra string) ([
 	}
 	var requirements []Requirement
 	for _, line := range info.RequiresDist {
-		r, added, err := p.requirement(line, extra)
+		r, added, err := requirement(line, p.env, extra)
 		if err != nil {
 			return nil, fmt.Errorf("the metadata of %s %s: %w", name, version, err)
 		}
@@ -194,21 +194,4 @@ func (p *pypi) Requirements(ctx context.Context, name, version, extra string) ([
 		}
 	}
 	return requirements, nil
-}
-
-// requirement reads a line, and reports whether it holds with that extra and for its sake.
-func (p *pypi) requirement(line, extra string) (r pep.Requirement, added bool, err error) {
-	if r, err = pep.ParseRequirement(line); err != nil {
-		// A flaw in the part for some other extra is of no concern.
-		if _, marker, _ := strings.Cut(line, ";"); strings.Contains(marker, "extra") && (extra == "" || !strings.Contains(marker, extra)) {
-			err = nil
-		}
-		return r, false, err
-	}
-	always, err := r.Applies(p.env, "")
-	if extra == "" || err != nil {
-		return r, always, err
-	}
-	withExtra, err := r.Applies(p.env, extra)
-	return r, withExtra && !always, err
 }

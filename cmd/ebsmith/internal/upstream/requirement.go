@@ -1,6 +1,10 @@
 package upstream
 
-import "github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
+import (
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
+)
 
 // A Requirement is what one package asks of another.
 type Requirement struct {
@@ -16,16 +20,14 @@ func (r Requirement) Allows(version string) bool { return r.allows == nil || r.a
 // String returns the name with its range.
 func (r Requirement) String() string { return r.Name + r.Range }
 
-// PythonRequirement reads one line of a package's requirements. It returns none if the line is not for env.
-func PythonRequirement(line string, env pep.Environment) ([]Requirement, error) {
-	parsed, err := pep.ParseRequirement(line)
-	if err != nil {
-		return nil, err
+// PythonRequirement reads one line of a package's requirements. It returns none if the line is not for env and those extras.
+func PythonRequirement(line string, env pep.Environment, extras []string) ([]Requirement, error) {
+	for _, extra := range append([]string{""}, extras...) {
+		if parsed, added, err := requirement(line, env, extra); added || err != nil {
+			return []Requirement{requirementOf(parsed)}, err
+		}
 	}
-	if applies, err := parsed.Applies(env, ""); !applies || err != nil {
-		return nil, err
-	}
-	return []Requirement{requirementOf(parsed)}, nil
+	return nil, nil
 }
 
 func requirementOf(r pep.Requirement) Requirement {
@@ -35,4 +37,21 @@ func requirementOf(r pep.Requirement) Requirement {
 // RRequirements reads a list as the Imports of a DESCRIPTION file has it.
 func RRequirements(list string) ([]Requirement, error) {
 	return record{"Package": "DESCRIPTION", "Imports": list}.requirements()
+}
+
+// requirement reads a line, and reports whether it holds with that extra and for its sake.
+func requirement(line string, env pep.Environment, extra string) (r pep.Requirement, added bool, err error) {
+	if r, err = pep.ParseRequirement(line); err != nil {
+		// A flaw in the part for some other extra is of no concern.
+		if _, marker, _ := strings.Cut(line, ";"); strings.Contains(marker, "extra") && (extra == "" || !strings.Contains(marker, extra)) {
+			err = nil
+		}
+		return r, false, err
+	}
+	always, err := r.Applies(env, "")
+	if extra == "" || err != nil {
+		return r, always, err
+	}
+	withExtra, err := r.Applies(env, extra)
+	return r, withExtra && !always, err
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	shell "mvdan.cc/sh/v3/syntax"
+
 	"github.com/ebsmith/ebsmith/checksum/patch"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
@@ -101,6 +103,9 @@ func (t *trial) run(ctx context.Context) error {
 		}
 		t.record(entries[i], result)
 	}
+	if slices.ContainsFunc(results, func(r patch.Result) bool { return r.Verdict == patch.Fails }) {
+		t.remarks.Note(remark.Patch, "to mend it, unpack the new source: %s", unpacking(source.Archives[0]))
+	}
 	return nil
 }
 
@@ -118,6 +123,16 @@ func (t *trial) record(entry easyconfig.Source, result patch.Result) {
 	default:
 		t.remarks.Note(remark.Patch, "%s still applies", entry.Name)
 	}
+}
+
+// unpacking returns a command for a person's shell.
+func unpacking(archive string) string {
+	program := "tar xf "
+	if strings.HasSuffix(archive, ".zip") {
+		program = "unzip -q "
+	}
+	word, _ := shell.Quote(archive, shell.LangBash) // it fails only for a zero byte, which no path has
+	return program + word
 }
 
 // quoted returns the start of a hunk as the further lines of a remark.
