@@ -91,6 +91,12 @@ func (f *File) Spec() Spec {
 // FileName returns the name that EasyBuild expects the file to have.
 func (f *File) FileName() string { return f.Spec().FileName() }
 
+// DefinesToolchain reports whether the file is that of a toolchain, as GCC-13.2.0.eb and foss-2024a.eb are.
+func (f *File) DefinesToolchain() bool {
+	_, known := f.options.Facts.Toolchain(f.Name())
+	return f.Toolchain().IsSystem() && (known || f.EasyblockName() == "Toolchain")
+}
+
 // EasyblockName returns the class that the file names, or else the one that its software's name implies.
 func (f *File) EasyblockName() string {
 	if class := f.Param("easyblock").Text(); class != "" {

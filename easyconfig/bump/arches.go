@@ -63,8 +63,9 @@ func (u *update) settledFor(arches []string) []bool {
 func (u *update) leavesDependencies(base *easyconfig.File) bool {
 	sameSpec := func(a, b easyconfig.Dependency) bool { return a.Spec == b.Spec }
 	mayMove := func(dep easyconfig.Dependency) bool {
-		return cmp.Or(u.request.versionOf(dep.Name), u.request.Pins[dep.Name], dep.Version) != dep.Version ||
-			u.solver.Prefer[dep.Name]+u.request.Replace[dep.Name] != "" || u.request.Bounds[dep.Name].Excludes(dep.Version) || u.isMadeInThisRun(dep)
+		return cmp.Or(u.request.versionOf(dep.Name), u.pinOf(dep), dep.Version) != dep.Version || u.toolchainFor(dep) != dep.Toolchain ||
+			u.request.Replace[dep.Name] != "" || u.request.Bounds[dep.Name].Excludes(dep.Version) ||
+			!u.leavesAlone(dep) && (u.solver.Prefer[dep.Name] != "" || u.isMadeInThisRun(dep))
 	}
 	deps := u.File.Dependencies()
 	return u.target == base.Toolchain() && slices.EqualFunc(base.Dependencies(), deps, sameSpec) && !slices.ContainsFunc(deps, mayMove)

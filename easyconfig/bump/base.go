@@ -8,7 +8,6 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
-	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
@@ -16,7 +15,7 @@ import (
 // If the request has no version, it is one of the newest version whose dependencies can all be met.
 // If recursive, a dependency of which the target has no build at all counts as met, as it will be ported.
 func ChooseBase(solver *solve.Solver, software string, request Request, recursive bool) (base *easyconfig.File, reason string, err error) {
-	bases, err := rankedBases(solver.Tree, software, request)
+	bases, err := rankedBases(solver, software, request)
 	if err != nil {
 		return nil, "", err
 	}
@@ -83,7 +82,8 @@ type start struct {
 	target, core easyconfig.Toolchain
 }
 
-func rankedBases(t *tree.Tree, software string, request Request) ([]*easyconfig.File, error) {
+func rankedBases(solver *solve.Solver, software string, request Request) ([]*easyconfig.File, error) {
+	t := solver.Tree
 	var starts []start
 	var failure error
 	for _, entry := range t.Entries(software) {
@@ -107,8 +107,15 @@ func rankedBases(t *tree.Tree, software string, request Request) ([]*easyconfig.
 		return nil, failure
 	}
 	// A file that would be its own result is no start, while there is another.
-	if others := slices.DeleteFunc(slices.Clone(starts), request.changesNothing); len(others) > 0 {
-		starts = others
+	// Nor is one that only wraps what the operating system has, or that belongs to another project of the name.
+	for _, unfit := range []func(start) bool{
+		func(s start) bool { return s.file.Version() == "system" && request.Version != "system" },
+		func(s start) bool { return !solver.SameProject(software, s.file.Version(), request.Version) },
+		request.changesNothing,
+	} {
+		if others := slices.DeleteFunc(slices.Clone(starts), unfit); len(others) > 0 {
+			starts = others
+		}
 	}
 	slices.SortStableFunc(starts, request.compareStarts)
 	files := make([]*easyconfig.File, len(starts))
@@ -126,10 +133,15 @@ func (r Request) changesNothing(s start) bool {
 func (r Request) compareStarts(a, b start) int {
 	wantsCUDA := slices.ContainsFunc(r.Deps, func(dep Dep) bool { return dep.Name == "CUDA" }) ||
 		r.Suffix != nil && strings.Contains(*r.Suffix, "-CUDA-")
+	asked, named := ParseToolchain(r.Toolchain)
 	by := func(holds func(s start) bool) int { return first(holds(a), holds(b)) }
 	return cmp.Or(
 		by(func(s start) bool { return hasCUDA(s.file) == wantsCUDA }),
 		by(func(s start) bool { return r.Suffix != nil && s.file.Param("versionsuffix").Text() == *r.Suffix }),
+		// A build with the system toolchain is often a bare one, made only to build a compiler with.
+		by(func(s start) bool {
+			return r.Toolchain == "" || s.file.Toolchain().IsSystem() == (named && asked.IsSystem())
+		}),
 		by(func(s start) bool { return s.file.Version() == r.Version }),
 		by(func(s start) bool { return series(s.file.Version()) == series(r.Version) }),
 		by(func(s start) bool { return s.file.Toolchain().Name == s.target.Name }),

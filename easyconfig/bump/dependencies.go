@@ -198,6 +198,9 @@ func (u *update) record(picks []solve.Pick) {
 			continue
 		}
 		u.picks, u.Choices = append(u.picks, pick), append(u.Choices, pick.Choice)
+		if before, had := u.Base.Dependency(pick.Name); had && before.Role != easyconfig.Multi {
+			u.Remarks.Add(Downgrade(pick.Name, before.Version, pick.Version)...)
+		}
 		if pick.Missing {
 			u.missing = append(u.missing, pick)
 			u.Remarks.Open(remark.Missing, "no easyconfig provides %s %s%s for %s%s", pick.Name, pick.Version, pick.Suffix, cmp.Or(pick.Toolchain, u.target), u.alternatives(pick))

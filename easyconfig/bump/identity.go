@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -62,6 +63,7 @@ func (u *update) setVersion() error {
 		u.Remarks.Open(remark.Value, "version was computed as %s, and is now written out; check what it was computed from", value.Site().Of(u.Base.Source()))
 	}
 	u.choose("version", old, wanted, asAsked)
+	u.Remarks.Add(Downgrade(u.Base.Name(), old, wanted)...)
 
 	// A bundle often repeats the software itself among its parts.
 	edits = nil
@@ -76,6 +78,16 @@ func (u *update) setVersion() error {
 		}
 	}
 	return u.apply(edits, nil)
+}
+
+// Downgrade returns a note if a software goes back to an earlier major version. A year is none.
+func Downgrade(software, from, to string) (note remark.List) {
+	before, err := strconv.Atoi(series(from))
+	after, otherErr := strconv.Atoi(series(to))
+	if err == nil && otherErr == nil && after < before && len(series(from)) < len("2024") {
+		note.Note(remark.Downgrade, "%s goes back from %s to %s, an earlier major version; check that this will do", software, from, to)
+	}
+	return note
 }
 
 func (u *update) setToolchain() error {

@@ -107,11 +107,17 @@ func (p *planner) existing(item Item) (newest *easyconfig.File) {
 		return nil
 	}
 	breaksPin := func(dep easyconfig.Dependency) bool {
-		return item.Request.versionOf(dep.Name) != "" && item.Request.versionOf(dep.Name) != dep.Version || slices.Contains(item.Request.Drop, dep.Name)
+		asked := cmp.Or(item.Request.versionOf(dep.Name), item.Request.Pins[dep.Name], dep.Version)
+		return asked != dep.Version && p.solver.SameProject(dep.Name, dep.Version, asked) ||
+			slices.Contains(item.Request.Drop, dep.Name) || item.Request.Replace[dep.Name] != ""
 	}
 	for _, file := range p.solver.Tree.Builds(item.Base.Name(), target) {
-		if !solve.SameVariant(file.Suffix(), item.Base.Suffix()) || slices.ContainsFunc(file.Dependencies(), breaksPin) {
+		isAlike := solve.SameVariant(file.Suffix(), item.Base.Suffix()) && p.solver.SameProject(file.Name(), file.Version(), item.Base.Version())
+		if !isAlike || slices.ContainsFunc(file.Dependencies(), breaksPin) || cmp.Or(item.Request.Version, file.Version()) != file.Version() {
 			continue
+		}
+		if item.Request.Version != "" {
+			return file
 		}
 		if file.Spec().Version == item.Base.Spec().Version && (file.Suffix() == item.Base.Suffix() || target != item.Base.Toolchain()) {
 			return file
@@ -161,7 +167,10 @@ func (p *planner) add(result *Result) {
 	if result.File == nil {
 		return
 	}
-	p.solver.Tree = p.solver.Tree.With(result.File)
+	// As an overlay, a file that stays as it is would be preferred for having been made in this run.
+	if result.File.Source() != result.Base.Source() || p.solver.Tree.Find(result.File.Spec()) == nil {
+		p.solver.Tree = p.solver.Tree.With(result.File)
+	}
 	for _, pick := range result.missing {
 		if name := p.specOf(pick, result).FileName(); !slices.Contains(p.Missing, name) {
 			p.Missing, p.lacking = append(p.Missing, name), append(p.lacking, name)
@@ -188,7 +197,9 @@ func (p *planner) portMissing(user *Result, request Request) (cycles remark.List
 			continue
 		}
 		start, _ := pick.Start.Load()
-		sameBuild := func(f *easyconfig.File) bool { return f.Name() == start.Name() && f.Suffix() == start.Suffix() }
+		sameBuild := func(f *easyconfig.File) bool {
+			return f.Name() == start.Name() && f.Suffix() == start.Suffix() && f.Toolchain().IsSystem() == start.Toolchain().IsSystem()
+		}
 		if at := slices.IndexFunc(p.route, sameBuild); at >= 0 {
 			cycles.Open(remark.Dependency, "a cycle of dependencies: %s -> %s", names(p.route[at:]), start.Name())
 			continue
@@ -229,7 +240,7 @@ func portRequest(spec easyconfig.Spec, user *Result, request Request) Request {
 			pins[pick.Name] = pick.Version
 		}
 	}
-	return Request{Toolchain: spec.Toolchain.String(), Version: spec.Version, Pins: pins}
+	return Request{Toolchain: spec.Toolchain.String(), Version: spec.Version, Pins: pins, Replace: request.Replace}
 }
 
 func names(files []*easyconfig.File) string {

@@ -33,6 +33,8 @@ func (u *update) problem() solve.Problem {
 		want.Pin, want.Because = u.pin(dep)
 		if u.settled != nil && u.settled[i] {
 			want.Pin = dep.Version
+		} else if want.Pin == "" && want.Tie == 0 && u.leavesAlone(dep) {
+			want.Pin, want.Because = dep.Version, "no pin concerns it"
 		}
 		if u.added[dep.Name] && dep.Version == placeholder {
 			want.Version = ""
@@ -51,10 +53,12 @@ func (u *update) problem() solve.Problem {
 	return problem
 }
 
-// toolchainFor moves a toolchain that a dependency names along with the file's own.
+// toolchainFor moves a toolchain that a dependency names along with the file's own. In a toolchain's file it follows its pin.
 func (u *update) toolchainFor(dep easyconfig.Dependency) easyconfig.Toolchain {
 	named, from := dep.Toolchain, u.Base.Toolchain()
-	switch {
+	switch asked := cmp.Or(u.request.versionOf(named.Name), u.request.Pins[named.Name]); {
+	case asked != "" && u.target.IsSystem() && from.IsSystem() && !named.IsSystem():
+		return easyconfig.Toolchain{Name: named.Name, Version: asked}
 	case named.IsZero() || u.target == from:
 		return named
 	case u.target.IsSystem():
@@ -79,17 +83,43 @@ func (u *update) pin(dep easyconfig.Dependency) (version, because string) {
 	switch {
 	case u.request.versionOf(dep.Name) != "":
 		return u.request.versionOf(dep.Name), asAsked
-	case u.request.Pins[dep.Name] != "":
-		return u.request.Pins[dep.Name], "pinned"
+	case u.pinOf(dep) != "":
+		return u.pinOf(dep), "pinned"
 	case strings.Contains(written.Text(), "%(version"), written.Span() == u.File.Param("version").Span():
 		return dep.Version, "tied to this file's version"
 	case u.templateOf(written.Text()) != "":
 		return "", ""
 	}
+	for _, other := range u.File.Dependencies() {
+		asked := cmp.Or(u.request.versionOf(other.Name), u.pinOf(other))
+		if asked != "" && other.Version == dep.Version && u.solver.Leader(dep.Name) == other.Name {
+			return asked, "in step with " + other.Name
+		}
+	}
 	if _, ok := u.atDefinition(written, dep.Version+"1", identity()...); !ok || written.Text() != "" && written.Text() != dep.Version {
 		return dep.Version, "computed as " + written.Site().Of(u.File.Source())
 	}
 	return "", ""
+}
+
+// pinOf returns the version that Pins has for a dependency, unless that is of another project with the same name.
+func (u *update) pinOf(dep easyconfig.Dependency) string {
+	if pin := u.request.Pins[dep.Name]; pin != "" && (u.added[dep.Name] || u.solver.SameProject(dep.Name, dep.Version, pin)) {
+		return pin
+	}
+	return ""
+}
+
+// leavesAlone reports whether the request is only for pins and replacements, none of which a dependency has to follow.
+func (u *update) leavesAlone(dep easyconfig.Dependency) bool {
+	r := u.request
+	if len(r.Pins)+len(r.Replace) == 0 || r.Toolchain+r.Version != "" || r.Suffix != nil || len(r.Deps)+len(r.Drop)+len(r.Bounds) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(u.File.Dependencies(), func(other easyconfig.Dependency) bool {
+		follows := strings.Contains(dep.Suffix, "-"+other.Name+"-") || dep.Toolchain.Name == other.Name
+		return follows && cmp.Or(u.pinOf(other), other.Version) != other.Version
+	})
 }
 
 // templateOf returns the software whose version a text such as %(pyver)s stands for, or "".

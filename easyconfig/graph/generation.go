@@ -35,8 +35,8 @@ func releasedWith(compiler easyconfig.Toolchain) string {
 // Generation returns that of the file's toolchain, or of the toolchain that the file defines, or "".
 func (n *Node) Generation() string {
 	spec := n.Spec()
-	if _, defines := n.graph.tree.Options().Facts.Toolchain(spec.Name); defines && spec.Toolchain.IsSystem() {
-		return n.graph.GenerationOf(easyconfig.Toolchain{Name: spec.Name, Version: spec.Version})
+	if n.read().definesToolchain {
+		return n.graph.GenerationOf(easyconfig.Toolchain{Name: spec.Name, Version: spec.FullVersion()})
 	}
 	return n.graph.GenerationOf(spec.Toolchain)
 }

@@ -13,11 +13,11 @@ import (
 // summary is what a file says by itself, whatever tree it is in. Its strings went through
 // unique.Make, which copies them, so they don't keep the file's text alive.
 type summary struct {
-	once    sync.Once
-	err     error
-	spec    easyconfig.Spec
-	wrapper bool
-	edges   []Edge // without their ends
+	once                      sync.Once
+	err                       error
+	spec                      easyconfig.Spec
+	wrapper, definesToolchain bool
+	edges                     []Edge // without their ends
 }
 
 // summaries maps a weak pointer to an entry to its *summary, for as long as the entry lives.
@@ -50,6 +50,7 @@ func (n *Node) read() *summary {
 func (s *summary) describe(file *easyconfig.File) {
 	deps := file.Dependencies()
 	s.spec, s.wrapper = unique.Make(file.Spec()).Value(), file.Param("easyblock").Text() == "ModuleRC"
+	s.definesToolchain = file.DefinesToolchain()
 	s.edges = make([]Edge, 0, len(deps)+1)
 	if t := s.spec.Toolchain; !t.IsSystem() && !t.IsZero() {
 		own := easyconfig.Spec{Name: t.Name, Version: t.Version, Toolchain: easyconfig.System()}

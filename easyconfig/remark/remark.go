@@ -16,7 +16,8 @@ const (
 	Present     Kind = "present"            // the file, or one like it, exists already
 	Missing     Kind = "missing-dependency" // no easyconfig provides something that it needs
 	Dependency  Kind = "dependency"
-	Value       Kind = "value" // a parameter that was computed, guessed or left as it was
+	Downgrade   Kind = "downgrade" // something goes back to an earlier major version
+	Value       Kind = "value"     // a parameter that was computed, guessed or left as it was
 	Source      Kind = "source"
 	Requirement Kind = "requirement" // what the software's own files ask for
 	Extension   Kind = "extension"

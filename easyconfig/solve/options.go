@@ -33,9 +33,11 @@ func (s *search) optionsFor(want Want) []*option {
 	if options == nil && want.Toolchain.IsZero() && (s.Was.Toolchain.IsSystem() || want.Version == "" && s.mostlySystem(want.Name)) {
 		options = s.builds(want, want.Name, easyconfig.System())
 	}
-	// Python 2 and 3 are two languages: no convenience is a reason to change from one to the other.
-	otherLanguage := func(o *option) bool { return (major(o.spec.Version) == "2") != (major(want.Version) == "2") }
-	if same := slices.DeleteFunc(slices.Clone(options), otherLanguage); want.Name == "Python" && len(same) > 0 {
+	// No convenience is a reason to change from one project to another. Only Python 2 has to give way where it has ended.
+	otherProject := func(o *option) bool {
+		return o.spec.Name == want.Name && !s.solver.SameProject(want.Name, cmp.Or(want.Pin, want.Version, o.spec.Version), o.spec.Version)
+	}
+	if same := slices.DeleteFunc(slices.Clone(options), otherProject); want.Name != "Python" || len(same) > 0 {
 		options = same
 	}
 	slices.SortFunc(options, func(a, b *option) int {
@@ -115,6 +117,9 @@ func isSuperseded(o *option, options []*option) bool {
 // guess proposes the build that is missing, after the easyconfig that is nearest to it.
 func (s *search) guess(want Want) *option {
 	guess := &option{spec: want.Spec, rank: len(s.solver.Tree.Entries(want.Name))}
+	if want.Pin == "" && want.Toolchain.IsZero() {
+		want.Pin = s.versionInStep(want.Name)
+	}
 	guess.spec.Version = cmp.Or(want.Pin, want.Version)
 	var nearest []int
 	var start *easyconfig.File
@@ -130,9 +135,9 @@ func (s *search) guess(want Want) *option {
 	}
 	if start != nil && want.Pin == "" {
 		guess.spec.Version = start.Spec().Version
-		if want.Version == "" {
-			guess.spec.Suffix = start.Suffix()
-		}
+	}
+	if start != nil && want.Version == "" {
+		guess.spec.Suffix = start.Suffix()
 	}
 	return guess
 }
@@ -143,7 +148,7 @@ func (s *search) fit(want Want, file *easyconfig.File) []int {
 	return []int{
 		score(shape(file.Suffix()) == shape(want.Suffix)),
 		score(file.Version() == want.Pin),
-		score(want.Name != "Python" || major(file.Version()) == major(want.Version)),
+		score(s.solver.SameProject(want.Name, file.Version(), cmp.Or(want.Pin, want.Version))),
 		score(version.Compare(file.Version(), want.Version) >= 0),
 		-s.generationsBetween(core),
 		score(slices.ContainsFunc(s.levels, func(level easyconfig.Toolchain) bool { return level.Name == file.Toolchain().Name })),

@@ -74,6 +74,8 @@ type Solver struct {
 	Successors map[string]string
 
 	graph    *graph.Graph
+	graphed  *tree.Tree // the tree of graph
+	leaders  map[string]string
 	closures map[*tree.Entry]closure
 	usages   map[easyconfig.Toolchain]*graph.Usage
 	learnt   map[lack]Succession
@@ -82,9 +84,12 @@ type Solver struct {
 // prepare follows a change of the tree.
 func (s *Solver) prepare() {
 	if s.closures == nil {
-		s.closures, s.usages, s.learnt = map[*tree.Entry]closure{}, map[easyconfig.Toolchain]*graph.Usage{}, map[lack]Succession{}
+		s.closures, s.usages = map[*tree.Entry]closure{}, map[easyconfig.Toolchain]*graph.Usage{}
+		s.learnt, s.leaders = map[lack]Succession{}, map[string]string{}
 	}
-	s.graph = graph.New(s.Tree)
+	if s.graphed != s.Tree {
+		s.graph, s.graphed = graph.New(s.Tree), s.Tree
+	}
 }
 
 // Unmet names the wants that the best combination leaves missing. It is quicker than Solve.

@@ -125,3 +125,30 @@ func TestTiedWantsGetOneVersion(t *testing.T) {
 		t.Errorf("got %+v", picks)
 	}
 }
+
+func TestLeader(t *testing.T) {
+	solver := solve.Solver{Tree: offering("wave/1, wave/2, wave.MPI/1, wave.MPI/2, fan/1 wave/1, fan/2 wave/2, once/2 wave/2, once/5 wave/2")}
+	for software, want := range map[string]string{"wave.MPI": "wave", "fan": "wave", "once": "", "wave": "", "unknown": ""} {
+		if got := solver.Leader(software); got != want {
+			t.Errorf("%s follows %q, not %q", software, got, want)
+		}
+	}
+}
+
+func TestSameProject(t *testing.T) {
+	files := fstest.MapFS{}
+	for build, host := range map[string]string{"foam-13": "foam.org", "foam-v2506": "www.foam.com", "tag-1": "tag.org", "tag-v2": "www.tag.org"} {
+		name, version, _ := strings.Cut(build, "-")
+		src := fmt.Sprintf("name = %q\nversion = %q\nhomepage = 'https://%s'\ntoolchain = SYSTEM\n", name, version, host)
+		files[build+".eb"] = &fstest.MapFile{Data: []byte(src)}
+	}
+	solver := solve.Solver{Tree: tree.New(easyconfig.Options{}, tree.Root{FS: files})}
+	for pair, want := range map[[3]string]bool{
+		{"foam", "13", "v2506"}: false, {"foam", "13", "14"}: true, {"tag", "1", "v2"}: true,
+		{"Python", "2.7.18", "3.13.1"}: false, {"Python", "3.9.6", "3.13.1"}: true,
+	} {
+		if got := solver.SameProject(pair[0], pair[1], pair[2]); got != want {
+			t.Errorf("%v: %t", pair, got)
+		}
+	}
+}

@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
@@ -20,6 +20,8 @@ type bumpCmd struct {
 	Dep           []string `placeholder:"NAME[=VERSION]" help:"Pin a dependency, or add it if absent; repeatable."`
 	BuildDep      []string `placeholder:"NAME[=VERSION]" help:"The same for a build dependency."`
 	DropDep       []string `placeholder:"NAME" help:"Remove a dependency; repeatable."`
+	ReplaceDep    []string `placeholder:"OLD=NEW" help:"Swap a dependency for another, in the files that have it; repeatable."`
+	Pin           []string `placeholder:"NAME=VERSION" help:"Set a software's version wherever the run meets it, without adding it anywhere; repeatable."`
 	Ext           []string `placeholder:"NAME=VERSION" help:"Pin an extension or a component, or add an extension; repeatable."`
 	UpdateExts    bool     `help:"Move the extensions to their newest releases."`
 	Recursive     bool     `help:"Port the missing dependencies too."`
@@ -36,6 +38,7 @@ func (*bumpCmd) Help() string {
     ebsmith bump UCC-CUDA --toolchain 2023b
     ebsmith bump zlib-1.3.1-GCCcore-13.3.0.eb --version 1.3.2
     ebsmith bump GROMACS --toolchain 2025b --recursive --out new
+    ebsmith bump */*/*-14.3.0.eb --pin libxml2=2.14.6 --in-place
     ebsmith bump production.yaml --toolchain 2025b --recursive`
 }
 
@@ -68,14 +71,14 @@ func (c *bumpCmd) Run(s *session) error {
 func (c *bumpCmd) request() (bump.Request, error) {
 	request := bump.Request{
 		Toolchain: c.Toolchain, Version: c.Version, Suffix: c.Versionsuffix, Drop: c.DropDep,
-		Deps: wantedDeps(c.Dep, c.BuildDep), Exts: map[string]string{},
+		Deps: wantedDeps(c.Dep, c.BuildDep),
 	}
-	for _, ext := range c.Ext {
-		name, version, _ := strings.Cut(ext, "=")
-		if name == "" || version == "" {
-			return request, fmt.Errorf("--ext needs NAME=VERSION, not %q", ext)
-		}
-		request.Exts[name] = version
+	var extErr, pinErr, replaceErr error
+	request.Exts, extErr = pairs("--ext needs NAME=VERSION", c.Ext)
+	request.Pins, pinErr = pairs(pinUsage, c.Pin)
+	request.Replace, replaceErr = pairs("--replace-dep needs OLD=NEW", c.ReplaceDep)
+	if err := cmp.Or(extErr, pinErr, replaceErr); err != nil {
+		return request, err
 	}
 	for _, dep := range request.Deps {
 		if slices.Contains(c.DropDep, dep.Name) {
@@ -85,8 +88,8 @@ func (c *bumpCmd) request() (bump.Request, error) {
 	switch {
 	case c.InPlace && c.Output.Out != "":
 		return request, errors.New("--in-place and --out exclude each other")
-	case c.Toolchain+c.Version == "" && c.Versionsuffix == nil && len(request.Deps)+len(c.DropDep)+len(c.Ext) == 0 && !c.UpdateExts:
-		return request, errors.New("nothing to change; give --toolchain, --version or --dep (see --help)")
+	case c.Toolchain+c.Version == "" && c.Versionsuffix == nil && len(request.Deps)+len(c.DropDep)+len(c.Ext)+len(c.Pin)+len(c.ReplaceDep) == 0 && !c.UpdateExts:
+		return request, errors.New("nothing to change; give --toolchain, --version, --dep or --pin (see --help)")
 	}
 	return request, nil
 }

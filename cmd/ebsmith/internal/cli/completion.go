@@ -156,7 +156,7 @@ func (s *session) valuesFor(value *kong.Value, word string) []string {
 			ids = append(ids, rule.ID)
 		}
 		return ids
-	case "generation", "lacking-in":
+	case "generation", "lacking-in", "from", "to":
 		return w.Tree.Generations()
 	case "easyconfig":
 		return fileWords(w.Tree, word)
@@ -166,7 +166,7 @@ func (s *session) valuesFor(value *kong.Value, word string) []string {
 			return names
 		}
 		return fileWords(w.Tree, word)
-	case "software", "why", "dep", "build-dep", "drop-dep":
+	case "software", "why", "dep", "build-dep", "drop-dep", "replace-dep", "pin":
 		if software, _, ok := strings.Cut(word, "="); ok {
 			return versionWords(w.Tree, software)
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,10 +12,11 @@ import (
 
 // outputFlags say where bump and new put their results.
 type outputFlags struct {
-	Out    string `short:"o" unless:"in-place" placeholder:"DIR" help:"Folder for the result. Default: its proper folder inside an easyconfigs checkout, else the current one."`
-	Force  bool   `short:"f" help:"Replace a file at the destination."`
-	DryRun bool   `short:"n" help:"Print the result, but write no easyconfig."`
-	Format string `enum:"text,json" default:"text" help:"Output format: text, or json with files, choices and open points."`
+	Out     string `short:"o" unless:"in-place" placeholder:"DIR" help:"Folder for the result. Default: its proper folder inside an easyconfigs checkout, else the current one."`
+	Force   bool   `short:"f" help:"Replace a file at the destination."`
+	DryRun  bool   `short:"n" help:"Print the result, but write no easyconfig."`
+	Verbose bool   `short:"v" help:"For several files too, tell what stays as it is and what lint advises."`
+	Format  string `enum:"text,json" default:"text" help:"Output format: text, or json with files, choices and open points."`
 }
 
 // fetchFlags are those of every command that downloads.
@@ -50,4 +52,19 @@ func wantedDeps(runtime, build []string) []bump.Dep {
 		deps = append(deps, bump.Dep{Name: name, Version: version, Build: i >= len(runtime)})
 	}
 	return deps
+}
+
+const pinUsage = "--pin needs NAME=VERSION"
+
+// pairs reads the values of a flag that takes KEY=VALUE.
+func pairs(usage string, values []string) (map[string]string, error) {
+	read := map[string]string{}
+	for _, pair := range values {
+		key, value, _ := strings.Cut(pair, "=")
+		if key == "" || value == "" {
+			return nil, fmt.Errorf("%s, not %q", usage, pair)
+		}
+		read[key] = value
+	}
+	return read, nil
 }

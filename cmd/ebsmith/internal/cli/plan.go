@@ -13,18 +13,9 @@ type job struct {
 }
 
 // carryOut takes drafts from their origin through the steps, then writes and prints the plan.
-func (s *session) carryOut(output outputFlags, jobs ...job) (err error) {
+func (s *session) carryOut(output outputFlags, jobs ...job) error {
 	plan := &draft.Plan{Force: output.Force, Preview: output.DryRun}
-	for _, j := range jobs {
-		j.space.WriteTo(output.Out)
-		if err = plan.Add(s.ctx, j.space, j.origin); err != nil {
-			break
-		}
-	}
-	s.progress.erase()
-	for _, unread := range plan.Unread {
-		s.report(unread)
-	}
+	err := s.fill(plan, output.Out, jobs...)
 	for _, said := range plan.Remarks {
 		if said.Open {
 			s.note("open: %s", said.Text)
@@ -35,38 +26,56 @@ func (s *session) carryOut(output outputFlags, jobs ...job) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := s.writePlan(plan); err != nil {
+		return err
+	}
+	return s.printPlan(report.NewPlan(plan, s.Dir), output)
+}
+
+// fill adds the jobs' drafts to a plan, and reports the inputs that cannot be read.
+func (s *session) fill(plan *draft.Plan, out string, jobs ...job) (err error) {
+	for _, j := range jobs {
+		j.space.WriteTo(out)
+		if err = plan.Add(s.ctx, j.space, j.origin); err != nil {
+			break
+		}
+	}
+	s.progress.erase()
+	for _, unread := range plan.Unread {
+		s.report(unread)
+	}
+	return err
+}
+
+func (s *session) writePlan(plan *draft.Plan) error {
 	if plan.HasOpen() {
 		s.leaveOpen()
 	}
-	if !plan.Preview {
-		changes, err := plan.Changes()
-		if err == nil {
-			_, err = s.write(changes)
-		}
-		if err != nil {
-			return err
-		}
+	if plan.Preview {
+		return nil
 	}
-	return s.printPlan(report.NewPlan(plan, s.Dir), output.Format)
+	changes, err := plan.Changes()
+	if err == nil {
+		_, err = s.write(changes)
+	}
+	return err
 }
 
-func (s *session) printPlan(plan report.Plan, format string) error {
-	if format == "json" {
+func (s *session) printPlan(plan report.Plan, output outputFlags) error {
+	if output.Format == "json" {
 		return report.JSON(s.stdout, plan)
 	}
+	brief := plan.IsOfSeveral() && !output.Verbose
 	for _, file := range plan.Files {
 		if err := report.Diff(s.stdout.forDiffs(), file.Diff, s.stdout.screen()); err != nil {
 			return err
 		}
-		for _, line := range file.Reasons(plan.Written) {
+		for _, line := range file.Reasons(plan.Written, brief) {
 			s.note("%s", line)
 		}
 	}
-	if len(plan.Missing) > 0 {
-		s.note("missing, in build order (--recursive ports those that have an easyconfig to start from):")
-	}
-	for _, name := range plan.Missing {
-		s.note("  %s", name)
+	for _, line := range plan.Closing(brief) {
+		s.note("%s", line)
 	}
 	return nil
 }

@@ -3,6 +3,8 @@
 package draft
 
 import (
+	"slices"
+
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
@@ -42,4 +44,12 @@ func (d *Draft) Change() workspace.Change {
 		change.Before = workspace.File{Path: d.Base.Path(), Text: d.Base.Source()}
 	}
 	return change
+}
+
+// ExplainVersion puts first the reason for the draft's version, unless that is "".
+func (d *Draft) ExplainVersion(reason string) {
+	if reason != "" {
+		d.Choices = slices.DeleteFunc(d.Choices, func(choice solve.Choice) bool { return choice.Subject == "version" })
+		d.Choices = slices.Insert(d.Choices, 0, solve.Choice{Subject: "version", From: d.Base.Version(), To: d.File.Version(), Reason: reason})
+	}
 }

@@ -26,7 +26,7 @@ import (
 type Bump struct {
 	// Inputs are easyconfigs, names of software and easystacks.
 	Inputs []string
-	// Request holds for each of them. Its Version may be "latest". The pins of the settings are added to it.
+	// Request holds for each of them. Its Version may be "latest". Its pins are laid over those of the settings.
 	Request                              bump.Request
 	Recursive, InPlace, UpdateExtensions bool
 }
@@ -42,6 +42,8 @@ type bumping struct {
 	items      []bump.Item
 	inputs     map[string]*input // by the path of the base
 	easystacks []*Easystack
+	// toolchains holds, by the path of an easystack's entry that defines a toolchain, the one that takes its place.
+	toolchains map[string]*easyconfig.File
 }
 
 // input tells why a base was chosen and why its new version was, unless the caller named them.
@@ -49,10 +51,8 @@ type input struct{ whyBase, whyVersion string }
 
 // AddTo adds the first drafts to a plan. After an error, the plan holds the remarks made so far.
 func (b Bump) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) (err error) {
-	r := &bumping{Bump: b, Workspace: w, ctx: ctx, plan: plan, inputs: map[string]*input{}}
-	r.Request.Pins, r.Request.Exts = w.Settings.Bump.Pin, map[string]string{}
-	maps.Copy(r.Request.Exts, w.Settings.Bump.PinExts)
-	maps.Copy(r.Request.Exts, b.Request.Exts)
+	r := &bumping{Bump: b, Workspace: w, ctx: ctx, plan: plan, inputs: map[string]*input{}, toolchains: map[string]*easyconfig.File{}}
+	r.Request.Pins, r.Request.Exts = LaidOver(w.Settings.Bump.Pin, b.Request.Pins), LaidOver(w.Settings.Bump.PinExts, b.Request.Exts)
 	if r.solver, err = w.Solver(); err != nil {
 		return err
 	}
@@ -78,6 +78,14 @@ func (b Bump) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspac
 		r.addResult(result)
 	}
 	return r.updateEasystacks(bumped.Results)
+}
+
+// LaidOver returns the pins of the settings together with those of the flags, which win.
+func LaidOver(settings, flags map[string]string) map[string]string {
+	pins := map[string]string{}
+	maps.Copy(pins, settings)
+	maps.Copy(pins, flags)
+	return pins
 }
 
 // IsSoftwareName tells an input that names software from one that names a file.
@@ -110,12 +118,27 @@ func (r *bumping) addInput(name string) error {
 			return err
 		}
 	}
-	base, why, err := r.baseFor(name, request)
-	if err == nil {
-		in.whyBase = why
-		r.addItem(bump.Item{Base: base, Request: request}, in)
+	if pin := request.Pins[name]; pin != "" && request.Version == "" {
+		request.Version, in.whyVersion = pin, "pinned"
 	}
-	return err
+	base, why, err := r.baseFor(name, request)
+	if err != nil {
+		return err
+	}
+	if target, _ := bump.Target(r.Tree, base.Toolchain(), request.Toolchain); target != base.Toolchain() {
+		r.followPin(base, &request, in)
+	}
+	in.whyBase = why
+	r.addItem(bump.Item{Base: base, Request: request}, in)
+	return nil
+}
+
+// followPin gives a file that gets ported the version that its software is pinned to.
+func (r *bumping) followPin(base *easyconfig.File, request *bump.Request, in *input) {
+	pin := request.Pins[base.Name()]
+	if pin != "" && request.Version == "" && r.solver.SameProject(base.Name(), base.Version(), pin) {
+		request.Version, in.whyVersion = pin, "pinned"
+	}
 }
 
 func (r *bumping) baseFor(name string, request bump.Request) (base *easyconfig.File, reason string, err error) {
@@ -155,13 +178,20 @@ func (r *bumping) addResult(result *bump.Result) {
 		r.plan.Remarks.Add(result.Remarks...)
 	case result.Reused:
 		r.plan.Remarks.Note(remark.Present, "%s is in the tree already, and is used as it is", file.FileName())
-	case !r.UpdateExtensions && file.Source() == base.Source() && workspace.SameFile(base.Path(), r.Destination(file)):
+	case r.staysAsItIs(result):
 		r.plan.Kept = append(r.plan.Kept, workspace.File{Path: base.Path(), Text: base.Source()})
-		r.plan.Remarks.Note(remark.Present, "%s is as asked already, so nothing changes", r.Short(base.Path()))
 		r.plan.Remarks.Add(slices.DeleteFunc(result.Remarks, func(said remark.Remark) bool { return !said.Open })...)
 	default:
 		r.plan.Drafts = append(r.plan.Drafts, r.draftOf(result))
 	}
+}
+
+// staysAsItIs lets a single input be copied to another folder, or renamed, without a change.
+func (r *bumping) staysAsItIs(result *bump.Result) bool {
+	base, file := result.Base, result.File
+	hasItsName := filepath.Base(base.Path()) == file.FileName()
+	return !r.UpdateExtensions && file.Source() == base.Source() &&
+		(len(r.Inputs)+len(r.items) > 2 || r.InPlace && hasItsName || workspace.SameFile(base.Path(), r.Destination(file)))
 }
 
 func (r *bumping) draftOf(result *bump.Result) *draft.Draft {
@@ -178,9 +208,6 @@ func (r *bumping) draftOf(result *bump.Result) *draft.Draft {
 	if in.whyBase != "" {
 		d.Choices = slices.Insert(d.Choices, 0, solve.Choice{Subject: "base", To: filepath.Base(d.Base.Path()), Reason: in.whyBase})
 	}
-	if in.whyVersion != "" {
-		d.Choices = slices.DeleteFunc(d.Choices, func(choice solve.Choice) bool { return choice.Subject == "version" })
-		d.Choices = slices.Insert(d.Choices, 0, solve.Choice{Subject: "version", From: d.Base.Version(), To: d.File.Version(), Reason: in.whyVersion})
-	}
+	d.ExplainVersion(in.whyVersion)
 	return d
 }

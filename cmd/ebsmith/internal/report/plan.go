@@ -1,10 +1,12 @@
 package report
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
@@ -18,6 +20,8 @@ type Plan struct {
 	Written bool          `json:"written"`
 	// Open holds the open points that belong to no file.
 	Open []string `json:"open"`
+	// Unchanged names the inputs that are as asked already.
+	Unchanged []string `json:"unchanged"`
 }
 
 // PlannedFile is one file of a plan.
@@ -28,11 +32,16 @@ type PlannedFile struct {
 	Notes   []string       `json:"notes"`
 	Open    []string       `json:"open"`
 	Diff    string         `json:"diff"`
+
+	remarks remark.List
 }
 
 // NewPlan names the files of a plan as seen from a folder.
 func NewPlan(plan *draft.Plan, dir workspace.Dir) Plan {
-	shown := Plan{Files: []PlannedFile{}, Missing: append([]string{}, plan.Missing...)}
+	shown := Plan{Files: []PlannedFile{}, Missing: append([]string{}, plan.Missing...), Unchanged: []string{}}
+	for _, file := range plan.Kept {
+		shown.Unchanged = append(shown.Unchanged, dir.Short(file.Path))
+	}
 	_, open := plan.Remarks.Texts()
 	for _, err := range plan.Unread {
 		open = append(open, err.Error())
@@ -47,7 +56,7 @@ func NewPlan(plan *draft.Plan, dir workspace.Dir) Plan {
 		shown.Files = append(shown.Files, PlannedFile{
 			File: dir.Short(change.After.Path), Base: dir.Short(change.Before.Path),
 			Choices: append([]solve.Choice{}, choices...), Notes: append([]string{}, notes...), Open: append([]string{}, open...),
-			Diff: textdiff.Unified(before, textdiff.File{Path: dir.InDiff(change.After.Path), Text: change.After.Text}),
+			Diff: textdiff.Unified(before, textdiff.File{Path: dir.InDiff(change.After.Path), Text: change.After.Text}), remarks: remarks,
 		})
 	}
 	for _, d := range plan.Drafts {
@@ -60,25 +69,63 @@ func NewPlan(plan *draft.Plan, dir workspace.Dir) Plan {
 	return shown
 }
 
-// Reasons returns the lines that go with the file's diff.
-func (f PlannedFile) Reasons(written bool) []string {
-	lines := []string{"would write " + f.File}
-	if written {
-		lines[0] = "wrote " + f.File
-	}
+// Reasons returns the lines that go with the file's diff. Brief ones leave out what stays, and lint's advice.
+func (f PlannedFile) Reasons(written, brief bool) []string {
+	lines := []string{writing(written) + " " + f.File}
 	if f.Base != "" {
 		lines[0] += " from " + filepath.Base(f.Base)
 	}
 	for _, choice := range f.Choices {
-		lines = append(lines, "  "+choice.String())
+		if !brief || choice.From != choice.To {
+			lines = append(lines, "  "+choice.String())
+		}
 	}
-	for _, note := range f.Notes {
-		lines = append(lines, remarkLines("note", note)...)
+	for _, said := range f.remarks {
+		if !said.Open && (!brief || said.Kind != remark.Lint) {
+			lines = append(lines, remarkLines("note", said.Text)...)
+		}
 	}
 	for _, open := range f.Open {
 		lines = append(lines, remarkLines("open", open)...)
 	}
 	return lines
+}
+
+func writing(written bool) string {
+	if written {
+		return "wrote"
+	}
+	return "would write"
+}
+
+// IsOfSeveral reports whether the plan is about more than one file.
+func (p Plan) IsOfSeveral() bool { return len(p.Files)+len(p.Unchanged) > 1 }
+
+// Closing returns the lines after the last file: what is missing, and a tally.
+func (p Plan) Closing(brief bool) (lines []string) {
+	for _, name := range p.Unchanged {
+		if !brief {
+			lines = append(lines, name+" is as asked already, so nothing changes")
+		}
+	}
+	if len(p.Missing) > 0 {
+		lines = append(lines, "missing, in build order (--recursive ports those that have an easyconfig to start from):")
+	}
+	for _, name := range p.Missing {
+		lines = append(lines, "  "+name)
+	}
+	if !p.IsOfSeveral() {
+		return lines
+	}
+	open := len(p.Open)
+	for _, file := range p.Files {
+		open += len(file.Open)
+	}
+	tally := fmt.Sprintf("%s %s; %d as asked already; %s", writing(p.Written), words.Count(len(p.Files), "file"), len(p.Unchanged), words.Count(open, "open point"))
+	if brief {
+		tally += "; --verbose adds what stays, and lint's advice"
+	}
+	return append(lines, tally)
 }
 
 // remarkLines sets the later lines of a remark, such as a hunk, behind a bar, where no log takes them for a command.

@@ -1,0 +1,44 @@
+package solve
+
+import (
+	"net/url"
+	"strings"
+	"unicode"
+
+	"github.com/ebsmith/ebsmith/easyconfig/version"
+)
+
+// SameProject reports whether one version of a software can take the place of another. Python 2 and 3 are two languages.
+// Versions of different forms, as OpenFOAM's 13 and v2506, are two projects if their homepages are on different hosts.
+func (s *Solver) SameProject(software, a, b string) bool {
+	switch {
+	case a == "" || b == "":
+		return true
+	case software == "Python":
+		return (major(a) == "2") == (major(b) == "2")
+	case scheme(a) == scheme(b):
+		return true
+	}
+	first, second := s.homeOf(software, scheme(a)), s.homeOf(software, scheme(b))
+	return first == second || first == "" || second == ""
+}
+
+// scheme returns the letters before a version's first digit.
+func scheme(v string) string { return v[:max(0, strings.IndexFunc(v, unicode.IsDigit))] }
+
+// homeOf returns the host in the homepage of a software's newest version of a scheme, or "".
+func (s *Solver) homeOf(software, wanted string) (host string) {
+	newest := ""
+	for _, node := range s.merged(software) {
+		v := node.Spec().Version
+		if scheme(v) != wanted || newest != "" && version.Compare(v, newest) <= 0 {
+			continue
+		}
+		if file, err := node.Entry().Peek(); err == nil {
+			if address, err := url.Parse(file.Param("homepage").Text()); err == nil {
+				newest, host = v, strings.TrimPrefix(address.Host, "www.")
+			}
+		}
+	}
+	return host
+}
