@@ -37,6 +37,7 @@ var layers = []string{
 	"~/workspace ~/draft/carry",
 	"~/draft ~/query",
 	"~/origin ~/pr",
+	"~/migrate",
 	"~/report",
 	"~/cli",
 	"cmd/ebsmith",

@@ -203,7 +203,8 @@ func (u *update) record(picks []solve.Pick) {
 		}
 		if pick.Missing {
 			u.missing = append(u.missing, pick)
-			u.Remarks.Open(remark.Missing, "no easyconfig provides %s %s%s for %s%s", pick.Name, pick.Version, pick.Suffix, cmp.Or(pick.Toolchain, u.target), u.alternatives(pick))
+			said := fmt.Sprintf("no easyconfig provides %s %s%s for %s%s", pick.Name, pick.Version, pick.Suffix, cmp.Or(pick.Toolchain, u.target), u.alternatives(pick))
+			u.Remarks.Add(remark.Remark{Kind: remark.Missing, Open: true, Subject: pick.Name, Text: said})
 		}
 	}
 }

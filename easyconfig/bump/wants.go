@@ -50,7 +50,18 @@ func (u *update) problem() solve.Problem {
 		}
 		problem.Wants = append(problem.Wants, want)
 	}
+	untiePins(problem.Wants)
 	return problem
+}
+
+// untiePins frees a want from one before it that shares its variable but has another pin. Its version is then written out.
+func untiePins(wants []solve.Want) {
+	first := map[int]string{}
+	for i, want := range wants {
+		if first[want.Tie] = cmp.Or(first[want.Tie], want.Pin); want.Pin != "" && want.Pin != first[want.Tie] {
+			wants[i].Tie = 0
+		}
+	}
 }
 
 // toolchainFor moves a toolchain that a dependency names along with the file's own. In a toolchain's file it follows its pin.

@@ -35,7 +35,7 @@ func releasedWith(compiler easyconfig.Toolchain) string {
 // Generation returns that of the file's toolchain, or of the toolchain that the file defines, or "".
 func (n *Node) Generation() string {
 	spec := n.Spec()
-	if n.read().definesToolchain {
+	if n.DefinesToolchain() {
 		return n.graph.GenerationOf(easyconfig.Toolchain{Name: spec.Name, Version: spec.FullVersion()})
 	}
 	return n.graph.GenerationOf(spec.Toolchain)

@@ -77,6 +77,9 @@ func (n *Node) Spec() easyconfig.Spec { return n.read().spec }
 // IsWrapper reports whether the module is only another name for its first dependency, as Java 17 is.
 func (n *Node) IsWrapper() bool { return n.read().wrapper }
 
+// DefinesToolchain is [easyconfig.File.DefinesToolchain].
+func (n *Node) DefinesToolchain() bool { return n.read().definesToolchain }
+
 // String returns the module's name, or the file's if that cannot be read.
 func (n *Node) String() string {
 	if n.Err() != nil {

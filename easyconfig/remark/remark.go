@@ -17,6 +17,7 @@ const (
 	Missing     Kind = "missing-dependency" // no easyconfig provides something that it needs
 	Dependency  Kind = "dependency"
 	Downgrade   Kind = "downgrade" // something goes back to an earlier major version
+	Version     Kind = "version"   // which release the software gets
 	Value       Kind = "value"     // a parameter that was computed, guessed or left as it was
 	Source      Kind = "source"
 	Requirement Kind = "requirement" // what the software's own files ask for
@@ -30,6 +31,8 @@ const (
 type Remark struct {
 	Kind Kind
 	Open bool
+	// Subject names the software that is missing, for a remark of that kind.
+	Subject string
 	// Text is for people. Lines after the first quote something, such as a hunk.
 	Text string
 }

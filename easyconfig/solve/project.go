@@ -8,14 +8,15 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
-// SameProject reports whether one version of a software can take the place of another. Python 2 and 3 are two languages.
+// SameProject reports whether one version of a software can take the place of another. Python 2 and 3 are two languages,
+// also for what has their version, as Tkinter does.
 // Versions of different forms, as OpenFOAM's 13 and v2506, are two projects if their homepages are on different hosts.
 func (s *Solver) SameProject(software, a, b string) bool {
 	switch {
 	case a == "" || b == "":
 		return true
-	case software == "Python":
-		return (major(a) == "2") == (major(b) == "2")
+	case (major(a) == "2") != (major(b) == "2") && (software == "Python" || s.Leader(software) == "Python"):
+		return false
 	case scheme(a) == scheme(b):
 		return true
 	}

@@ -67,7 +67,7 @@ func (c *outdatedCmd) check(s *session, inputs []workspace.Input, shown map[*eas
 			}
 		}
 	}
-	extension.Check(s.ctx, client, statuses, w.Progress.LookUps)
+	extension.Check(s.ctx, client, statuses, w.Progress.Of(workspace.LookingUp))
 	s.progress.erase()
 	return statuses, s.ctx.Err()
 }

@@ -86,8 +86,14 @@ func (p *progressLine) describe() string {
 	return line
 }
 
-func (p *progressLine) countLookUps(done, total int) {
-	fmt.Fprintf(p.out, eraseLine+"looking up releases: %d of %d", done, total)
+// count gives way to downloads, which are what people wait for.
+func (p *progressLine) count(work string, done, total int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.active) == 0 && (done == total || time.Since(p.drawn) >= redrawEvery) {
+		fmt.Fprintf(p.out, eraseLine+"%s: %d of %d", work, done, total)
+		p.drawn = time.Now()
+	}
 }
 
 // erase clears the line for what is printed next.

@@ -43,7 +43,7 @@ func newSession(ctx context.Context, stdout, stderr io.Writer) *session {
 		}
 	}
 	if s.progress != nil {
-		s.Progress = workspace.Progress{Download: s.progress.update, LookUps: s.progress.countLookUps}
+		s.Progress = workspace.Progress{Download: s.progress.update, Count: s.progress.count}
 	}
 	return s
 }

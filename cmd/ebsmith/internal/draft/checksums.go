@@ -83,9 +83,8 @@ type Summed struct {
 
 // Sum takes files through the step for checksums alone.
 func Sum(ctx context.Context, inputs []workspace.Input, mode checksum.Mode) []Summed {
-	const atOnce = 8 // for the sake of easyconfigs with a single source; the limit for a host holds across them
 	results := make([]Summed, len(inputs))
-	parallel.Each(len(inputs), atOnce, func(i int) {
+	parallel.Each(len(inputs), filesAtOnce, func(i int) {
 		var d Draft
 		w, result := inputs[i].Space, &results[i]
 		if d.Base, result.Err = w.Read(inputs[i].Path); result.Err != nil {

@@ -6,7 +6,9 @@ import (
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
 // updateExtensions moves the extensions to their newest releases, if the draft asks for that.
@@ -52,8 +54,12 @@ func (p *pipeline) askIndexes(d *Draft, ask func(extension.Request) (extension.R
 		return err
 	}
 	result, err := ask(extension.Request{
-		File: d.File, Base: d.Base, Trees: p.Tree, Client: client, Pinned: d.PinnedExtensions, Progress: p.Progress.LookUps,
+		File: d.File, Base: d.Base, Trees: p.Tree, Client: client, Pinned: d.PinnedExtensions, Progress: p.Progress.Of(workspace.LookingUp),
 	})
+	if err != nil && p.plan.GoesOn && p.ctx.Err() == nil {
+		d.Remarks.Open(remark.Extension, "its extensions stay as they are: %s", p.Short(err.Error()))
+		return nil
+	}
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,6 @@
 package draft
 
 import (
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -10,45 +8,62 @@ import (
 	"unicode"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
-	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // maxNotesOfRule keeps a bundle with one fault in each extension from drowning the other notes.
 const maxNotesOfRule = 3
 
-// lint is the last step. It mends the tree-wide errors that have a safe fix. Those that remain are
-// open points unless the base has them too; all other findings are notes.
-func (p *pipeline) lint(d *Draft) error {
-	linter, findings, err := p.lintInTree(d.File, d.copies)
+// lint is the last step, and takes all drafts at once, since they share the rules' view of the tree. It mends the tree-wide
+// errors that have a safe fix. Those that remain are open points unless the base has them too; all other findings are notes.
+func (p *pipeline) lint() error {
+	findings, err := p.lintInTree(p.drafts, false)
 	if err != nil {
 		return err
 	}
-	mendable := func(f lint.Finding) bool {
-		return f.File == d.File.Path() && isTreeError(f) && f.Fix != nil && len(f.Fix.Edits) > 0 && !f.Fix.OnRequest
+	mendable := slices.DeleteFunc(slices.Clone(p.drafts), func(d *Draft) bool { return !slices.ContainsFunc(findings[d], isMendable) })
+	if err := p.mend(mendable); err != nil {
+		return err
 	}
-	if slices.ContainsFunc(findings, mendable) {
-		for _, r := range linter.Fix(mendable) {
-			if d.File, err = easyconfig.Parse(d.File.Path(), r.After, p.Parse); err != nil {
-				return err
-			}
-			d.Remarks.Note(remark.Lint, "fixed on the way: %s", words.Rules(r.Fixed))
+	again, err := p.lintInTree(mendable, false)
+	if err != nil {
+		return err
+	}
+	var faulty []*Draft
+	for _, d := range p.drafts {
+		if slices.Contains(mendable, d) {
+			findings[d] = again[d]
 		}
-		if _, findings, err = p.lintInTree(d.File, d.copies); err != nil {
+		findings[d] = slices.DeleteFunc(findings[d], func(f lint.Finding) bool { return alreadySaid(d, f) })
+		if d.Base != nil && slices.ContainsFunc(findings[d], isTreeError) {
+			faulty = append(faulty, d)
+		}
+	}
+	ofBases, err := p.lintInTree(faulty, true)
+	for _, d := range p.drafts {
+		d.takeFindings(findings[d], ofBases[d])
+	}
+	return err
+}
+
+func isMendable(f lint.Finding) bool {
+	return isTreeError(f) && f.Fix != nil && len(f.Fix.Edits) > 0 && !f.Fix.OnRequest
+}
+
+func (p *pipeline) mend(drafts []*Draft) error {
+	linter, err := p.linterInTree(drafts, false)
+	if linter == nil {
+		return err
+	}
+	for _, r := range linter.Fix(isMendable) {
+		d := drafts[slices.IndexFunc(drafts, func(d *Draft) bool { return d.File.Path() == r.Target.Name })]
+		if d.File, err = easyconfig.Parse(d.File.Path(), r.After, p.Parse); err != nil {
 			return err
 		}
+		d.Remarks.Note(remark.Lint, "fixed on the way: %s", words.Rules(r.Fixed))
 	}
-	findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return alreadySaid(d, f) })
-	var ofBase []lint.Finding
-	if d.Base != nil && slices.ContainsFunc(findings, isTreeError) {
-		if _, ofBase, err = p.lintInTree(d.Base, nil); err != nil {
-			return err
-		}
-	}
-	d.takeFindings(findings, ofBase)
 	return nil
 }
 
@@ -95,61 +110,4 @@ func (d *Draft) takeFindings(findings, ofBase []lint.Finding) {
 // findingKey is the same for a finding in the base and in the draft, where only versions and lines differ.
 func findingKey(f lint.Finding) string {
 	return f.Rule + strings.Join(strings.FieldsFunc(f.Message, func(r rune) bool { return !unicode.IsLetter(r) }), "")
-}
-
-// lintInTree lints a file as if it lay, under its proper name, in its folder of the first tree.
-// copies are patches that will be put beside it.
-func (p *pipeline) lintInTree(file *easyconfig.File, copies map[string]string) (*lint.Linter, []lint.Finding, error) {
-	options, err := p.LintOptions(lint.Selection{})
-	if err != nil {
-		return nil, nil, err
-	}
-	root := filepath.Dir(file.Path())
-	if len(p.Roots) > 0 {
-		root = p.Roots[0]
-	}
-	place := filepath.Join(root, easyconfig.Folder(file.Name()), file.FileName())
-	options.FS = gatheredFS{place, filepath.Dir(file.Path()), copies, p.Tree}
-	// Rules per path go by where the file really is, and its patches were the base's before.
-	rules := options.Rules
-	options.Rules = func(string) []lint.Selection { return rules(workspace.LintPath(file.Path())) }
-	options.Unchanged = func(paths []string) map[string]bool {
-		unchanged := map[string]bool{}
-		for _, path := range paths {
-			_, unchanged[path] = p.Tree.Holds(filepath.Base(filepath.Dir(path)), filepath.Base(path))
-		}
-		return unchanged
-	}
-	linter := lint.New(options, lint.Target{Path: workspace.LintPath(place), Name: file.Path(), Text: file.Source(), Proposed: true})
-	findings, err := linter.Check()
-	return linter, findings, err
-}
-
-// gatheredFS is the disk as it would be with an easyconfig at place, and the files that it uses gathered
-// from wherever EasyBuild would find them.
-type gatheredFS struct {
-	place  string
-	home   string // the folder that the easyconfig really has
-	copies map[string]string
-	tree   *tree.Tree
-}
-
-func (g gatheredFS) Open(name string) (fs.File, error) {
-	path := "/" + name
-	dir, base := filepath.Dir(path), filepath.Base(path)
-	if path == g.place { // a file that lies there now is another one
-		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
-	}
-	if dir == filepath.Dir(g.place) {
-		if patch, ok := g.copies[base]; ok {
-			return os.Open(patch)
-		}
-		if beside := filepath.Join(g.home, base); workspace.IsFile(beside) {
-			return os.Open(beside)
-		}
-	}
-	if held, ok := g.tree.Holds(filepath.Base(dir), base); ok {
-		path = held
-	}
-	return os.Open(path)
 }

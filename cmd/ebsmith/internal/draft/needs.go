@@ -180,7 +180,9 @@ func (n *needs) solveAgain(request bump.Request) error {
 	for software, b := range n.bounds {
 		request.Bounds[software] = b.Bound
 	}
+	n.solving.Lock()
 	result, err := bump.File(n.solver, d.File, request)
+	n.solving.Unlock()
 	if err != nil || result.File == nil || result.File.FileName() != d.File.FileName() {
 		return nil
 	}

@@ -44,8 +44,8 @@ func (p *pipeline) place() error {
 // destination returns the path for a draft, unless it may not be written.
 func (p *pipeline) destination(d *Draft) (string, error) {
 	name, path := d.File.FileName(), p.Destination(d.File)
-	if strings.ContainsAny(name, "/\x00") || strings.HasPrefix(name, ".") {
-		return "", fmt.Errorf("%q cannot be the name of a file", name)
+	if err := CheckFileName(d.File); err != nil {
+		return "", err
 	}
 	if d.ReplacesBase {
 		path = filepath.Join(filepath.Dir(d.Base.Path()), name)
@@ -61,4 +61,12 @@ func (p *pipeline) destination(d *Draft) (string, error) {
 		return "", fmt.Errorf("%s exists; give --force to replace it", p.Short(path))
 	}
 	return path, nil
+}
+
+// CheckFileName refuses a file whose name would lead out of its folder, or hide it.
+func CheckFileName(file *easyconfig.File) error {
+	if name := file.FileName(); strings.ContainsAny(name, "/\x00") || strings.HasPrefix(name, ".") {
+		return fmt.Errorf("%q cannot be the name of a file", name)
+	}
+	return nil
 }

@@ -27,6 +27,8 @@ type Plan struct {
 
 	// Force lets the plan replace files. Preview tells that it will not be written, so that files in its way are no error.
 	Force, Preview bool
+	// GoesOn turns a failure to update one draft's extensions into an open point of that draft.
+	GoesOn bool
 }
 
 // HasOpen reports whether anything is left for a person.

@@ -3,7 +3,10 @@ package draft
 import (
 	"cmp"
 	"context"
+	"sync"
+	"sync/atomic"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
@@ -33,6 +36,8 @@ type pipeline struct {
 	plan   *Plan
 	drafts []*Draft
 	solver *solve.Solver
+	// solving guards the solver.
+	solving sync.Mutex
 }
 
 // run does each step for every draft before the next begins, so that the drafts see each other.
@@ -47,19 +52,44 @@ func (p *pipeline) run() error {
 	}
 	without := p.Tree
 	p.solver = solver
-	for _, step := range []func(*Draft) error{
-		p.followIndexes, p.meetNeeds, p.updateExtensions, p.checkOwnSource, p.keepPatches, p.renewCrates, p.renewChecksums, p.tryPatches, p.lint,
+	for _, step := range []struct {
+		work string
+		run  func(*Draft) error
+	}{
+		{"naming sources", p.followIndexes}, {"reading releases", p.meetNeeds}, {"updating extensions", p.updateExtensions},
+		{"checking sources", p.checkOwnSource}, {"finding patches", p.keepPatches}, {"renewing crates", p.renewCrates},
+		{"renewing checksums", p.renewChecksums}, {"trying patches", p.tryPatches},
 	} {
 		p.Tree = without.With(filesOf(p.drafts)...)
 		p.solver.Tree = p.Tree
-		for _, d := range p.drafts {
-			if err := cmp.Or(p.ctx.Err(), step(d)); err != nil {
-				return err
-			}
+		if err := p.forEach(step.work, step.run); err != nil {
+			return err
 		}
 	}
-	return nil
+	p.Tree = without.With(filesOf(p.drafts)...)
+	return p.lint()
 }
+
+// forEach takes several drafts through a step at once, as most of its time goes to waiting for servers. The first failure ends it.
+func (p *pipeline) forEach(work string, step func(*Draft) error) error {
+	failures, failed := make([]error, len(p.drafts)), atomic.Bool{}
+	tick := func() {}
+	if len(p.drafts) > 1 {
+		tick = p.Progress.Of(work).Counter(len(p.drafts))
+	}
+	parallel.Each(len(p.drafts), filesAtOnce, func(i int) {
+		if !failed.Load() && p.ctx.Err() == nil {
+			if failures[i] = step(p.drafts[i]); failures[i] != nil {
+				failed.Store(true)
+			}
+			tick()
+		}
+	})
+	return cmp.Or(p.ctx.Err(), cmp.Or(failures...))
+}
+
+// filesAtOnce is for the sake of easyconfigs with a single source. The limit for a host holds across them.
+const filesAtOnce = 8
 
 func filesOf(drafts []*Draft) []*easyconfig.File {
 	files := make([]*easyconfig.File, len(drafts))

@@ -46,13 +46,19 @@ func Check(ctx context.Context, client *upstream.Client, statuses []Status, prog
 	})
 }
 
+// Software returns the item of a file's own software.
+func Software(file *easyconfig.File, trees *tree.Tree) Item {
+	software := Items(file, trees)[0]
+	if software.Scope != easyconfig.TopLevel {
+		return Item{Err: fmt.Errorf("%s is a bundle with a version of its own", file.Name())}
+	}
+	return software
+}
+
 // Latest returns what upstream says about the software of a file.
 func Latest(ctx context.Context, client *upstream.Client, trees *tree.Tree, file *easyconfig.File) (upstream.Answer, error) {
-	software := Items(file, trees)[0]
-	switch {
-	case software.Scope != easyconfig.TopLevel:
-		return upstream.Answer{}, fmt.Errorf("%s is a bundle with a version of its own", file.Name())
-	case software.Err != nil:
+	software := Software(file, trees)
+	if software.Err != nil {
 		return upstream.Answer{}, software.Err
 	}
 	return client.Latest(ctx, software.Projects)

@@ -6,6 +6,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
@@ -69,7 +70,7 @@ func (a *attempt) asBundle() (*draft.Draft, error) {
 		}
 		file := a.solved.File
 		extended, err := extension.Update(a.ctx, extension.Request{
-			File: file, Base: file, Trees: a.Tree, Client: a.index, Requires: a.requirementsOf(file), Progress: a.Progress.LookUps,
+			File: file, Base: file, Trees: a.Tree, Client: a.index, Requires: a.requirementsOf(file), Progress: a.Progress.Of(workspace.LookingUp),
 		})
 		if err != nil {
 			return nil, err

@@ -52,10 +52,10 @@ func NewPlan(plan *draft.Plan, dir workspace.Dir) Plan {
 		if change.Before.Path != "" {
 			before = textdiff.File{Path: dir.InDiff(change.Before.Path), Text: change.Before.Text}
 		}
-		notes, open := remarks.Texts()
+		notes, open := textsOf(remarks)
 		shown.Files = append(shown.Files, PlannedFile{
 			File: dir.Short(change.After.Path), Base: dir.Short(change.Before.Path),
-			Choices: append([]solve.Choice{}, choices...), Notes: append([]string{}, notes...), Open: append([]string{}, open...),
+			Choices: append([]solve.Choice{}, choices...), Notes: notes, Open: open,
 			Diff: textdiff.Unified(before, textdiff.File{Path: dir.InDiff(change.After.Path), Text: change.After.Text}), remarks: remarks,
 		})
 	}

@@ -28,7 +28,18 @@ type Fetch struct {
 // Progress hears of work that takes a while. Either function may be nil.
 type Progress struct {
 	Download func(fetch.Progress)
-	LookUps  parallel.Progress
+	Count    func(work string, done, total int)
+}
+
+// LookingUp is the work of asking the indexes.
+const LookingUp = "looking up releases"
+
+// Of returns the progress of one kind of work.
+func (p Progress) Of(work string) parallel.Progress {
+	if p.Count == nil {
+		return nil
+	}
+	return func(done, total int) { p.Count(work, done, total) }
 }
 
 // newFinder lays the call over the settings. It opens no connection and makes no folder.

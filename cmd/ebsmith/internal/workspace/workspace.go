@@ -142,6 +142,14 @@ func (w *Workspace) WriteTo(dir string) {
 	}
 }
 
+// TreeWithResults returns the tree, with the checkout if results go there and it is not among the trees.
+func (w *Workspace) TreeWithResults() *tree.Tree {
+	if w.out != "" || slices.Contains(w.Roots, w.Checkout()) {
+		return w.Tree
+	}
+	return w.Tree.WithRoots(rootAt(w.Checkout(), false))
+}
+
 // Destination returns the full path that a new easyconfig gets.
 func (w *Workspace) Destination(file *easyconfig.File) string {
 	if w.out == "" {

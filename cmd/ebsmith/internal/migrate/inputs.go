@@ -1,0 +1,149 @@
+package migrate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/solve"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+	"github.com/ebsmith/ebsmith/easyconfig/version"
+)
+
+// readInputs finds the files to start from.
+func (s *setting) readInputs(plan *draft.Plan) error {
+	if s.From == "" && slices.ContainsFunc(s.Inputs, origin.IsSoftwareName) {
+		generations := newestFirst(s.w.Tree)
+		at := slices.IndexFunc(generations, func(g string) bool { return facts.IsGeneration(g) && version.Compare(g, s.To) < 0 })
+		if at < 0 {
+			return errors.New("give --from, the generation in which to look up names")
+		}
+		s.From = generations[at]
+		s.w.Note("names are looked up in " + s.From + "; --from chooses another generation")
+	}
+	if generations := newestFirst(s.w.Tree); s.From != "" && !slices.Contains(generations, s.From) && len(s.old.Members(s.From)) == 0 {
+		return fmt.Errorf("the tree has no generation %s%s", s.From, words.Nearest(s.From, generations))
+	}
+	if len(s.Inputs) == 0 {
+		s.roots = s.wholeGeneration()
+	}
+	for _, input := range s.Inputs {
+		if err := s.addInput(plan, input); workspace.IsUnreadable(err) {
+			plan.Unread = append(plan.Unread, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	// What an older generation needs is then made from the newest file that any input needs.
+	slices.SortStableFunc(s.roots, func(a, b *graph.Node) int { return version.Compare(b.Generation(), a.Generation()) })
+	return nil
+}
+
+func (s *setting) addInput(plan *draft.Plan, input string) error {
+	switch {
+	case origin.IsSoftwareName(input):
+		return s.addSoftware(input)
+	case workspace.IsDir(s.w.Full(input)):
+		return fmt.Errorf("%s is a folder; name the easyconfigs in it", input)
+	case easystack.IsFileName(input):
+		stack, err := origin.ReadEasystack(plan, s.w, input)
+		if err != nil {
+			return err
+		}
+		s.easystacks = append(s.easystacks, stack)
+		for _, base := range stack.Bases {
+			if base != nil {
+				s.roots = append(s.roots, s.nodeOf(base))
+			}
+		}
+		return nil
+	}
+	base, err := s.w.LoadNamed(input)
+	if err == nil {
+		s.roots = append(s.roots, s.nodeOf(base))
+	}
+	return err
+}
+
+// nodeOf always returns the same node for a file, be it in the trees or not.
+func (s *setting) nodeOf(file *easyconfig.File) *graph.Node {
+	if s.nodes[file.Path()] == nil {
+		entry := s.w.Tree.At(file.Path())
+		if entry == nil {
+			entry = tree.New(s.w.Parse).With(file).All()[0]
+		}
+		s.nodes[file.Path()] = s.old.Node(entry)
+	}
+	return s.nodes[file.Path()]
+}
+
+func (s *setting) addSoftware(name string) error {
+	var builds []*graph.Node
+	var elsewhere []string
+	for _, entry := range s.w.Tree.Entries(name) {
+		if node := s.old.Node(entry); node.Generation() == s.From {
+			builds = append(builds, node)
+		} else {
+			elsewhere = append(elsewhere, node.Generation())
+		}
+	}
+	switch {
+	case builds != nil:
+		s.roots = append(s.roots, s.newestOfEachKind(builds)...)
+		return nil
+	case elsewhere == nil:
+		return fmt.Errorf("the tree has no software named %s%s", name, words.Nearest(name, s.w.Tree.Names()))
+	case slices.Max(elsewhere) == "":
+		return fmt.Errorf("%s is in no generation; `ebsmith bump` gives it another version or a toolchain", name)
+	}
+	return fmt.Errorf("generation %s has no %s; the newest that has it is %s", s.From, name, slices.MaxFunc(elsewhere, version.Compare))
+}
+
+// wholeGeneration leaves out older versions, which come along where something needs them. A file that
+// cannot be read belongs to the generation if its name says so.
+func (s *setting) wholeGeneration() []*graph.Node {
+	members := s.old.Members(s.From)
+	roots := s.newestOfEachKind(members)
+	for _, node := range s.old.All() {
+		if node.Err() != nil && slices.ContainsFunc(members, func(member *graph.Node) bool {
+			return member.DefinesToolchain() && node.Entry().IsNamedFor(toolchainOf(member.Spec()))
+		}) {
+			roots = append(roots, node)
+		}
+	}
+	return roots
+}
+
+// newestOfEachKind keeps one file for each software, variant and level.
+func (s *setting) newestOfEachKind(nodes []*graph.Node) (newest []*graph.Node) {
+	nodes = slices.Clone(nodes)
+	slices.SortStableFunc(nodes, func(a, b *graph.Node) int {
+		x, y := a.Spec(), b.Spec()
+		return cmp.Or(strings.Compare(x.Name, y.Name), version.Compare(y.Version, x.Version), version.Compare(y.FullVersion(), x.FullVersion()))
+	})
+	kept := map[string][]*graph.Node{}
+	for _, node := range nodes {
+		spec := node.Spec()
+		if !slices.ContainsFunc(kept[spec.Name], func(other *graph.Node) bool {
+			return other.Spec().Toolchain.Name == spec.Toolchain.Name && s.isAlike(other.Spec(), spec)
+		}) {
+			newest, kept[spec.Name] = append(newest, node), append(kept[spec.Name], node)
+		}
+	}
+	return newest
+}
+
+// isAlike reports whether two builds of a software are of one project and one variant.
+func (s *setting) isAlike(a, b easyconfig.Spec) bool {
+	return solve.SameVariant(a.Suffix, b.Suffix) && s.solver.SameProject(a.Name, a.Version, b.Version)
+}
