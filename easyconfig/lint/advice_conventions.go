@@ -80,11 +80,11 @@ func outerLiteral(node *syntax.Node, first bool) *syntax.Node {
 
 func checkModuleclassDrift(p *pass) {
 	own, theirs, others := p.file.Param("moduleclass"), "", 0
-	for _, file := range p.graph.familyOf(p.file.Name()).files {
-		if path.Base(file.Path()) == path.Base(p.path) {
+	for _, other := range p.graph.familyOf(p.file.Name()).members {
+		if other.entry.FileName == path.Base(p.path) {
 			continue
 		}
-		class := file.Param("moduleclass").Text()
+		class := other.moduleClass.Value()
 		if class == own.Text() || class == "" || others > 0 && class != theirs {
 			return
 		}

@@ -133,7 +133,7 @@ func checkClaims(p *pass) {
 
 // clashInFamily leaves out a download that its authors have replaced, for which another name is no cure.
 func (p *pass) clashInFamily(c *claim) *claim {
-	if p.tree == nil {
+	if p.tree == nil || !p.graph.familyOf(p.file.Name()).sums.differs(c.Name, c.sums[0].Text()) {
 		return nil
 	}
 	for _, other := range p.graph.familyOf(p.file.Name()).claims().byName[c.Name] {
@@ -146,10 +146,10 @@ func (p *pass) clashInFamily(c *claim) *claim {
 
 func checkCopiedChecksum(p *pass) {
 	family := p.graph.familyOf(p.file.Name())
-	if len(family.files) < 2 && slices.Contains(family.files, p.file) {
-		return
-	}
 	for _, c := range claimsOf(p.file) {
+		if !family.versions.differs(c.sums[0].Text(), c.version()) {
+			continue
+		}
 		for _, other := range family.claims().bySum[c.sums[0].Text()] {
 			if c.isNextVersionOf(other) {
 				p.report(c.sums[0].Site(), "%s has this checksum for %s, so it cannot be right for %s too; `ebsmith checksum --force` renews it",

@@ -118,8 +118,10 @@ func (g *treeGraph) insteadOf(wanted easyconfig.Spec, inherited bool) string {
 // specsOf returns the builds of some software, newest first.
 func (g *treeGraph) specsOf(name string) []easyconfig.Spec {
 	return g.specs.Get(name, func() (specs []easyconfig.Spec) {
-		for _, file := range slices.Backward(g.familyOf(name).files) {
-			specs = append(specs, file.Spec())
+		for _, entry := range slices.Backward(g.tree.Entries(name)) {
+			if node := g.Node(entry); node.Err() == nil {
+				specs = append(specs, node.Spec())
+			}
 		}
 		slices.SortStableFunc(specs, func(a, b easyconfig.Spec) int { return version.Compare(b.Version, a.Version) })
 		return specs

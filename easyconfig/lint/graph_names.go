@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -92,23 +91,4 @@ func checkNameClash(p *pass) {
 			return
 		}
 	}
-}
-
-// A family is the tree's readable easyconfigs of one software.
-type family struct {
-	files []*easyconfig.File
-	// claims returns what the files say of their downloads.
-	claims func() claimIndex
-}
-
-func (g *treeGraph) familyOf(software string) family {
-	return g.families.Get(software, func() (f family) {
-		for _, entry := range g.tree.Entries(software) {
-			if file, err := entry.Load(); err == nil {
-				f.files = append(f.files, file)
-			}
-		}
-		f.claims = sync.OnceValue(func() claimIndex { return indexClaims(f.files...) })
-		return f
-	})
 }

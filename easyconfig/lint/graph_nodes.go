@@ -23,7 +23,7 @@ type treeGraph struct {
 	members func() map[string][]*graph.Node // by group
 
 	specs       cache.Map[string, []easyconfig.Spec]
-	families    cache.Map[string, family]
+	families    cache.Map[string, *family]
 	spellings   cache.Map[string, []string]
 	respellings cache.Map[string, string]
 	policies    cache.Map[string, *variantPolicy]

@@ -49,7 +49,7 @@ func (c *lintCmd) Run(s *session) error {
 	if len(inputs) == 0 {
 		s.note("no easyconfig to lint")
 	}
-	paceCollector(len(inputs))
+	paceCollector(len(inputs), tightGrowth)
 	var batches []*lintBatch
 	for _, group := range workspace.BySettings(inputs) {
 		batch := &lintBatch{session: s, cmd: c, inputs: group}
