@@ -35,6 +35,9 @@ inputs:
   annotate:
     description: Whether to annotate lint findings.
     default: 'true'
+  only-new:
+    description: Whether to count and annotate only findings that the files did not have before. By default the settings decide.
+    default: ''
   fail-on-error:
     description: Whether a lint error fails the job, once all is posted.
     default: 'false'
@@ -138,10 +141,11 @@ runs:
         COMMENT: ${{ inputs.comment }}
         LABELS: ${{ inputs.labels }}
         ANNOTATE: ${{ inputs.annotate }}
+        ONLY_NEW: ${{ inputs.only-new }}
       run: |
         "$BINARY" pr comment --pr="$PR" --base="origin/$BASE" --head=refs/ebsmith/head --order="$ORDER" \
           --comment="$COMMENT" --labels="$LABELS" --annotate="$ANNOTATE" \
-          ${AUTHOR:+"--author=$AUTHOR"} ${ROBOT:+"--robot=$ROBOT"}
+          ${AUTHOR:+"--author=$AUTHOR"} ${ROBOT:+"--robot=$ROBOT"} ${ONLY_NEW:+"--only-new=$ONLY_NEW"}
 
     - name: Fail on lint errors
       if: inputs.fail-on-error == 'true' && steps.review.outputs.errors != '0'

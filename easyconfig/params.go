@@ -92,9 +92,14 @@ func (f *File) Spec() Spec {
 func (f *File) FileName() string { return f.Spec().FileName() }
 
 // DefinesToolchain reports whether the file is that of a toolchain, as GCC-13.2.0.eb and foss-2024a.eb are.
+// One that the facts lack is told by its easyblock, or as a compiler that lies on GCCcore.
 func (f *File) DefinesToolchain() bool {
+	if !f.Toolchain().IsSystem() {
+		return false
+	}
 	_, known := f.options.Facts.Toolchain(f.Name())
-	return f.Toolchain().IsSystem() && (known || f.EasyblockName() == "Toolchain")
+	core, onCore := f.Dependency("GCCcore")
+	return known || f.EasyblockName() == "Toolchain" || onCore && core.Role == Runtime && f.Param("moduleclass").Text() == "compiler"
 }
 
 // EasyblockName returns the class that the file names, or else the one that its software's name implies.

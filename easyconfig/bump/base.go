@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
@@ -17,6 +18,9 @@ import (
 func ChooseBase(solver *solve.Solver, software string, request Request, recursive bool) (base *easyconfig.File, reason string, err error) {
 	bases, err := rankedBases(solver, software, request)
 	if err != nil {
+		return nil, "", err
+	}
+	if err := unreadableRival(solver.Tree, software, bases, request.Version); err != nil {
 		return nil, "", err
 	}
 	if request.Version != "" {
@@ -40,6 +44,21 @@ func ChooseBase(solver *solve.Solver, software string, request Request, recursiv
 		newer = "; " + candidate.Version() + " lacks " + strings.Join(unmet, ", ")
 	}
 	return bases[0], "the newest version; none has all its dependencies", nil
+}
+
+// unreadableRival returns why a file cannot be read that by its name would be a better start than all that can:
+// one of the version asked for, or without that of a newer one.
+func unreadableRival(t *tree.Tree, software string, readable []*easyconfig.File, asked string) error {
+	for _, entry := range t.Entries(software) {
+		named, _ := entry.SpecByName(software, easyconfig.System())
+		isAsGood := func(f *easyconfig.File) bool {
+			return f.Version() == asked || asked == "" && version.Compare(f.Version(), named.Version) >= 0
+		}
+		if _, err := entry.Load(); err != nil && cmp.Or(asked, named.Version) == named.Version && !slices.ContainsFunc(readable, isAsGood) {
+			return fmt.Errorf("%w; name another easyconfig of %s to start from that", err, software)
+		}
+	}
+	return nil
 }
 
 // bestOfEachVersion thins out ranked files, the newest version first. It keeps to the plainest

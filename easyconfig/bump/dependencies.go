@@ -201,6 +201,11 @@ func (u *update) record(picks []solve.Pick) {
 		if before, had := u.Base.Dependency(pick.Name); had && before.Role != easyconfig.Multi {
 			u.Remarks.Add(Downgrade(pick.Name, before.Version, pick.Version)...)
 		}
+		if entry := u.tree.Resolve(u.target, pick.Spec); entry != nil {
+			if _, err := entry.Peek(); err != nil {
+				u.Remarks.Open(remark.Dependency, "%s is taken by its name alone, as it cannot be read: %s", entry.FileName, strings.Replace(err.Error(), entry.Path()+":", "line ", 1))
+			}
+		}
 		if pick.Missing {
 			u.missing = append(u.missing, pick)
 			said := fmt.Sprintf("no easyconfig provides %s %s%s for %s%s", pick.Name, pick.Version, pick.Suffix, cmp.Or(pick.Toolchain, u.target), u.alternatives(pick))

@@ -205,7 +205,7 @@ func (p *planner) portMissing(user *Result, request Request) (cycles remark.List
 			continue
 		}
 		// A toolchain's own parts name the toolchain that is being made, so there is none to port them to yet.
-		noToolchain := !spec.Toolchain.IsSystem() && p.solver.Tree.FindToolchain(spec.Toolchain) == nil
+		noToolchain := !spec.Toolchain.IsSystem() && !p.solver.Tree.HasToolchain(spec.Toolchain)
 		if noToolchain || p.ported[spec.FileName()] || p.isProvidedByNow(pick, user, request) {
 			continue
 		}

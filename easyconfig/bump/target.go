@@ -35,7 +35,7 @@ func Target(t *tree.Tree, present easyconfig.Toolchain, asked string) (easyconfi
 	switch {
 	case asked == "" || named && target == present:
 		return present, nil
-	case named && (target.IsSystem() || t.FindToolchain(target) != nil):
+	case named && (target.IsSystem() || t.HasToolchain(target)):
 		return target, nil
 	case named:
 		return target, unknownToolchain(t, target)
@@ -43,7 +43,7 @@ func Target(t *tree.Tree, present easyconfig.Toolchain, asked string) (easyconfi
 	if target, ok := t.InGeneration(present.Name, asked); ok {
 		return target, nil
 	}
-	generations := t.Generations()
+	generations := slices.SortedFunc(slices.Values(append(t.Generations(), t.Releases()...)), version.Compare)
 	switch {
 	case len(t.Entries(asked)) > 0:
 		return target, unknownToolchain(t, easyconfig.Toolchain{Name: asked, Version: "VERSION"})

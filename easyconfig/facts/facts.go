@@ -26,6 +26,7 @@ type Set struct {
 	classNameCharacters   map[string]string
 	toolchains            map[string]Toolchain
 	easyblocks            map[string]*Easyblock
+	declared              []string // the toolchains that a site has named
 }
 
 // Builtin returns the facts of the EasyBuild release that this module was made for.

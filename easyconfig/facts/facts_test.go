@@ -121,20 +121,45 @@ func TestExtendRefuses(t *testing.T) {
 	}
 }
 
-func TestTableIsWhatTheGeneratorPrints(t *testing.T) {
-	python := os.Getenv("EB_PYTHON")
-	if python == "" {
-		python = "python3"
+func TestTableIsWhatTheGeneratorWrites(t *testing.T) {
+	said, err := exec.Command("eb", "--version").Output()
+	if err != nil || !strings.Contains(string(said), "framework: "+facts.Builtin().Release()+",") {
+		t.Skipf("there is no eb %s on PATH", facts.Builtin().Release())
 	}
-	release, err := exec.Command(python, "-c", "from easybuild.tools.version import VERSION; print(VERSION)").Output()
-	if err != nil || strings.TrimSpace(string(release)) != facts.Builtin().Release() {
-		t.Skipf("%s cannot import EasyBuild %s", python, facts.Builtin().Release())
+	dir := t.TempDir()
+	cmd := exec.Command("eb", "--hooks=generate.py", "--tmpdir="+dir, "--tmp-logdir="+dir)
+	cmd.Env = append(os.Environ(), "EBSMITH_FACTS_OUT="+dir+"/facts", "PYTHONDONTWRITEBYTECODE=1")
+	if said, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, said)
 	}
-	generated, err := exec.Command(python, "generate.py").Output()
+	if readFile(t, dir+"/facts") != readFile(t, "easybuild.tsv") {
+		t.Error("easybuild.tsv is not what generate.py writes; see docs/architecture.md")
+	}
+}
+
+func readFile(t *testing.T, path string) string {
+	content, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if stored, err := os.ReadFile("easybuild.tsv"); err != nil || string(stored) != string(generated) {
-		t.Errorf("easybuild.tsv is not what generate.py prints (%v); see docs/facts.md", err)
+	return string(content)
+}
+
+func TestReadAsPeopleStoreIt(t *testing.T) {
+	stored := readFile(t, "easybuild.tsv")
+	for _, saved := range []string{stored, "\ufeff" + stored, strings.ReplaceAll(stored, "\n", "\r\n"), strings.TrimSpace(stored)} {
+		if set, err := facts.Read(saved); err != nil || !slices.Equal(set.EasyblockNames(), facts.Builtin().EasyblockNames()) {
+			t.Errorf("%.30q: %v", saved, err)
+		}
+	}
+	for damaged, want := range map[string]string{
+		"":                     "does not begin",
+		stored[:len(stored)/2]: "its end is missing",
+		strings.Replace(stored, "format 1", "format 2", 1):          "needs a newer ebsmith",
+		strings.Replace(stored, "[constants]", "<<<<<<< HEAD\n", 1): "has been changed",
+	} {
+		if _, err := facts.Read(damaged); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
 	}
 }

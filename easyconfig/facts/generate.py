@@ -1,18 +1,18 @@
-#!/usr/bin/env python3
-"""Print the tables of this package for the EasyBuild that Python can import.
+"""Write the facts of the EasyBuild that loads this file as its hooks, to the file that EBSMITH_FACTS_OUT names.
 
-Usage: python3 generate.py > easybuild.tsv
-
-The framework and the easyblocks must be importable, and EasyBuild must find its modules tool.
-Only names and values are written; docs/facts.md describes the sections.
+`ebsmith facts sync` runs it. Only names and values are written, and no easyconfig is loaded.
 """
 from __future__ import annotations
 
 import bisect
+import hashlib
 import importlib
 import inspect
 import itertools
+import math
+import os
 import pkgutil
+import sys
 from typing import Iterable, Iterator, Mapping, Sequence
 
 import easybuild.easyblocks
@@ -22,15 +22,15 @@ from easybuild.framework.easyconfig.default import DEFAULT_CONFIG
 from easybuild.framework.easyconfig.format import format as layout
 from easybuild.framework.easyconfig.format import pyheaderconfigobj as header
 from easybuild.framework.easyconfig.licenses import EASYCONFIG_LICENSES_DICT
-from easybuild.tools.config import DEFAULT_MODULECLASSES
+from easybuild.tools.config import DEFAULT_MODULECLASSES, module_classes
 from easybuild.tools.filetools import STRING_ENCODING_CHARMAP
-from easybuild.tools.options import set_up_configuration
 from easybuild.tools.toolchain.utilities import search_toolchain
 from easybuild.tools.version import VERSION
 
 Row = Sequence[str]
 Option = Sequence[object]  # default, help text, category
 
+FORMAT = 1
 # These describe the machine that reads an easyconfig, not the release.
 HOST_CONSTANTS = {"ARCH", "HOME", "OS_NAME", "OS_TYPE", "OS_VERSION", "SYS_PYTHON_VERSION"}
 # A toolchain version that is newer than any real one.
@@ -41,6 +41,23 @@ def words(names: Iterable[str] | None) -> str:
     return " ".join(names or ())
 
 
+def is_plain(value: object) -> bool:
+    if type(value) is dict:
+        return is_plain(list(value.items()))
+    if type(value) in (list, tuple):
+        return all(map(is_plain, value))
+    return value is None or type(value) in (bool, int, str) or type(value) is float and math.isfinite(value)
+
+
+def literal(value: object) -> str:
+    """Return Python for a value. A site's easyblock may have a default that no easyconfig could spell."""
+    return repr(value) if is_plain(value) else "None"
+
+
+def leave_out(name: str, error: Exception) -> None:
+    print(f"ebsmith: {name} is left out: {error!r}", file=sys.stderr)
+
+
 def mandatory(options: Mapping[str, Option]) -> str:
     return words(sorted(name for name, option in options.items() if option[2] == MANDATORY))
 
@@ -48,7 +65,7 @@ def mandatory(options: Mapping[str, Option]) -> str:
 def constants() -> Iterator[Row]:
     values = header.build_easyconfig_constants_dict()
     for name in sorted(values.keys() - HOST_CONSTANTS):
-        yield name, repr(values[name])
+        yield name, literal(values[name])
 
 
 def flatten(names: object) -> Iterator[str]:
@@ -87,30 +104,35 @@ def toolchains(option_sets: dict[str, str]) -> Iterator[Row]:
         def merged(attribute: str) -> str:
             return words(dict.fromkeys(flatten([getattr(c, attribute, None) for c in variants])))
 
-        yield (
-            name,
-            merged("SUBTOOLCHAIN"),
-            merged("COMPILER_MODULE_NAME"),
-            merged("MPI_MODULE_NAME"),
-            deprecated_below(variants[0]),
-            option_sets.setdefault(toolchain_options(variants[0]), name),
-        )
+        try:
+            yield (
+                name,
+                merged("SUBTOOLCHAIN"),
+                merged("COMPILER_MODULE_NAME"),
+                merged("MPI_MODULE_NAME"),
+                deprecated_below(variants[0]),
+                option_sets.setdefault(toolchain_options(variants[0]), name),
+            )
+        except Exception as error:  # as for easyblocks
+            leave_out(f"the toolchain {name}", error)
 
 
 def easyblock_classes() -> dict[str, type]:
     package = easybuild.easyblocks
-    found = pkgutil.walk_packages(package.__path__, package.__name__ + ".")
-    modules = [importlib.import_module(module.name) for module in found]
-    return {
-        name: block
-        for module in modules
-        for name, block in inspect.getmembers(module, inspect.isclass)
-        if issubclass(block, EasyBlock) and block.__module__ == module.__name__
-    }
+    classes = {}
+    for found in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
+        try:
+            for name, block in inspect.getmembers(importlib.import_module(found.name), inspect.isclass):
+                if issubclass(block, EasyBlock) and block.__module__ == found.name:
+                    block.extra_options()
+                    classes[name] = block
+        except Exception as error:  # one broken easyblock of a site need not cost it the others
+            leave_out(found.name, error)
+    return classes
 
 
 def defaults(block: type) -> dict[str, str]:
-    return {name: repr(option[0]) for name, option in block.extra_options().items()}
+    return {name: literal(option[0]) for name, option in block.extra_options().items()}
 
 
 def easyblocks() -> Iterator[Row]:
@@ -148,7 +170,7 @@ def sections() -> dict[str, Iterable[Row]]:
     return {
         "lists": [
             ("release", str(VERSION)),
-            ("module-classes", words(name for name, _ in DEFAULT_MODULECLASSES)),
+            ("module-classes", words(dict.fromkeys([*(name for name, _ in DEFAULT_MODULECLASSES), *module_classes()]))),
             ("licenses", words(sorted(EASYCONFIG_LICENSES_DICT))),
             ("steps", words(step[0] for step in EasyBlock.get_steps())),
             ("templates", words(sorted(set(template_names())))),
@@ -157,7 +179,7 @@ def sections() -> dict[str, Iterable[Row]]:
         "first-parameters": [[words(group)] for group in layout.GROUPED_PARAMS],
         "constants": constants(),
         "alternative-constants": sorted(templates.ALTERNATIVE_EASYCONFIG_TEMPLATE_CONSTANTS.items()),
-        "parameters": sorted((name, repr(option[0])) for name, option in DEFAULT_CONFIG.items()),
+        "parameters": sorted((name, literal(option[0])) for name, option in DEFAULT_CONFIG.items()),
         "alternative-parameters": sorted(parser.ALTERNATIVE_EASYCONFIG_PARAMETERS.items()),
         "deprecated-parameters": sorted((old, new) for old, (new, _) in parser.DEPRECATED_EASYCONFIG_PARAMETERS.items()),
         "removed-parameters": sorted(parser.REPLACED_PARAMETERS.items()),
@@ -170,14 +192,12 @@ def sections() -> dict[str, Iterable[Row]]:
     }
 
 
-def main() -> None:
-    set_up_configuration(args=["--ignoreconfigfiles=/dev/null"], silent=True)
-    print("Generated by generate.py. DO NOT EDIT.")
+def start_hook() -> None:
+    """EasyBuild calls this once it is configured, and would go on to build."""
+    lines = [f"ebsmith facts, format {FORMAT}", "Written by `ebsmith facts sync`. DO NOT EDIT."]
     for title, rows in sections().items():
-        print(f"\n[{title}]")
-        for row in rows:
-            print("\t".join(row).rstrip("\t"))
-
-
-if __name__ == "__main__":
-    main()
+        lines += ["", f"[{title}]", *("\t".join(row).rstrip() for row in rows)]
+    body = "\n".join(lines) + "\n"
+    with open(os.environ["EBSMITH_FACTS_OUT"], "w", encoding="utf-8") as out:
+        out.write(f"{body}\n[end]\n{hashlib.sha256(body.encode()).hexdigest()}\n")
+    sys.exit(0)

@@ -127,7 +127,7 @@ func (s *Set) addToolchains(site Site) error {
 	for _, t := range s.toolchains {
 		anyOption = union(anyOption, words(t.options))
 	}
-	s.toolchains = maps.Clone(s.toolchains)
+	s.toolchains, s.declared = maps.Clone(s.toolchains), union(s.declared, sortedKeys(site.Toolchains))
 	below := func(name string) []string { return site.Toolchains[name].Subtoolchains }
 	return inDependencyOrder("toolchain", site.Toolchains, below, func(name string, declared SiteToolchain) error {
 		return s.addToolchain(name, declared, anyOption)

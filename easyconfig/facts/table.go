@@ -12,12 +12,13 @@ import (
 //go:embed easybuild.tsv
 var table string
 
-var builtin = sync.OnceValue(readTable)
+var builtin = sync.OnceValue(func() *Set { return readTable(table) })
 
-func readTable() *Set {
+func readTable(table string) *Set {
 	sections := map[string]string{}
 	for section := range strings.SplitSeq(table, "\n\n[") {
-		title, body, _ := strings.Cut(section, "]\n")
+		title, body, _ := strings.Cut(section+"\n", "]\n")
+		body = strings.TrimSuffix(body, "\n")
 		sections[title] = body
 	}
 	s := &Set{

@@ -4,6 +4,6 @@ import "testing"
 
 func BenchmarkFirstUse(b *testing.B) {
 	for b.Loop() {
-		readTable()
+		readTable(table)
 	}
 }

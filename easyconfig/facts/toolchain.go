@@ -41,6 +41,12 @@ func (s *Set) Toolchain(name string) (Toolchain, bool) {
 // ToolchainNames returns the names of all toolchains, sorted.
 func (s *Set) ToolchainNames() []string { return sortedKeys(s.toolchains) }
 
+// DeclaredToolchains returns the names of those that a site has declared. They need no easyconfig.
+func (s *Set) DeclaredToolchains() []string { return s.declared }
+
+// IsDeclared reports whether a toolchain is among the [Set.DeclaredToolchains].
+func (s *Set) IsDeclared(toolchain string) bool { return slices.Contains(s.declared, toolchain) }
+
 func readToolchains(section string, optionSets map[string]string) map[string]Toolchain {
 	toolchains := make(map[string]Toolchain, rowCount(section))
 	for r := range rows(section) {

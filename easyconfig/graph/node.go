@@ -28,7 +28,8 @@ const (
 // Includes reports whether an edge is of one of the kinds.
 func (k Kind) Includes(e *Edge) bool { return e.Kind&k != 0 }
 
-// Edge leads from a file to its toolchain or to a dependency. The system toolchain and external modules have none.
+// Edge leads from a file to its toolchain or to a dependency. The system toolchain, a declared
+// one without an easyconfig, and external modules have none.
 type Edge struct {
 	// To is nil if no easyconfig provides it.
 	To *Node
@@ -99,6 +100,9 @@ func (n *Node) resolve() {
 	g, s := n.graph, n.read()
 	n.softwareID = g.softwareIDs.Get(s.spec.Name, func() int32 { return g.lastID.Add(1) })
 	n.edges = slices.Clone(s.edges)
+	if t := s.spec.Toolchain; len(n.edges) > 0 && n.edges[0].Kind == Toolchain && g.tree.Options().Facts.IsDeclared(t.Name) && g.tree.FindToolchain(t) == nil {
+		n.edges = n.edges[1:]
+	}
 	toolchain, forBuilding := unique.Make(s.spec.Toolchain), map[*Node]bool{}
 	for i := range n.edges {
 		e := &n.edges[i]

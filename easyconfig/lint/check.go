@@ -6,14 +6,10 @@ import (
 )
 
 func (l *Linter) newPass(u *unit) *pass {
-	var layers []Selection
-	if l.opts.Rules != nil {
-		layers = l.opts.Rules(u.Path)
-	}
 	p := &pass{
 		Linter: l, name: u.name(), path: u.Path, src: u.head, proposed: u.Proposed,
 	}
-	p.enabled, p.site = selectRules(layers, u.Proposed, l.tree != nil)
+	p.enabled, p.site = l.opts.rulesFor(u.Path, u.Proposed, l.tree != nil)
 	if u.file != nil {
 		p.setFile(u.file, u.loadErr)
 	}

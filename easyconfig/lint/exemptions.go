@@ -19,7 +19,7 @@ type Exemption struct {
 	Files []string `toml:"files"`
 }
 
-// upstreamExemptions holds, by rule, what the CI of easyconfigs 5.2.1 spares.
+// upstreamExemptions holds, by rule, what upstream's CI spares.
 var upstreamExemptions = sync.OnceValue(func() map[string]Exemption {
 	names := strings.Fields
 	return map[string]Exemption{
@@ -44,10 +44,13 @@ var upstreamExemptions = sync.OnceValue(func() map[string]Exemption {
 	}
 })
 
+// laterExemptions holds those that came after the release of 5.2.1.
+var laterExemptions = map[string]Exemption{"binutils-missing": {Easyblocks: []string{"BinariesTarball"}}}
+
 // Exemptions that hold only together with a further condition.
 const (
 	// bundlesWithoutFiles need no sanity_check_paths while their easyblock is Bundle.
-	bundlesWithoutFiles = "Autotools CESM-deps CUDA ESL-Bundle FEniCS GCC Jupyter-bundle Python-bundle ROCm llvm-compilers"
+	bundlesWithoutFiles = "Autotools CESM-deps CUDA ESL-Bundle FEniCS GCC Jupyter-bundle Python-bundle ROCm llvm-compilers rocm-compilers"
 	// builtBeforeBinutils need no binutils while GCCcore is the system's compiler.
 	builtBeforeBinutils = "Bison M4 binutils flex help2man zlib"
 )
@@ -70,7 +73,8 @@ func ValidateExemptions(byRule map[string]Exemption) error {
 
 // exempt reports whether upstream's list or the site's spares this file from a rule.
 func (p *pass) exempt(id string) bool {
-	return upstreamExemptions()[id].covers(p) || p.opts.Exempt[id].covers(p)
+	return upstreamExemptions()[id].covers(p) || p.opts.Exempt[id].covers(p) ||
+		laterExemptions[id].covers(p) && (p.graph == nil || p.graph.hasLaterRules())
 }
 
 func (e Exemption) covers(p *pass) bool {

@@ -64,8 +64,8 @@ func dependencyRules() []Rule {
 			},
 			{
 				ID: "hdf5-odd", Severity: Error, Scope: ScopeTree,
-				Finds: "A direct dependency on an HDF5 whose second version number is odd or missing.",
-				Why:   "Those are HDF5's development releases, whose file format may still change.",
+				Finds: "A direct dependency on an HDF5 1.x whose second version number is odd or missing.",
+				Why:   "Those are HDF5's development releases, whose file format may still change. From 2.0 on, every release is stable.",
 				Bad:   Example{Text: "dependencies = [('HDF5', '1.13.1')]\n"},
 				Good:  Example{Text: "dependencies = [('HDF5', '1.14.5')]\n"},
 				needs: needsValues, check: checkHDF5,
@@ -191,9 +191,9 @@ func checkHDF5(p *pass) {
 		if dep.Name != "HDF5" || dep.External {
 			continue
 		}
-		_, rest, _ := strings.Cut(dep.Version, ".")
+		major, rest, _ := strings.Cut(dep.Version, ".")
 		rest, _, _ = strings.Cut(rest, ".")
-		if minor, err := strconv.Atoi(rest); err != nil || minor%2 == 1 {
+		if minor, err := strconv.Atoi(rest); major == "1" && (err != nil || minor%2 == 1) {
 			p.report(dep.VersionValue.Site(), "HDF5 %s is no stable release; use one whose second number is even", dep.Version)
 		}
 	}

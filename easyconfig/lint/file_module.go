@@ -65,7 +65,7 @@ func checkModuleClass(p *pass) {
 	case unset:
 		p.report(class.Site(), "the moduleclass 'base' says nothing; choose from %s", strings.Join(choices, ", "))
 	default:
-		p.report(class.Site(), "unknown moduleclass %s%s", abridged(class), p.choiceAdvice(class.Text(), choices))
+		p.unlessNew(p.report(class.Site(), "unknown moduleclass %s%s", abridged(class), p.choiceAdvice(class.Text(), choices)), class.Text(), choices)
 	}
 }
 

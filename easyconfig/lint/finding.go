@@ -20,10 +20,13 @@ type Finding struct {
 	Start, End text.Position
 	// Fix is nil if there is no safe one.
 	Fix *Fix
+	// Old tells that the file had it before the change; see [Linter.Compare].
+	Old bool
 
 	rule  *Rule // nil if it is off
 	span  text.Span
 	lines *text.Lines
+	src   string
 }
 
 // Snippet shows the line at fault with a caret beneath it. It is empty for a finding about the whole
@@ -95,6 +98,7 @@ func (p *pass) located() []Finding {
 			findings = append(findings, at.place(*f, p.name))
 		}
 	}
+	markOld(findings, p.former[p.name])
 	return findings
 }
 
@@ -125,6 +129,6 @@ func (c *cursor) place(f Finding, file string) Finding {
 	if f.Fix != nil && f.rule.OnRequest {
 		f.Fix.OnRequest = true
 	}
-	f.File, f.Start, f.End, f.lines = file, c.position, end.position, c.lines
+	f.File, f.Start, f.End, f.lines, f.src = file, c.position, end.position, c.lines, c.src
 	return f
 }

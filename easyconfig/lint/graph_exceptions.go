@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -51,6 +52,11 @@ type builtinException struct {
 	OnlyOne    bool `toml:"only_one"`    // it holds only if it covers a single variant
 	OneVersion bool `toml:"one_version"` // it holds only if all variants differ in nothing but the suffix
 	EvenLast   bool `toml:"even_last"`   // it sets aside even the last variant, and none left is a fault
+	Withdrawn  bool `toml:"withdrawn"`
+
+	// key and users stand in for the patterns, in an exception from a checkout.
+	key   *regexp.Regexp
+	users []*regexp.Regexp
 }
 
 // fits reports whether an empty or a matching pattern allows s.
@@ -60,11 +66,17 @@ func fits(pattern, s string) bool {
 }
 
 func (e *builtinException) isFor(v variant) bool {
+	if e.key != nil {
+		return e.key.MatchString("version: " + v.version + "; versionsuffix: " + v.suffix)
+	}
 	return fits(e.Version, v.version) && (e.Suffix == nil || *e.Suffix == v.suffix || *e.Suffix != "" && fits(*e.Suffix, v.suffix))
 }
 
 // admits reports whether the file is one of those that may use the variant.
 func (e *builtinException) admits(v variant, file string) bool {
+	if e.key != nil {
+		return slices.ContainsFunc(e.users, func(user *regexp.Regexp) bool { return user.MatchString(file) })
+	}
 	return len(e.Users) == 0 || slices.ContainsFunc(e.Users, func(pattern string) bool {
 		pattern = strings.ReplaceAll(pattern, "{version}", v.version)
 		return fits(strings.ReplaceAll(pattern, "{series}", series(v.version)), file)
@@ -83,9 +95,11 @@ func series(version string) string {
 
 // exceptionLists is the form of graph_exceptions.toml.
 type exceptionLists struct {
-	Wrapped     []string           `toml:"wrapped"`
-	TwoAndThree []string           `toml:"two_and_three"`
-	Allow       []builtinException `toml:"allow"`
+	Wrapped      []string           `toml:"wrapped"`
+	TwoAndThree  []string           `toml:"two_and_three"`
+	Allow        []builtinException `toml:"allow"`
+	Alternatives []builtinException `toml:"alternatives"`
+	Later        []builtinException `toml:"later"`
 }
 
 //go:embed graph_exceptions.toml
@@ -95,8 +109,22 @@ var upstreamExceptions = sync.OnceValue(func() (lists exceptionLists) {
 	if _, err := toml.Decode(exceptionsSource, &lists); err != nil {
 		panic("lint: graph_exceptions.toml: " + err.Error())
 	}
+	for _, list := range [][]builtinException{lists.Alternatives, lists.Later} {
+		for i := range list {
+			list[i].EvenLast = true
+		}
+	}
 	return lists
 })
+
+// builtinAlternatives returns those of the release of 5.2.1, or those of the later trees.
+func builtinAlternatives(later bool) *Alternatives {
+	lists := upstreamExceptions()
+	if !later {
+		return &Alternatives{lists.Alternatives}
+	}
+	return &Alternatives{slices.DeleteFunc(slices.Concat(lists.Alternatives, lists.Later), func(e builtinException) bool { return e.Withdrawn })}
+}
 
 // A variantPolicy says which variants of one dependency may stand side by side.
 type variantPolicy struct {
@@ -104,7 +132,7 @@ type variantPolicy struct {
 	exceptions           []*builtinException
 }
 
-func newVariantPolicy(name string, site []VariantException) *variantPolicy {
+func newVariantPolicy(name string, site []VariantException, alternatives *Alternatives) *variantPolicy {
 	lists := upstreamExceptions()
 	policy := &variantPolicy{wrapped: slices.Contains(lists.Wrapped, name), twoAndThree: slices.Contains(lists.TwoAndThree, name)}
 	for _, e := range site {
@@ -112,9 +140,11 @@ func newVariantPolicy(name string, site []VariantException) *variantPolicy {
 			policy.exceptions = append(policy.exceptions, &builtinException{VariantException: e})
 		}
 	}
-	for i := range lists.Allow {
-		if e := &lists.Allow[i]; e.Dependency == name || e.Dependency == "*" {
-			policy.exceptions = append(policy.exceptions, e)
+	for _, list := range [][]builtinException{lists.Allow, alternatives.exceptions} {
+		for i := range list {
+			if e := &list[i]; e.Dependency == name || e.Dependency == "*" {
+				policy.exceptions = append(policy.exceptions, e)
+			}
 		}
 	}
 	return policy
@@ -130,7 +160,7 @@ func (p *variantPolicy) excuses(v variant, file string) bool {
 // favours reports whether an exception for certain users of a variant counts the file among them.
 func (p *variantPolicy) favours(v variant, file string) bool {
 	return slices.ContainsFunc(p.exceptions, func(e *builtinException) bool {
-		return len(e.Users) > 0 && e.isFor(v) && e.admits(v, file)
+		return len(e.Users)+len(e.users) > 0 && e.isFor(v) && e.admits(v, file)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
@@ -100,7 +101,8 @@ func (c *calendar) placeAt(before, after string) (place, placeKind) {
 	}
 	// Generations from 2026.1 on have no letter, so only the name before them tells them from a version.
 	if i := strings.LastIndexByte(before, '-'); strings.IndexByte(number, '.') == len(firstUnlistedYear) && number >= firstUnlistedYear {
-		if _, known := c.tree.Options().Facts.Toolchain(before[i+1:]); known && slices.Contains(c.generations(), number) {
+		_, known := c.tree.Options().Facts.Toolchain(before[i+1:])
+		if slices.Contains(c.generations(), number) && (known || i >= 0 && c.tree.FindToolchain(easyconfig.Toolchain{Name: before[i+1:], Version: number}) != nil) {
 			return place{number, number}, placeKind{"full", true}
 		}
 	}

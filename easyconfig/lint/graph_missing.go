@@ -14,9 +14,10 @@ func missingRules() []Rule {
 	tree := map[string]string{"z/zlib/zlib-1.3.1.eb": "name = 'zlib'\nversion = '1.3.1'\n"}
 	return []Rule{{
 		ID: "dep-missing", Severity: Error, Scope: ScopeTree, Site: true,
-		Finds: "A toolchain or a dependency that no easyconfig provides. A dependency without a fourth item is looked " +
+		Finds: "A toolchain, a dependency or an easystack's entry that no easyconfig provides. A dependency without a fourth item is looked " +
 			"for under the file's toolchain and then its subtoolchains, but not under `SYSTEM`. External modules are " +
-			"skipped, and `__archive__` does not count.",
+			"skipped, and `__archive__` does not count. Versions for other CPU families count too. A toolchain that is " +
+			"declared under `[site.toolchains]` needs no easyconfig.",
 		Why:   "EasyBuild cannot install the software without it.",
 		Bad:   Example{Text: "dependencies = [('zlib', '1.3.0')]\n", Files: tree},
 		Good:  Example{Text: "dependencies = [('zlib', '1.3.1')]\n", Files: tree},
@@ -56,6 +57,26 @@ func checkMissing(p *pass) {
 		}
 		p.report(p.spanOf(&e), "no easyconfig provides %s %s for %s; %s",
 			wanted.Name, describeVersion(wanted), describeToolchain(wanted.Toolchain), advice)
+	}
+	if toolchainFound {
+		checkMissingForOtherArches(p)
+	}
+}
+
+// checkMissingForOtherArches looks at the versions that a dependency lists by CPU family, of which upstream's CI takes any.
+func checkMissingForOtherArches(p *pass) {
+	for _, arch := range p.file.Arches()[1:] {
+		file, err := p.file.ForArch(arch)
+		if err != nil {
+			continue // the file refuses that family
+		}
+		for _, dep := range file.Dependencies() {
+			isOwn := func(own easyconfig.Dependency) bool { return own.Spec == dep.Spec }
+			if dep.Entry.Index(1).Kind() == easyconfig.Dict && p.canAffordMore() &&
+				!slices.ContainsFunc(p.file.Dependencies(), isOwn) && p.tree.Resolve(file.Toolchain(), dep.Spec) == nil {
+				p.report(dep.VersionValue.Site(), "no easyconfig provides %s %s, which is the version for %s; add one first", dep.Name, describeVersion(dep.Spec), arch)
+			}
+		}
 	}
 }
 

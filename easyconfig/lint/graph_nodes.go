@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -14,13 +15,17 @@ import (
 // A treeGraph is a tree's graph, with what the rules have worked out about it so far. All passes share it.
 type treeGraph struct {
 	*graph.Graph
-	tree       *tree.Tree
-	exceptions []VariantException
-	calendar   *calendar
-	walks      sync.Pool // a whole tree takes tens of thousands of walks
+	tree         *tree.Tree
+	exceptions   []VariantException
+	alternatives func() *Alternatives
+	calendar     *calendar
+	walks        sync.Pool // a whole tree takes tens of thousands of walks
 
-	names   func() []string
-	members func() map[string][]*graph.Node // by group
+	names         func() []string
+	members       func() map[string][]*graph.Node // by group
+	laterRelease  func() string
+	hasLaterRules func() bool
+	usedNames     func() map[usedName][]*tree.Entry
 
 	specs       cache.Map[string, []easyconfig.Spec]
 	families    cache.Map[string, *family]
@@ -32,9 +37,12 @@ type treeGraph struct {
 	usages      cache.Map[string, *groupUsage]
 }
 
-func newTreeGraph(t *tree.Tree, exceptions []VariantException) *treeGraph {
-	g := &treeGraph{Graph: graph.New(t), tree: t, exceptions: exceptions, calendar: newCalendar(t), names: sync.OnceValue(t.Names)}
+func newTreeGraph(t *tree.Tree, opts Options) *treeGraph {
+	g := &treeGraph{Graph: graph.New(t), tree: t, exceptions: opts.Variants, calendar: newCalendar(t), names: sync.OnceValue(t.Names)}
 	g.members = sync.OnceValue(g.indexGroups)
+	g.laterRelease, g.usedNames = sync.OnceValue(func() string { return LaterRelease(t) }), sync.OnceValue(g.indexNames)
+	g.hasLaterRules = sync.OnceValue(func() bool { return hasLaterRules(t) })
+	g.alternatives = sync.OnceValue(func() *Alternatives { return cmp.Or(opts.Alternatives, builtinAlternatives(g.hasLaterRules())) })
 	g.walks.New = func() any { return new(graph.Walk) }
 	return g
 }

@@ -20,8 +20,8 @@ func variantRules() []Rule {
 	return []Rule{{
 		ID: "dep-variants", Severity: Error, Scope: ScopeTree,
 		Finds: "A dependency in another version, or with another suffix, than other files of the same generation use. " +
-			"Indirect dependencies count, build dependencies don't. Upstream's exceptions are built in, and " +
-			"`[[compat.variants]]` in `.ebsmith.toml` adds more.",
+			"Indirect dependencies count, build dependencies don't. Upstream's exceptions are built in or read from the checkout's tests, and " +
+			"`[[compat.variants]]` in `.ebsmith.toml` adds more. In a tree of a later EasyBuild it is a warning.",
 		Why:   "Any two modules of one generation should load together, which they cannot if they disagree on a dependency.",
 		Bad:   Example{Text: toolchain + "\ndependencies = [('zlib', '1.2.13')]\n", Files: tree},
 		Good:  Example{Text: toolchain + "\ndependencies = [('zlib', '1.3.1')]\n", Files: tree},
@@ -34,7 +34,7 @@ func variantOf(n *graph.Node) variant { return variant{n.Spec().Version, n.Spec(
 // policyOf returns the policy for the software of a build.
 func (g *treeGraph) policyOf(build *graph.Node) *variantPolicy {
 	name := build.Spec().Name
-	return g.policies.Get(name, func() *variantPolicy { return newVariantPolicy(name, g.exceptions) })
+	return g.policies.Get(name, func() *variantPolicy { return newVariantPolicy(name, g.exceptions, g.alternatives()) })
 }
 
 // checkVariants narrows down in steps, each dearer than the one before: the dependencies that this file
@@ -101,8 +101,9 @@ func checkVariantsIn(p *pass, w *graph.Walk, at place) {
 			through = ", which comes with " + chainTo(w, dep.From) + ","
 		}
 		v := variantOf(dep.Node)
-		p.report(p.spanOf(e), "%s %s%s is not the only variant in %s: %s; use the same, or get an exception for it%s",
+		finding := p.report(p.spanOf(e), "%s %s%s is not the only variant in %s: %s; use the same, or get an exception for it%s",
 			dep.Node.Spec().Name, v, through, at.group, tallies[steps[0]].besides(v, fileName), likewise(w, steps[1:]))
+		p.unlessLater(finding)
 	}
 }
 

@@ -97,7 +97,7 @@ func TestUpstreamsExceptions(t *testing.T) {
 			version, _, _ := strings.Cut(name, "-")
 			used[variant{version, name[len(version):]}] = []string{user + ".eb"}
 		}
-		if clashing := newVariantPolicy(words[0], nil).clashing(used); (len(clashing) == 0) != pass {
+		if clashing := newVariantPolicy(words[0], nil, builtinAlternatives(false)).clashing(used); (len(clashing) == 0) != pass {
 			t.Errorf("%s: %v clash", written, clashing)
 		}
 	}

@@ -44,6 +44,8 @@ type Options struct {
 	Compatibility compat.Rules
 	// Variants are a site's exceptions to dep-variants, in addition to upstream's.
 	Variants []VariantException
+	// Alternatives, unless nil, take the place of the built-in exceptions for a second version of a dependency.
+	Alternatives *Alternatives
 	// Exempt holds, by rule, the easyconfigs that a site spares in addition to those that upstream does.
 	Exempt map[string]Exemption
 }
@@ -67,10 +69,11 @@ func (t Target) isPatch() bool { return strings.HasSuffix(t.Path, ".patch") }
 
 // A Linter lints one set of files. It reads each once, so it does not see later changes.
 type Linter struct {
-	opts  Options
-	tree  *tree.Tree // opts.Tree, with the targets in place of files of the same name
-	units []*unit
-	graph *treeGraph // of tree; nil without one
+	opts   Options
+	tree   *tree.Tree // opts.Tree, with the targets in place of files of the same name
+	units  []*unit
+	former map[string][]Finding // see Compare
+	graph  *treeGraph           // of tree; nil without one
 
 	easyblockNames func() []string
 	defaults       cache.Map[easyblockParam, easyconfig.Value]
@@ -97,7 +100,7 @@ func New(opts Options, targets ...Target) *Linter {
 			}
 		}
 		l.tree = l.tree.With(overlays...)
-		l.graph = newTreeGraph(l.tree, opts.Variants)
+		l.graph = newTreeGraph(l.tree, opts)
 	}
 	return l
 }

@@ -62,7 +62,8 @@ func checkToolchainOptions(p *pass) {
 	toolchain, known := p.facts().Toolchain(p.file.Toolchain().Name)
 	for key := range p.file.Param("toolchainopts").Entries() {
 		if known && !toolchain.HasOption(key.Text()) {
-			p.report(key.Site(), "the toolchain %s has no option %s%s", toolchain.Name, abridged(key), p.choiceAdvice(key.Text(), toolchain.Options()))
+			finding := p.report(key.Site(), "the toolchain %s has no option %s%s", toolchain.Name, abridged(key), p.choiceAdvice(key.Text(), toolchain.Options()))
+			p.unlessNew(finding, key.Text(), toolchain.Options())
 		}
 	}
 }

@@ -13,7 +13,7 @@ func unreadableRules() []Rule {
 	return together(needsText, checkReadable,
 		Rule{
 			ID: "syntax", Severity: Error, Scope: ScopeTree, Site: true,
-			Finds: "A file that is empty, is not UTF-8 or is not valid Python 3.7.",
+			Finds: "A file that is empty, is not UTF-8 or is not valid Python 3.7. Also an easystack that EasyBuild cannot read.",
 			Why:   "EasyBuild cannot load it. Upstream tests with Python 3.7, so newer syntax such as `:=` fails there too.",
 			Bad:   Example{Text: "patches = [\n    'first.patch',\n"},
 			Good:  Example{Text: "patches = [\n]\n"},

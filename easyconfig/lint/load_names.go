@@ -143,7 +143,9 @@ func (w *nameWalk) unbound(n *syntax.Node) {
 		others := strings.Fields(hostConstants + " True False None")
 		return slices.Concat(slices.Sorted(maps.Keys(w.bound)), w.facts().ConstantNames(), others)
 	})
-	w.report(n.Span, "%s is not defined%s", n.Text, hint)
+	if finding := w.report(n.Span, "%s is not defined%s", n.Text, hint); n.Text == strings.ToUpper(n.Text) {
+		w.unlessNew(finding, n.Text, slices.Concat(w.facts().ConstantNames(), strings.Fields(hostConstants), slices.Collect(maps.Keys(w.bound))))
+	}
 }
 
 // waived reports whether "# noqa" silences flake8 here. If the line runs, checkReadable still reports it.

@@ -49,7 +49,7 @@ func unknownParamRule() Rule {
 		ID: "unknown-param", Severity: Error, Scope: ScopeTree, Site: true,
 		Finds: "A top-level name that is neither a parameter for this easyblock nor a local variable. " +
 			"Locals start with `local_` or `_`, or are one letter. " +
-			"The site preset reports only removed parameters and near misses, which EasyBuild itself refuses.",
+			"The site preset reports only removed parameters and near misses, which EasyBuild itself refuses. " + laterNames,
 		Why:   "A misspelt parameter has no effect, and a variable may collide with a parameter of a later release.",
 		Fix:   "Puts `local_` before a name that the file reads again and that resembles no parameter.",
 		Bad:   Example{Text: "backend = 'fftw'\nconfigopts = '--with-' + backend\n"},
@@ -80,25 +80,30 @@ func checkParamNames(p *pass) {
 }
 
 func (p *pass) reportUnknownParam(name string, block *facts.Easyblock, known []string) {
-	span := p.paramSpan(name)
-	if meant := closeMatch(strings.ToLower(name), known); meant != "" {
+	span, meant := p.paramSpan(name), closeMatch(strings.ToLower(name), known)
+	if p.site && meant == "" {
+		return
+	}
+	isInUse, isRead := p.isInUse(usedName{p.rule.ID, name}), false
+	if p.canAffordMore() {
+		_, isRead = p.mentions(name)
+	}
+	switch {
+	case isInUse && (!isRead || meant != ""):
+	case meant != "":
 		p.report(span, "%s is not a parameter of %s; did you mean %s?", name, block.Name, meant)
-		return
-	}
-	if p.site {
-		return
-	}
-	if !p.canAffordMore() {
-		p.report(span, "%s is not a parameter of %s; a variable must start with local_", name, block.Name)
-		return
-	}
-	if _, isRead := p.mentions(name); isRead {
-		p.report(span, "%s is not a parameter of %s; as a variable, it must be named local_%[1]s", name, block.Name).
+	case !p.canAffordMore():
+		p.unlessLater(p.report(span, "%s is not a parameter of %s; a variable must start with local_", name, block.Name))
+	case isRead:
+		finding := p.report(span, "%s is not a parameter of %s; as a variable, it must be named local_%[1]s", name, block.Name).
 			fix("rename it to local_"+name, p.renaming(name, "local_"+name)...).changing(name)
-		return
+		if p.unlessLater(finding); isInUse {
+			finding.soften()
+		}
+	default:
+		advice := cmp.Or(p.ownersOf(name), didYouMean(name, known), "; remove it, or name it local_"+name+" if it is a variable")
+		p.unlessLater(p.report(span, "%s is not a parameter of %s and has no effect%s", name, block.Name, advice))
 	}
-	advice := cmp.Or(p.ownersOf(name), didYouMean(name, known), "; remove it, or name it local_"+name+" if it is a variable")
-	p.report(span, "%s is not a parameter of %s and has no effect%s", name, block.Name, advice)
 }
 
 // ownersOf ends a message with the easyblocks, generic or of this software, that bring in a parameter.

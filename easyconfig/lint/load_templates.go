@@ -195,7 +195,7 @@ func (c templateCheck) unresolved(s easyconfig.Value, template string) {
 	}
 	c.reported[span] = true
 	if advice, breaksBuild := c.templateAdvice(template); breaksBuild || !c.site {
-		c.report(span, "%s has no value here%s", written, advice)
+		c.unlessNew(c.report(span, "%s has no value here%s", written, advice), c.facts().CanonicalTemplate(template), c.facts().TemplateNames())
 	}
 }
 

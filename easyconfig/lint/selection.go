@@ -78,3 +78,23 @@ func (on ruleSet) set(ids []string, to bool) {
 		}
 	}
 }
+
+// IsSite reports whether the site preset holds for a path in FS.
+func (o Options) IsSite(path string) bool {
+	_, site := o.rulesFor(path, false, false)
+	return site
+}
+
+// Runs reports whether a rule is on for a path in FS.
+func (o Options) Runs(rule, path string) bool {
+	on, _ := o.rulesFor(path, true, o.Tree != nil)
+	i, known := catalogue().index[rule]
+	return known && on[i]
+}
+
+func (o Options) rulesFor(path string, proposed, haveTree bool) (on ruleSet, site bool) {
+	if o.Rules == nil {
+		return selectRules(nil, proposed, haveTree)
+	}
+	return selectRules(o.Rules(path), proposed, haveTree)
+}

@@ -1,10 +1,13 @@
 package lint
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig/internal/style"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // styleRules are the rules of pycodestyle and flake8.
@@ -19,11 +22,27 @@ func styleRules() []Rule {
 
 func checkStyle(p *pass) {
 	for _, fault := range style.Check(p.module) {
+		if p.site && isInMarkedComment(p.src, fault.Span.Start) {
+			if fault.Edits = nil; styleRuleOf(fault.Code) == "comment-style" {
+				continue
+			}
+		}
 		finding := p.reportAs(styleRuleOf(fault.Code), fault.Span, "%s (%s)", fault.Message, fault.Code)
 		if finding.fix(fault.Remedy, fault.Edits...); fault.Prose != "" {
 			finding.changing(fault.Prose)
 		}
 	}
+}
+
+// commentMarker matches a line that a site's own tools read, such as one that begins with #DOC or #SBATCH.
+var commentMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[ \t]*#[A-Z][A-Z0-9_]+\b`) })
+
+// isInMarkedComment also takes a comment with such a marker behind code, if the offset is its start.
+func isInMarkedComment(src string, offset int) bool {
+	const longest = 1000 // keeps many faults in one long line cheap
+	from := max(0, offset-longest)
+	starts := func(at int) bool { return commentMarker().MatchString(src[at:min(at+longest, len(src))]) }
+	return starts(from+text.LineStart(src[from:], offset-from)) || starts(offset)
 }
 
 // styleRuleOf names the rule that a code of pycodestyle or flake8 falls under.
@@ -140,7 +159,8 @@ func layoutRules() []Rule {
 	}, {
 		ID: "comment-style",
 		Finds: "A comment that does not begin with `#` and a blank (E262, E265, E266), or follows code after fewer " +
-			"than two blanks (E261). A line of nothing but `#` is fine.",
+			"than two blanks (E261). A line of nothing but `#` is fine. The site preset leaves " +
+			"comments with a marker in capitals, such as `#DOC`, as they are.",
 		Why:  "Upstream's CI rejects it, also where the comment is code that was switched off.",
 		Fix:  "Mends the `#` and the blanks around it; the words stay.",
 		Bad:  Example{Text: "#needed by the bindings\nconfigopts = '--enable-shared' # not the default\n"},

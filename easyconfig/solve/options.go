@@ -81,21 +81,41 @@ func (s *search) builds(want Want, software string, toolchain easyconfig.Toolcha
 		for _, file := range builds {
 			spec := file.Spec()
 			entry := s.solver.Tree.Find(spec)
+			if asked := cmp.Or(want.Pin, want.Version); level.IsSystem() && spec.FullVersion() == asked+want.Suffix && spec != s.Self {
+				spec.Version, spec.Suffix = asked, want.Suffix // the same file, with the suffix written into the version
+			}
 			// EasyBuild finds no file that is not named after its build.
 			if spec.Toolchain != level || entry == nil || entry.Path() != file.Path() || !s.suits(want, spec) || seen[spec.Version+spec.Suffix] {
 				continue
 			}
 			seen[spec.Version+spec.Suffix] = true
-			if level.IsSystem() && spec.FullVersion() == want.Version+want.Suffix {
-				spec.Version, spec.Suffix = want.Version, want.Suffix // the same file, with the suffix written into the version
-			}
 			spec.Toolchain = toolchain
 			options = append(options, &option{spec: spec, entry: entry, mentions: mentions(spec.Suffix)})
 		}
 	}
+	options = append(options, s.unreadableBuilds(want, software, levels, toolchain)...)
 	return slices.DeleteFunc(slices.Clone(options), func(o *option) bool {
 		return want.Pin == "" && o.spec.Version != want.Version && isSuperseded(o, options)
 	})
+}
+
+// unreadableBuilds goes by the names of the files that do not evaluate, which EasyBuild may well read.
+func (s *search) unreadableBuilds(want Want, software string, levels []easyconfig.Toolchain, written easyconfig.Toolchain) (options []*option) {
+	for _, entry := range s.solver.Tree.Entries(software) {
+		if !slices.ContainsFunc(levels, entry.IsNamedFor) {
+			continue
+		}
+		if _, err := entry.Peek(); err == nil {
+			continue
+		}
+		for _, level := range levels {
+			if spec, ok := entry.SpecByName(software, level); ok && s.suits(want, spec) {
+				spec.Toolchain = written
+				options = append(options, &option{spec: spec, entry: entry, mentions: mentions(spec.Suffix)})
+			}
+		}
+	}
+	return options
 }
 
 // suits keeps GPU builds and plain ones apart, since one in place of the other builds but does not work.

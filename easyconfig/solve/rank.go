@@ -119,9 +119,10 @@ func (s *search) isOldRelease() bool {
 func (s *search) usersAmongWants(o *option) (count int) {
 	for _, options := range s.options {
 		if len(options) == 1 && options[0].entry != nil {
-			file, _ := options[0].entry.Load() // it was read to become an option
-			dep, _ := file.Dependency(o.spec.Name)
-			count += score(dep.Version == o.spec.Version && dep.Suffix == o.spec.Suffix)
+			if file, err := options[0].entry.Load(); err == nil {
+				dep, _ := file.Dependency(o.spec.Name)
+				count += score(dep.Version == o.spec.Version && dep.Suffix == o.spec.Suffix)
+			}
 		}
 	}
 	return count

@@ -3,6 +3,7 @@ package tree
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"weak"
@@ -28,6 +29,25 @@ type Entry struct {
 
 // IsOverlay reports whether the entry was added by [Tree.With].
 func (e *Entry) IsOverlay() bool { return e.index == nil }
+
+// IsSettled reports whether the entry lies in a tree proper, and is no overlay and not merely in a flat root.
+func (e *Entry) IsSettled() bool { return e.index != nil && !e.index.Flat }
+
+// SpecByName reads a build of a software from the file's name, for a file that does not evaluate.
+// It is false unless the name is that of a build with the toolchain.
+func (e *Entry) SpecByName(software string, toolchain easyconfig.Toolchain) (spec easyconfig.Spec, ok bool) {
+	spec = easyconfig.Spec{Name: software, Toolchain: toolchain}
+	full := strings.TrimSuffix(strings.TrimPrefix(e.FileName, software+"-"), ".eb")
+	if !toolchain.IsSystem() {
+		spec.Version, spec.Suffix, ok = strings.Cut(full, "-"+toolchain.Name+"-"+toolchain.Version)
+		return spec, ok && (spec.Suffix == "" || spec.Suffix[0] == '-')
+	}
+	spec.Version, _, _ = strings.Cut(full, "-")
+	spec.Suffix = full[len(spec.Version):]
+	return spec, !e.IsOverlay() && !slices.ContainsFunc(e.index.options.Facts.ToolchainNames(), func(name string) bool {
+		return strings.Contains(full, "-"+name+"-")
+	})
+}
 
 // Path returns the file's path, beginning with that of its root.
 func (e *Entry) Path() string {

@@ -9,7 +9,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
-// Toolchains returns the versions of a toolchain that have an easyconfig, oldest first.
+// Toolchains returns the versions of a toolchain that have an easyconfig, oldest first. Of a declared one, those that files use count too.
 func (t *Tree) Toolchains(name string) []easyconfig.Toolchain {
 	var toolchains []easyconfig.Toolchain
 	for _, entry := range t.Entries(name) {
@@ -17,8 +17,35 @@ func (t *Tree) Toolchains(name string) []easyconfig.Toolchain {
 			Name: name, Version: strings.TrimSuffix(strings.TrimPrefix(entry.FileName, name+"-"), ".eb"),
 		})
 	}
+	if t.options.Facts.IsDeclared(name) {
+		toolchains = append(toolchains, t.used.Get(name, func() []easyconfig.Toolchain { return t.usedVersions(name) })...)
+	}
 	slices.SortFunc(toolchains, func(a, b easyconfig.Toolchain) int { return version.Compare(a.Version, b.Version) })
-	return toolchains
+	return slices.Compact(toolchains)
+}
+
+// usedVersions reads one file for each.
+func (t *Tree) usedVersions(name string) (used []easyconfig.Toolchain) {
+	for _, entry := range t.All() {
+		if !strings.Contains(entry.FileName, "-"+name+"-") || slices.ContainsFunc(used, entry.IsNamedFor) {
+			continue
+		}
+		if file, err := entry.Peek(); err == nil && file.Toolchain().Name == name {
+			used = append(used, file.Toolchain())
+		}
+	}
+	return used
+}
+
+// Releases returns the versions of the declared toolchains, oldest first. Each serves a site as a generation.
+func (t *Tree) Releases() (names []string) {
+	for _, name := range t.options.Facts.DeclaredToolchains() {
+		for _, toolchain := range t.Toolchains(name) {
+			names = append(names, toolchain.Version)
+		}
+	}
+	slices.SortFunc(names, version.Compare)
+	return slices.Compact(names)
 }
 
 // Generations returns the names of all generations, such as 2024a or 2026.1, oldest first.
@@ -40,6 +67,9 @@ func (t *Tree) GenerationOf(toolchain easyconfig.Toolchain) string {
 		return toolchain.Version
 	}
 	core, ok := t.Core(toolchain)
+	if !ok && t.options.Facts.IsDeclared(toolchain.Name) {
+		return toolchain.Version
+	}
 	if !ok {
 		return ""
 	}
@@ -70,7 +100,10 @@ func (t *Tree) InGeneration(name, generation string) (toolchain easyconfig.Toolc
 			core, _ = t.Core(top)
 		}
 	}
-	return t.OnCore(name, core)
+	if toolchain, ok = t.OnCore(name, core); !ok && t.options.Facts.IsDeclared(name) && slices.Contains(t.Releases(), generation) {
+		return easyconfig.Toolchain{Name: name, Version: generation}, true
+	}
+	return toolchain, ok
 }
 
 // OnCore returns the newest version of a toolchain that lies on a GCCcore.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
@@ -40,16 +41,26 @@ func (t *Tree) FindToolchain(toolchain easyconfig.Toolchain) *Entry {
 	return t.Find(easyconfig.Spec{Name: toolchain.Name, Version: toolchain.Version})
 }
 
+// HasToolchain reports whether files can be built with a toolchain: it has an easyconfig, or a site has declared that it needs none.
+func (t *Tree) HasToolchain(toolchain easyconfig.Toolchain) bool {
+	return t.options.Facts.IsDeclared(toolchain.Name) || t.FindToolchain(toolchain) != nil
+}
+
 func (t *Tree) subtoolchains(toolchain easyconfig.Toolchain) ([]easyconfig.Toolchain, error) {
 	parts, err := t.partsOf(toolchain)
 	family, known := t.options.Facts.Toolchain(toolchain.Name)
-	names := family.Subtoolchains
-	if !known { // a site's own toolchain lies on the toolchains that it is made of
-		for _, part := range parts {
-			if _, ok := t.options.Facts.Toolchain(part.Name); ok {
-				names = append(names, part.Name)
-			}
+	names := slices.Clone(family.Subtoolchains)
+	if !known && err == nil {
+		names = t.lowerLevels(toolchain, parts)
+	}
+	// Where the facts lack one of the two, a toolchain lies on those that it is made of.
+	for _, part := range parts {
+		if _, isKnown := t.options.Facts.Toolchain(part.Name); isKnown && !known || !isKnown && t.isDefined(part) {
+			names = append(names, part.Name)
 		}
+	}
+	if slices.Contains(names, "GCCcore") && len(names) > len(family.Subtoolchains) { // it is the lowest
+		names = append(slices.DeleteFunc(names, func(name string) bool { return name == "GCCcore" }), "GCCcore")
 	}
 	var below []easyconfig.Toolchain
 	for _, name := range names {
@@ -59,17 +70,46 @@ func (t *Tree) subtoolchains(toolchain easyconfig.Toolchain) ([]easyconfig.Toolc
 		}
 		if i := slices.IndexFunc(parts, func(part easyconfig.Toolchain) bool { return part.Name == name }); i >= 0 {
 			below = append(below, parts[i])
-		} else if t.FindToolchain(sameVersion) != nil {
+		} else if t.HasToolchain(sameVersion) {
 			below = append(below, sameVersion)
 		}
 	}
 	return below, err
 }
 
+// isDefined reports whether a file defines a toolchain that the facts lack.
+func (t *Tree) isDefined(toolchain easyconfig.Toolchain) bool {
+	if entry := t.FindToolchain(toolchain); entry != nil && !toolchain.IsZero() {
+		file, err := entry.Peek()
+		return err == nil && file.DefinesToolchain()
+	}
+	return false
+}
+
+// lowerLevels names the toolchains of the same version that have some of a toolchain's parts and no others, as gfbf has those of foss.
+func (t *Tree) lowerLevels(toolchain easyconfig.Toolchain, parts []easyconfig.Toolchain) (names []string) {
+	for _, entry := range t.All() {
+		name, ok := strings.CutSuffix(entry.FileName, "-"+toolchain.Version+".eb")
+		lower := easyconfig.Toolchain{Name: name, Version: toolchain.Version}
+		if !ok || !t.isDefined(lower) {
+			continue
+		}
+		theirs, _ := t.partsOf(lower)
+		isForeign := func(part easyconfig.Toolchain) bool { return !part.IsZero() && !slices.Contains(parts, part) }
+		if len(theirs) > 0 && len(theirs) < len(parts) && !slices.ContainsFunc(theirs, isForeign) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // partsOf returns all that could be a subtoolchain: the dependencies of a toolchain's easyconfig,
 // then their dependencies, each followed by the toolchain that it names.
 func (t *Tree) partsOf(toolchain easyconfig.Toolchain) ([]easyconfig.Toolchain, error) {
 	entry := t.FindToolchain(toolchain)
+	if entry == nil && t.HasToolchain(toolchain) {
+		return nil, nil
+	}
 	if entry == nil {
 		return nil, fmt.Errorf("no easyconfig provides the toolchain %s", toolchain)
 	}

@@ -22,6 +22,7 @@ type Tree struct {
 
 	homes       cache.Map[string, []*folder] // by software
 	hierarchies cache.Map[easyconfig.Toolchain, hierarchy]
+	used        cache.Map[string, []easyconfig.Toolchain] // the versions of a declared toolchain
 	all         func() []*Entry
 }
 

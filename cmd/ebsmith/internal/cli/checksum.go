@@ -27,7 +27,7 @@ const checksumBatch = 256
 
 func (c *checksumCmd) Run(s *session) error {
 	s.useNetwork(c.fetchFlags, indexFlags{})
-	inputs, err := s.OpenInputs(c.Paths)
+	inputs, err := s.openListed(c.Paths)
 	if err != nil {
 		return err
 	}

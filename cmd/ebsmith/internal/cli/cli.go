@@ -38,6 +38,7 @@ type commands struct {
 	Deps       depsCmd       `cmd:"" help:"List all that an easyconfig needs, or why it needs something."`
 	Users      usersCmd      `cmd:"" help:"List the easyconfigs that need a file or a software."`
 	Outdated   outdatedCmd   `cmd:"" help:"List software and extensions that have a newer release."`
+	Facts      factsCmd      `cmd:"" help:"Say which EasyBuild's facts are in use, or take those of the installed one."`
 	PR         prCmd         `cmd:"" name:"pr" help:"Report on a pull request."`
 	Completion completionCmd `cmd:"" help:"Print the script that completes commands, names and toolchains in a shell."`
 	Complete   completeCmd   `cmd:"" hidden:""`

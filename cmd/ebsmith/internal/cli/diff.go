@@ -26,7 +26,7 @@ func (c *diffCmd) Run(s *session) error {
 	if c.Against != "" && c.Count > 1 {
 		return errors.New("--against names one file, so --count cannot go with it")
 	}
-	inputs, err := s.OpenInputs(c.Paths)
+	inputs, err := s.openListed(c.Paths)
 	if err != nil {
 		return err
 	}

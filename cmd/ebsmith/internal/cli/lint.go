@@ -6,16 +6,19 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
 type lintCmd struct {
-	Paths   []string `arg:"" optional:"" name:"file-or-dir" help:"Easyconfigs and patches, held to the rules for new files too; or folders to search."`
+	Paths   []string `arg:"" optional:"" name:"file-or-dir" help:"Easyconfigs and patches, held to the rules for new files too; easystacks; or folders to search."`
 	Changed string   `placeholder:"REF" help:"Take the files that changed since this branch left REF, uncommitted ones too."`
 	Format  string   `unless:"diff" enum:"text,json,sarif,github" default:"text" help:"Output format: text, json, sarif, or github for annotations."`
 	Strict  *bool    `negatable:"" help:"Let warnings fail too."`
+	OnlyNew *bool    `negatable:"" help:"Report and fix only what a file did not have at HEAD, or with --changed where the branch began."`
 
 	Preset string   `group:"Rules" placeholder:"upstream|site" help:"All rules (the default), or only those about style and broken builds."`
 	Hints  bool     `group:"Rules" help:"Also give hints, which many merged files would get."`
@@ -84,6 +87,8 @@ type lintBatch struct {
 	linter   *lint.Linter
 	findings []lint.Finding
 	unread   error
+	// old counts the findings that --only-new leaves out.
+	old int
 }
 
 // check reads everything afresh and lints it.
@@ -106,16 +111,37 @@ func (b *lintBatch) check() (err error) {
 	}
 	past := workspace.NewHistory(b.ctx, filepath.Dir(b.inputs[0].Path), cmp.Or(b.cmd.Changed, "HEAD"))
 	options.Unchanged, options.Existed = past.Unchanged, past.Existed
-	b.linter = lint.New(options, targets...)
+	isStack := func(target lint.Target) bool { return easystack.IsFileName(target.Path) }
+	b.linter = lint.New(options, slices.DeleteFunc(slices.Clone(targets), isStack)...)
 	b.findings, b.unread = b.linter.Check()
+	for _, target := range targets {
+		if isStack(target) {
+			src, err := workspace.ReadText("/" + target.Path)
+			if err != nil {
+				return err
+			}
+			b.findings = append(b.findings, b.space.LintEasystack(options, target, src)...)
+		}
+	}
+	if *cmp.Or(b.cmd.OnlyNew, &b.space.Settings.Lint.OnlyNew) {
+		former, err := b.space.FormerFindings(past, options, targets, b.findings)
+		if err != nil {
+			return err
+		}
+		b.linter.Compare(b.findings, former)
+		all := len(b.findings)
+		b.findings = slices.DeleteFunc(b.findings, func(f lint.Finding) bool { return f.Old })
+		b.old = all - len(b.findings)
+	}
 	return b.ctx.Err()
 }
 
 // conclude prints the findings that remain, and sets the status.
 func (c *lintCmd) conclude(s *session, batches []*lintBatch) error {
 	var findings []lint.Finding
+	old := 0
 	for _, b := range batches {
-		findings = append(findings, b.findings...)
+		findings, old = append(findings, b.findings...), old+b.old
 		strict := *cmp.Or(c.Strict, &b.space.Settings.Lint.Strict)
 		if b.unread != nil || slices.ContainsFunc(b.findings, func(f lint.Finding) bool {
 			return f.Severity == lint.Error || strict && f.Severity == lint.Warning
@@ -135,6 +161,9 @@ func (c *lintCmd) conclude(s *session, batches []*lintBatch) error {
 	}
 	if slices.ContainsFunc(batches, func(b *lintBatch) bool { return len(b.space.Roots) == 0 }) {
 		s.note("note: no tree of easyconfigs, so the rules about dependencies were skipped; %s", workspace.HowToGetATree)
+	}
+	if old > 0 {
+		s.note("note: left out %s from before; --no-only-new shows all", words.Count(old, "finding"))
 	}
 	c.sumUp(s, findings)
 	return nil

@@ -62,7 +62,7 @@ func (b *lintBatch) repairs() []lint.Repair {
 		given[in.Shown] = true
 	}
 	want := func(f lint.Finding) bool {
-		return f.Fix != nil && (b.cmd.requestsAll() || given[f.File] && !f.Fix.OnRequest)
+		return f.Fix != nil && !f.Old && (b.cmd.requestsAll() || given[f.File] && !f.Fix.OnRequest)
 	}
 	if !slices.ContainsFunc(b.findings, want) {
 		return nil

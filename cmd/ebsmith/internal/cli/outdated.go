@@ -12,7 +12,7 @@ import (
 )
 
 type outdatedCmd struct {
-	Paths      []string `arg:"" name:"file-or-dir" help:"Easyconfigs, or folders in which the newest of each software counts."`
+	Paths      []string `arg:"" name:"file-or-dir" help:"Easyconfigs, easystacks, or folders in which the newest of each software counts."`
 	Format     string   `enum:"text,json" default:"text" help:"Output format: a table as text, or json."`
 	Extensions bool     `name:"exts" negatable:"" default:"true" help:"Look up extensions and components too."`
 
@@ -31,7 +31,7 @@ type outdatedRow struct {
 
 func (c *outdatedCmd) Run(s *session) error {
 	s.useNetwork(c.fetchFlags, c.indexFlags)
-	inputs, err := s.OpenInputs(c.Paths)
+	inputs, err := s.openListed(c.Paths)
 	if err != nil {
 		return err
 	}

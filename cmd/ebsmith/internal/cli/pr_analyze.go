@@ -21,9 +21,10 @@ const commentBudget = 60_000
 
 // changeFlags say what to review, and how.
 type changeFlags struct {
-	Base  string `placeholder:"REF" help:"Branch to be merged into (default: that of the workflow's event, else develop or the default branch)."`
-	Head  string `placeholder:"REF" default:"HEAD" help:"Last commit of the pull request, which need not be checked out (default: HEAD)."`
-	Order string `enum:"nearest,newest" default:"nearest" help:"Neighbours to show: nearest, or newest as upstream's bot does."`
+	Base    string `placeholder:"REF" help:"Branch to be merged into (default: that of the workflow's event, else develop or the default branch)."`
+	Head    string `placeholder:"REF" default:"HEAD" help:"Last commit of the pull request, which need not be checked out (default: HEAD)."`
+	Order   string `enum:"nearest,newest" default:"nearest" help:"Neighbours to show: nearest, or newest as upstream's bot does."`
+	OnlyNew *bool  `negatable:"" help:"Count and annotate only the findings that the files did not have before."`
 }
 
 // analysed is a review, and how to show it.
@@ -77,6 +78,7 @@ func (f changeFlags) analyze(s *session, repository string) (analysed, error) {
 	if err := applyBaseSettings(s, &request); err != nil {
 		return analysed{}, fmt.Errorf("with the settings of %s: %w", f.Base, err)
 	}
+	request.OnlyNew = *cmp.Or(f.OnlyNew, &request.OnlyNew)
 	var result analysed
 	if result.Review, err = pr.Analyze(s.ctx, request); err != nil {
 		return analysed{}, err

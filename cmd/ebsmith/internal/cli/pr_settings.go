@@ -35,7 +35,7 @@ func applyBaseSettings(s *session, request *pr.Request) error {
 			}
 		}
 		if byFolder[folder] = byFile[settings.Path()]; i == 0 {
-			first, request.Lint = settings, byFolder[folder]
+			first, request.Lint, request.OnlyNew = settings, byFolder[folder], settings.Lint.OnlyNew
 		}
 	}
 	request.Lint.Rules = func(file string) []lint.Selection {

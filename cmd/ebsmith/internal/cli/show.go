@@ -12,7 +12,7 @@ import (
 )
 
 type showCmd struct {
-	Paths  []string `arg:"" name:"file-or-dir" help:"Easyconfigs, or folders to search for them."`
+	Paths  []string `arg:"" name:"file-or-dir" help:"Easyconfigs, easystacks, or folders to search."`
 	Format string   `enum:"text,json" default:"text" help:"Output format: text, or json with one line a file."`
 }
 
@@ -20,7 +20,7 @@ type showCmd struct {
 const showBatch = 256
 
 func (c *showCmd) Run(s *session) error {
-	inputs, err := s.OpenInputs(c.Paths)
+	inputs, err := s.openListed(c.Paths)
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,9 @@ import (
 // FileName is what a settings file is called.
 const FileName = ".ebsmith.toml"
 
+// FactsFileName is what the synced facts are called.
+const FactsFileName = ".ebsmith-facts.tsv"
+
 // format is the newest version of the file's layout. A file that names none has version 1.
 const format = 1
 
@@ -36,46 +39,67 @@ type Settings struct {
 	New     New        `toml:"new"`
 	Indexes Indexes    `toml:"indexes"`
 
-	path  string
-	read  ReadFunc
-	facts *facts.Set
+	path, factsPath string
+	read            ReadFunc
+	facts           *facts.Set
 }
 
 // ReadFunc reads a file, from disk or from a commit.
 type ReadFunc func(path string) ([]byte, error)
 
-// Find loads the settings file in dir or in the nearest folder above it.
+// Find loads the settings file in dir or in the nearest folder above it, and likewise the synced facts.
 func Find(dir string, read ReadFunc) (*Settings, error) {
-	for ; ; dir = filepath.Dir(dir) {
-		settings, err := load(filepath.Join(dir, FileName), read)
-		if settings != nil || err != nil {
-			return settings, err
-		}
-		if dir == filepath.Dir(dir) {
-			return &Settings{}, nil
-		}
+	settings := &Settings{read: read, facts: facts.Builtin()}
+	path, src, err := nearest(dir, FileName, read)
+	if settings.path = path; path != "" {
+		err = settings.decode(strings.TrimPrefix(src, text.BOM))
 	}
-}
-
-// load decodes the file at path, and returns nil if there is none. The files that it names are read through read too.
-func load(path string, read ReadFunc) (*Settings, error) {
-	src, err := read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	settings := &Settings{path: path, read: read}
-	if err := settings.decode(strings.TrimPrefix(string(src), text.BOM)); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if err := settings.Bump.validate(); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if settings.facts, err = facts.Builtin().Extend(settings.Site); err != nil {
+	if settings.factsPath, src, err = nearest(dir, FactsFileName, read); settings.factsPath != "" {
+		if settings.facts, err = facts.Read(src); err != nil {
+			err = fmt.Errorf("%s cannot be used: %w; `ebsmith facts sync` writes it anew", settings.factsPath, err)
+		}
+	}
+	if err != nil || path == "" {
+		return settings, err
+	}
+	if settings.facts, err = settings.facts.Extend(settings.Site); err != nil {
 		return nil, fmt.Errorf("%s: [site]: %w", path, err)
 	}
 	return settings, nil
+}
+
+// FactsPlace returns where facts that are synced in a folder go: beside the settings, or without any into it.
+func FactsPlace(dir string) string {
+	settings, _, _ := nearest(dir, FileName, os.ReadFile)
+	earlier, _, _ := nearest(dir, FactsFileName, os.ReadFile)
+	if settings == "" {
+		return filepath.Join(dir, FactsFileName)
+	}
+	if len(filepath.Dir(earlier)) > len(filepath.Dir(settings)) { // it would hide one beside the settings
+		return earlier
+	}
+	return filepath.Join(filepath.Dir(settings), FactsFileName)
+}
+
+// nearest reads the file of a name in dir or in the nearest folder above it. Without one, the path is "".
+func nearest(dir, name string, read ReadFunc) (path, src string, err error) {
+	for ; ; dir = filepath.Dir(dir) {
+		content, err := read(filepath.Join(dir, name))
+		switch {
+		case err == nil:
+			return filepath.Join(dir, name), string(content), nil
+		case !errors.Is(err, fs.ErrNotExist):
+			return "", "", err
+		case dir == filepath.Dir(dir):
+			return "", "", nil
+		}
+	}
 }
 
 func (s *Settings) decode(src string) error {
@@ -111,6 +135,9 @@ func lineOf(src string, key toml.Key) int {
 
 // Path returns where the settings were read, or "".
 func (s *Settings) Path() string { return s.path }
+
+// FactsPath returns where the facts were read, or "" for the built-in ones.
+func (s *Settings) FactsPath() string { return s.factsPath }
 
 // ResolveAll turns paths in the settings, which count from their folder, into full ones.
 func (s *Settings) ResolveAll(paths []string) []string {

@@ -8,7 +8,12 @@ import (
 )
 
 func loadText(src string) (*Settings, error) {
-	return load("/site/.ebsmith.toml", func(string) ([]byte, error) { return []byte(src), nil })
+	return Find("/site", func(path string) ([]byte, error) {
+		if path != "/site/"+FileName {
+			return nil, os.ErrNotExist
+		}
+		return []byte(src), nil
+	})
 }
 
 func TestSettingsAsPeopleSaveThem(t *testing.T) {

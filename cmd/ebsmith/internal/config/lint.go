@@ -14,8 +14,9 @@ import (
 // Lint is the [lint] table.
 type Lint struct {
 	lint.Selection
-	Strict bool        `toml:"strict"`
-	Paths  []LintPaths `toml:"paths"`
+	Strict  bool        `toml:"strict"`
+	OnlyNew bool        `toml:"only-new"`
+	Paths   []LintPaths `toml:"paths"`
 	// Exempt is keyed by rule.
 	Exempt map[string]lint.Exemption `toml:"exempt"`
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
@@ -18,53 +19,59 @@ const maxNotesOfRule = 3
 
 // lint is the last step, and takes all drafts at once, since they share the rules' view of the tree. It mends the tree-wide
 // errors that have a safe fix. Those that remain are open points unless the base has them too; all other findings are notes.
-func (p *pipeline) lint() error {
+func (p *pipeline) lint() (err error) {
+	if p.lintOptions, err = p.LintOptions(lint.Selection{}); err != nil {
+		return err
+	}
 	findings, err := p.lintInTree(p.drafts, false)
 	if err != nil {
 		return err
 	}
-	mendable := slices.DeleteFunc(slices.Clone(p.drafts), func(d *Draft) bool { return !slices.ContainsFunc(findings[d], isMendable) })
-	if err := p.mend(mendable); err != nil {
-		return err
-	}
-	again, err := p.lintInTree(mendable, false)
+	faulty := slices.DeleteFunc(slices.Clone(p.drafts), func(d *Draft) bool {
+		return !slices.ContainsFunc(findings[d], func(f lint.Finding) bool { return isTreeError(f) && !alreadySaid(d, f) })
+	})
+	ofBases, err := p.lintInTree(slices.DeleteFunc(slices.Clone(faulty), func(d *Draft) bool { return d.Base == nil }), true)
 	if err != nil {
 		return err
 	}
-	var faulty []*Draft
-	for _, d := range p.drafts {
-		if slices.Contains(mendable, d) {
-			findings[d] = again[d]
-		}
-		findings[d] = slices.DeleteFunc(findings[d], func(f lint.Finding) bool { return alreadySaid(d, f) })
-		if d.Base != nil && slices.ContainsFunc(findings[d], isTreeError) {
-			faulty = append(faulty, d)
-		}
+	mended, err := p.mend(faulty, ofBases)
+	if err != nil {
+		return err
 	}
-	ofBases, err := p.lintInTree(faulty, true)
+	again, err := p.lintInTree(mended, false)
+	for _, d := range mended {
+		findings[d] = again[d]
+	}
 	for _, d := range p.drafts {
-		d.takeFindings(findings[d], ofBases[d])
+		d.takeFindings(slices.DeleteFunc(findings[d], func(f lint.Finding) bool { return alreadySaid(d, f) }), ofBases[d])
 	}
 	return err
 }
 
-func isMendable(f lint.Finding) bool {
-	return isTreeError(f) && f.Fix != nil && len(f.Fix.Edits) > 0 && !f.Fix.OnRequest
-}
-
-func (p *pipeline) mend(drafts []*Draft) error {
-	linter, err := p.linterInTree(drafts, false)
-	if linter == nil {
-		return err
+// mend applies the safe fixes, and returns the drafts that have changed. A site's files keep what their bases have.
+func (p *pipeline) mend(drafts []*Draft, ofBases map[*Draft][]lint.Finding) (mended []*Draft, err error) {
+	if len(drafts) == 0 {
+		return nil, nil
 	}
-	for _, r := range linter.Fix(isMendable) {
-		d := drafts[slices.IndexFunc(drafts, func(d *Draft) bool { return d.File.Path() == r.Target.Name })]
+	byPath, kept := map[string]*Draft{}, map[[2]string]bool{}
+	for _, d := range drafts {
+		byPath[d.File.Path()] = d
+		isSite := p.lintOptions.IsSite(workspace.LintPath(d.File.Path()))
+		for _, f := range ofBases[d] {
+			kept[[2]string{d.File.Path(), findingKey(f)}] = isSite
+		}
+	}
+	for _, r := range p.linterInTree(drafts, false).Fix(func(f lint.Finding) bool {
+		return isTreeError(f) && f.Fix != nil && len(f.Fix.Edits) > 0 && !f.Fix.OnRequest && !kept[[2]string{f.File, findingKey(f)}]
+	}) {
+		d := byPath[r.Target.Name]
 		if d.File, err = easyconfig.Parse(d.File.Path(), r.After, p.Parse); err != nil {
-			return err
+			return nil, err
 		}
 		d.Remarks.Note(remark.Lint, "fixed on the way: %s", words.Rules(r.Fixed))
+		mended = append(mended, d)
 	}
-	return nil
+	return mended, nil
 }
 
 func isTreeError(f lint.Finding) bool {

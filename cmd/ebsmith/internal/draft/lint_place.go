@@ -14,9 +14,8 @@ import (
 
 // lintInTree returns the findings of some drafts, or of their bases, with those of their patches.
 func (p *pipeline) lintInTree(drafts []*Draft, ofBases bool) (map[*Draft][]lint.Finding, error) {
-	linter, err := p.linterInTree(drafts, ofBases)
-	if linter == nil {
-		return nil, err
+	if len(drafts) == 0 {
+		return nil, nil
 	}
 	owners := map[string][]*Draft{} // by the path of an easyconfig, or the bare name of a patch
 	for _, d := range drafts {
@@ -28,7 +27,7 @@ func (p *pipeline) lintInTree(drafts []*Draft, ofBases bool) (map[*Draft][]lint.
 			}
 		}
 	}
-	all, err := linter.Check()
+	all, err := p.linterInTree(drafts, ofBases).Check()
 	findings := map[*Draft][]lint.Finding{}
 	for _, f := range all {
 		for _, d := range slices.Concat(owners[f.File], owners[filepath.Base(f.File)]) {
@@ -45,12 +44,9 @@ func (d *Draft) fileOrBase(base bool) *easyconfig.File {
 	return d.File
 }
 
-// linterInTree takes each file as if it lay, under its proper name, in its folder of the first tree. It is nil without files.
-func (p *pipeline) linterInTree(drafts []*Draft, ofBases bool) (*lint.Linter, error) {
-	options, err := p.LintOptions(lint.Selection{})
-	if err != nil || len(drafts) == 0 {
-		return nil, err
-	}
+// linterInTree takes each file as if it lay, under its proper name, in its folder of the first tree.
+func (p *pipeline) linterInTree(drafts []*Draft, ofBases bool) *lint.Linter {
+	options := p.lintOptions
 	gathered := gatheredFS{map[string][]gathering{}, p.Tree}
 	var targets []lint.Target
 	for _, d := range drafts {
@@ -77,7 +73,7 @@ func (p *pipeline) linterInTree(drafts []*Draft, ofBases bool) (*lint.Linter, er
 		}
 		return unchanged
 	}
-	return lint.New(options, targets...), nil
+	return lint.New(options, targets...)
 }
 
 // gatheredFS is the disk as it would be with some easyconfigs in their folders, and the files that they use

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/ebsmith/ebsmith/easyconfig/lint"
+
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -37,7 +39,8 @@ type pipeline struct {
 	drafts []*Draft
 	solver *solve.Solver
 	// solving guards the solver.
-	solving sync.Mutex
+	solving     sync.Mutex
+	lintOptions lint.Options
 }
 
 // run does each step for every draft before the next begins, so that the drafts see each other.

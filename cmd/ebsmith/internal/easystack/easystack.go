@@ -11,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -40,12 +41,35 @@ func IsFileName(name string) bool {
 	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml")
 }
 
+// IsFetched reports whether EasyBuild takes the entry's file from GitHub, so that no tree need have it.
+func (e Entry) IsFetched() bool { return e.Options["from-pr"]+e.Options["from-commit"] != "" }
+
+// Error tells why a text is no easystack.
+type Error struct {
+	Path    string
+	Line    int // 0 if there is none to name
+	Message string
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return e.Path + ": " + e.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message)
+}
+
+// SecondDocumentAdvice goes with [File.SecondDocument].
+const SecondDocumentAdvice = "EasyBuild refuses a second YAML document; join the lists, or split the file"
+
 const needsList = "an easystack needs a list under the key easyconfigs"
 
-// Parse reads an easystack; path serves in messages.
+// Parse reads an easystack; path serves in messages. Its error is an [*Error].
 func Parse(path, src string) (*File, error) {
-	if err := checkEncoding(src); err != nil {
-		return nil, fmt.Errorf("%s:%w", path, err)
+	if len(src) > easyconfig.MaxSize { // only its start has been read
+		return nil, &Error{path, 0, fmt.Sprintf("it is larger than the limit of %d MiB", easyconfig.MaxSize>>20)}
+	}
+	if line := misencodedLine(src); line > 0 {
+		return nil, &Error{path, line, "this is not UTF-8; save the file in that encoding"}
 	}
 	file, lines := &File{source: src}, text.NewLines(src)
 	for decoder, first := yaml.NewDecoder(strings.NewReader(src)), true; ; first = false {
@@ -58,7 +82,11 @@ func Parse(path, src string) (*File, error) {
 			break
 		}
 		if err = cmp.Or(err, node.Decode(&document)); err != nil {
-			return nil, fmt.Errorf("%s: %s", path, describeYAMLError(err, src))
+			fault := &Error{Path: path, Message: describeYAMLError(err, src)}
+			if _, err := fmt.Sscanf(fault.Message, "line %d:", &fault.Line); err == nil {
+				_, fault.Message, _ = strings.Cut(fault.Message, ": ")
+			}
+			return nil, fault
 		}
 		if !first {
 			file.SecondDocument = cmp.Or(file.SecondDocument, node.Line)
@@ -66,13 +94,13 @@ func Parse(path, src string) (*File, error) {
 		for _, item := range document.Easyconfigs {
 			entry, ok := readEntry(&item, src, lines)
 			if !ok {
-				return nil, fmt.Errorf("%s:%d: an entry must be the name of an easyconfig, with its options indented beneath it", path, item.Line)
+				return nil, &Error{path, item.Line, "an entry must be the name of an easyconfig, with its options indented beneath it"}
 			}
 			file.Entries = append(file.Entries, entry)
 		}
 	}
 	if len(file.Entries) == 0 {
-		return nil, fmt.Errorf("%s: %s", path, needsList)
+		return nil, &Error{path, 0, needsList}
 	}
 	return file, nil
 }
@@ -89,15 +117,15 @@ func readEntry(item *yaml.Node, src string, lines *text.Lines) (Entry, bool) {
 	return entry, name.Kind == yaml.ScalarNode && stem != "" && at >= 0
 }
 
-// checkEncoding refuses UTF-16 too, which YAML allows, because the names are replaced as bytes.
-func checkEncoding(src string) error {
+// misencodedLine returns the first line that is not UTF-8, or 0. YAML allows UTF-16 too, but the names are replaced as bytes.
+func misencodedLine(src string) int {
 	number := 0
 	for line := range strings.Lines(src) {
 		if number++; !utf8.ValidString(line) || strings.Contains(line, "\x00") {
-			return fmt.Errorf("%d: this is not UTF-8; save the file in that encoding", number)
+			return number
 		}
 	}
-	return nil
+	return 0
 }
 
 // describeYAMLError words the decoder's complaint without its Go types, and names the usual cause of a stray character.

@@ -80,13 +80,18 @@ func (r *Repo) Name(path string) (name string, inside bool) {
 // differing lists the tracked files, all or those named, that exist and are
 // not as they were when HEAD left ref.
 func (r *Repo) differing(ctx context.Context, ref string, names []string) ([]string, error) {
-	fork := ref
-	if ref != "HEAD" {
-		var err error
-		if fork, _, err = r.mergeBase(ctx, ref, "HEAD"); err != nil {
-			return nil, err
-		}
+	fork, err := r.fork(ctx, ref)
+	if err != nil {
+		return nil, err
 	}
 	args := []string{"diff", "-z", "--name-only", "--no-renames", "--diff-filter=d", "--ignore-submodules", fork, "--"}
 	return r.records(ctx, append(args, names...)...)
+}
+
+// fork returns the commit at which HEAD left ref.
+func (r *Repo) fork(ctx context.Context, ref string) (fork string, err error) {
+	if fork = ref; ref != "HEAD" {
+		fork, _, err = r.mergeBase(ctx, ref, "HEAD")
+	}
+	return fork, err
 }

@@ -24,7 +24,9 @@ import (
 func (s *setting) readInputs(plan *draft.Plan) error {
 	if s.From == "" && slices.ContainsFunc(s.Inputs, origin.IsSoftwareName) {
 		generations := newestFirst(s.w.Tree)
-		at := slices.IndexFunc(generations, func(g string) bool { return facts.IsGeneration(g) && version.Compare(g, s.To) < 0 })
+		at := slices.IndexFunc(generations, func(g string) bool {
+			return facts.IsGeneration(g) == facts.IsGeneration(s.To) && version.Compare(g, s.To) < 0
+		})
 		if at < 0 {
 			return errors.New("give --from, the generation in which to look up names")
 		}
@@ -116,7 +118,7 @@ func (s *setting) wholeGeneration() []*graph.Node {
 	roots := s.newestOfEachKind(members)
 	for _, node := range s.old.All() {
 		if node.Err() != nil && slices.ContainsFunc(members, func(member *graph.Node) bool {
-			return member.DefinesToolchain() && node.Entry().IsNamedFor(toolchainOf(member.Spec()))
+			return !member.Spec().Toolchain.IsSystem() && node.Entry().IsNamedFor(member.Spec().Toolchain)
 		}) {
 			roots = append(roots, node)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
@@ -35,7 +36,7 @@ type setting struct {
 	w      *workspace.Workspace
 	solver *solve.Solver
 	old    *graph.Graph
-	// core is the target's GCCcore.
+	// core is the target's GCCcore, if it has one.
 	core easyconfig.Toolchain
 	pins map[string]string
 	// latest holds what the indexes have said, by base.
@@ -85,6 +86,8 @@ func (s *setting) findCore() error {
 	switch {
 	case s.From == s.To:
 		return fmt.Errorf("--from and --to are both %s", s.To)
+	case !exists && pin == "" && len(s.w.Parse.Facts.DeclaredToolchains()) > 0 && !facts.IsGeneration(s.To):
+		return nil // a release of the site's own toolchains lies on no GCCcore
 	case !exists && pin == "":
 		return fmt.Errorf("the tree has no generation %s%s; to start one, give its compiler with --pin %s=VERSION",
 			s.To, words.Nearest(s.To, newestFirst(s.w.Tree)), coreName)
@@ -103,7 +106,7 @@ func (s *setting) findCore() error {
 const coreName = "GCCcore"
 
 func newestFirst(t *tree.Tree) []string {
-	generations := t.Generations()
+	generations := append(t.Generations(), t.Releases()...)
 	slices.Reverse(generations)
 	return generations
 }

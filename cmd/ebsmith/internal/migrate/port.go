@@ -79,6 +79,8 @@ func (p *porter) port(asked port) *Item {
 		return p.block(item, base.Path(), p.w.Short(base.Err().Error()))
 	case base.Generation() == p.To:
 		return p.reuse(base, base)
+	case base.DefinesToolchain() && p.core.IsZero() && !p.w.Parse.Facts.IsDeclared(item.Name):
+		return p.block(item, coreName, "there is no generation "+p.To+"; to start one, give its compiler with --pin "+coreName+"=VERSION")
 	case base.DefinesToolchain():
 		return p.portToolchain(item)
 	}
@@ -107,6 +109,9 @@ func (p *porter) targetOf(item *Item) easyconfig.Toolchain {
 		return old
 	}
 	defining := p.old.Node(p.w.Tree.FindToolchain(old))
+	if p.w.Parse.Facts.IsDeclared(old.Name) && (defining == nil || p.core.IsZero()) {
+		return easyconfig.Toolchain{Name: old.Name, Version: p.To}
+	}
 	if defining == nil {
 		p.block(item, old.String(), "no easyconfig provides the toolchain "+old.String())
 		return easyconfig.Toolchain{}

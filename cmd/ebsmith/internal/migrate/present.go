@@ -68,10 +68,25 @@ func (p *porter) existing(asked port, levels []easyconfig.Toolchain) *graph.Node
 		return cmp.Or(wanted, spec.Version) != spec.Version || !p.isAlike(spec, base) || !p.counts(build, asked.base) ||
 			p.suffixBreaksPin(build) || spec.Toolchain.Name != base.Toolchain.Name && p.hadBuildAt(asked.base, spec.Toolchain.Name)
 	})
+	if unread := p.unreadable(base, levels); unread != nil && len(builds) == 0 {
+		return unread
+	}
 	if at := slices.IndexFunc(builds, func(build *graph.Node) bool { return build.Spec().Version == base.Version }); at >= 0 {
 		return builds[at]
 	}
 	return newest(builds)
+}
+
+// unreadable returns a file that cannot be read, and that by its name is a build like a base at one of some levels.
+func (p *porter) unreadable(base easyconfig.Spec, levels []easyconfig.Toolchain) *graph.Node {
+	for _, entry := range p.w.Tree.Entries(base.Name) {
+		for _, level := range levels {
+			if spec, ok := entry.SpecByName(base.Name, level); ok && !level.IsSystem() && p.isAlike(spec, base) && p.old.Node(entry).Err() != nil {
+				return p.old.Node(entry)
+			}
+		}
+	}
+	return nil
 }
 
 // suffixBreaksPin tells a build for another CUDA than the pinned one, which is a file of another name.
@@ -170,7 +185,7 @@ func (p *porter) checkSums(item *Item, node *graph.Node) {
 // repair ports the dependencies that a present file lacks, and reports whether it lacked any.
 func (p *porter) repair(item *Item, node *graph.Node) (lacked bool) {
 	for _, e := range node.Edges() {
-		if e.To != nil {
+		if e.To != nil || strings.Contains(e.Spec().FileName(), "%(") { // such a template gets its value in a build
 			continue
 		}
 		lacked = true

@@ -50,13 +50,16 @@ func (p *porter) toolchainVersion(base *easyconfig.File) (version, why string) {
 	if pin := p.pins[base.Name()]; pin != "" {
 		return pin, "pinned"
 	}
+	if other, ok := p.w.Tree.OnCore(base.Name(), p.core); ok && !p.core.IsZero() && base.EasyblockName() != "Toolchain" {
+		return p.old.Node(p.w.Tree.FindToolchain(other)).Spec().Version, "the one that " + p.To + " has in another build"
+	}
 	for _, dep := range base.Dependencies() {
 		_, isToolchain := p.w.Parse.Facts.Toolchain(dep.Name)
 		if isToolchain && dep.Version == base.Version() && p.pins[dep.Name] != "" {
 			return p.pins[dep.Name], "in step with " + dep.Name
 		}
 	}
-	if base.EasyblockName() == "Toolchain" {
+	if base.EasyblockName() == "Toolchain" || p.w.Parse.Facts.IsDeclared(base.Name()) {
 		return p.To, "the name of the generation"
 	}
 	return "", ""

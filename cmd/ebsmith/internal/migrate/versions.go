@@ -71,7 +71,8 @@ func (p *porter) versionInTarget(base *graph.Node) (newest string) {
 	for _, entry := range p.solver.Tree.Entries(old.Name) {
 		build := p.old.Node(entry)
 		spec := build.Spec()
-		if core, _ := p.solver.Tree.Core(spec.Toolchain); core != p.core || !p.counts(build, base) || !p.solver.SameProject(old.Name, old.Version, spec.Version) {
+		core, _ := p.solver.Tree.Core(spec.Toolchain)
+		if isInTarget := core == p.core && (!core.IsZero() || spec.Toolchain.Version == p.To); !isInTarget || !p.counts(build, base) || !p.solver.SameProject(old.Name, old.Version, spec.Version) {
 			continue
 		}
 		if spec.Version == old.Version {

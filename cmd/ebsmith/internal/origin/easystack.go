@@ -33,15 +33,12 @@ func ReadEasystack(plan *draft.Plan, w *workspace.Workspace, path string) (*Easy
 	if err != nil {
 		return nil, err
 	}
-	if len(src) > easyconfig.MaxSize { // only its start has been read
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, easyconfig.MaxSize>>20)
-	}
 	stack := &Easystack{read: workspace.File{Path: w.Full(path), Text: src}, shown: path}
 	if stack.File, err = easystack.Parse(path, src); err != nil {
 		return nil, err
 	}
 	if stack.SecondDocument > 0 {
-		plan.Remarks.Open(remark.Value, "%s:%d: EasyBuild refuses a second YAML document; join the lists, or split the file", path, stack.SecondDocument)
+		plan.Remarks.Open(remark.Value, "%s:%d: %s", path, stack.SecondDocument, easystack.SecondDocumentAdvice)
 	}
 	stack.Bases = make([]*easyconfig.File, len(stack.Entries))
 	for i, entry := range stack.Entries {

@@ -3,6 +3,12 @@ package pr
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
@@ -29,7 +35,9 @@ func (a *analysis) lint() {
 	if !a.hasTree {
 		a.Notes = append(a.Notes, "no tree of easyconfigs, so the rules about dependencies were skipped; name one with --robot DIR")
 	}
-	findings, err := lint.New(a.lintOptions(), targets...).Check()
+	linter := lint.New(a.lintOptions(), targets...)
+	findings, err := linter.Check()
+	linter.Compare(findings, a.formerFindings(findings))
 	var unread interface{ Unwrap() []error } // it has one error for each file
 	if errors.As(err, &unread) {
 		a.Notes = append(a.Notes, fmt.Sprintf("lint could not read %d of the files", len(unread.Unwrap())))
@@ -41,6 +49,55 @@ func (a *analysis) lint() {
 		}
 		f := &a.Files[position[finding.File]]
 		f.Findings = append(f.Findings, finding)
+	}
+}
+
+// formerFindings lints the base's version of each file that has findings. The result is by the file's present name.
+func (a *analysis) formerFindings(now []lint.Finding) map[string][]lint.Finding {
+	var gone []string
+	for _, change := range a.Changes {
+		if change.Deleted {
+			gone = append(gone, change.Path)
+		}
+	}
+	var targets []lint.Target
+	names := map[string]string{}
+	for _, f := range slices.CompactFunc(slices.Clone(now), func(a, b lint.Finding) bool { return a.File == b.File }) {
+		content, _ := a.merged.ReadFile(f.File) // lint has just read it
+		if name := a.Base.FormerName(f.File, string(content), gone); name != "" {
+			targets, names[name] = append(targets, lint.Target{Path: name, Proposed: true}), f.File
+		}
+	}
+	options := a.Lint
+	options.FS, options.Existed = a.Base, func(string) bool { return true }
+	if a.hasTree {
+		options.Tree = a.before
+	}
+	former := map[string][]lint.Finding{}
+	findings, _ := lint.New(options, targets...).Check() // what could not be read then had no findings
+	for _, f := range findings {
+		if name := names[f.File]; name != "" {
+			former[name] = append(former[name], f)
+		}
+	}
+	return former
+}
+
+// readAlternatives takes the exceptions to dep-variants from the pull request, as upstream's CI does.
+func (a *analysis) readAlternatives(trees []tree.Root) {
+	var paths []string
+	for _, root := range trees {
+		paths = append(paths, root.Path)
+	}
+	var err error
+	a.Lint.Alternatives, err = config.Alternatives(paths, func(name string) ([]byte, error) {
+		if path.IsAbs(name) {
+			return os.ReadFile(name)
+		}
+		return a.merged.ReadFile(name)
+	})
+	if err != nil { // its text may be the pull request's
+		a.Notes = append(a.Notes, "the exceptions to dep-variants in the tests cannot be read, so the built-in ones are used")
 	}
 }
 

@@ -53,16 +53,17 @@ type Review struct {
 	Files  []File
 	Labels []string
 	// Notes are for the log. They hold no text of the pull request.
-	Notes []string
+	Notes   []string
+	onlyNew bool
 }
 
-// Findings returns those of all files.
+// Findings returns those of all files that count.
 func (r *Review) Findings() []lint.Finding {
 	var findings []lint.Finding
 	for _, f := range r.Files {
 		findings = append(findings, f.Findings...)
 	}
-	return findings
+	return slices.DeleteFunc(findings, func(f lint.Finding) bool { return f.Old && r.onlyNew })
 }
 
 // A Request names a pull request and says how to review it.
@@ -76,6 +77,8 @@ type Request struct {
 	Robot []string
 	// Newest picks neighbours by the date of their first commit.
 	Newest bool
+	// OnlyNew keeps the findings that the files had before from counting.
+	OnlyNew bool
 	// Lint has the options for reading and linting. Those about files and their history are set here.
 	Lint lint.Options
 }
@@ -92,7 +95,7 @@ type analysis struct {
 
 // Analyze reviews a pull request as it would be once merged into the base.
 func Analyze(ctx context.Context, request Request) (*Review, error) {
-	a := &analysis{Request: request, merged: request.Base.With(request.Changes)}
+	a := &analysis{Request: request, Review: Review{onlyNew: request.OnlyNew}, merged: request.Base.With(request.Changes)}
 	a.openTrees()
 	changedWorkflow := false
 	var changes []git.Change

@@ -40,6 +40,7 @@ func (a *analysis) openTrees() {
 	}
 	a.before, a.after = a.treeIn(a.Base, roots), a.treeIn(a.merged, roots)
 	a.graph = graph.New(a.after)
+	a.readAlternatives(roots)
 }
 
 // rootAt returns the root for a folder: without an FS if the commits hold it,

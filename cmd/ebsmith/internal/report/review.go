@@ -184,15 +184,31 @@ func summaryList(summary []paramSummary, l limits) string {
 	return bullets(lines, l.params)
 }
 
-func findingList(findings []lint.Finding, limit int) string {
-	if len(findings) == 0 {
-		return ""
+// findingList folds away what the file had before.
+func findingList(findings []lint.Finding, limit int) (list string) {
+	var fresh, old []lint.Finding
+	for _, f := range findings {
+		if f.Old {
+			old = append(old, f)
+		} else {
+			fresh = append(fresh, f)
+		}
 	}
+	if len(fresh) > 0 {
+		list = "Lint found " + Tally(fresh) + ":\n\n" + folded(findingLines(fresh), limit)
+	}
+	if len(old) > 0 {
+		list = strings.TrimPrefix(list+"\n", "\n") + details("The file had "+Tally(old)+" before", bullets(findingLines(old), limit))
+	}
+	return list
+}
+
+func findingLines(findings []lint.Finding) []string {
 	lines := make([]string, len(findings))
 	for i, f := range findings {
 		lines[i] = fmt.Sprintf("**%s** in line %d (%s): %s", f.Severity, f.Start.Line, f.Rule, codeSpan(cutAt(f.Message, messageWidth)))
 	}
-	return "Lint found " + Tally(findings) + ":\n\n" + folded(lines, limit)
+	return lines
 }
 
 // folded is a list that is hidden until asked for, if it is long.

@@ -1,14 +1,11 @@
 package workspace
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
@@ -19,18 +16,22 @@ func (w *Workspace) LintOptions(flags lint.Selection) (lint.Options, error) {
 	if len(w.Roots) > 0 {
 		options.Tree = w.Tree
 	}
+	var unread error
+	if options.Alternatives, unread = config.Alternatives(w.Roots, os.ReadFile); unread != nil {
+		w.Note(strings.Replace(unread.Error(), " "+string(w.Dir)+"/", " ", 1))
+	}
 	return options, err
 }
 
 // LintPath turns a full path into one of the file system in LintOptions.
 func LintPath(path string) string { return strings.TrimPrefix(path, "/") }
 
-// BySettings groups the inputs by the settings file that governs them, and keeps their order.
+// BySettings groups the inputs by the settings and the facts that govern them, and keeps their order.
 func BySettings(inputs []Input) [][]Input {
 	var groups [][]Input
-	homes, positions := map[string]string{}, map[string]int{}
+	homes, synced, positions := map[string]string{}, map[string]string{}, map[[2]string]int{}
 	for _, in := range inputs {
-		home := nearestWith(config.FileName, in.Home(), homes)
+		home := [2]string{nearestWith(config.FileName, in.Home(), homes), nearestWith(config.FactsFileName, in.Home(), synced)}
 		if _, ok := positions[home]; !ok {
 			positions[home], groups = len(groups), append(groups, nil)
 		}
@@ -51,53 +52,4 @@ func nearestWith(name, dir string, known map[string]string) string {
 		known[dir] = found
 	}
 	return found
-}
-
-// History tells the linter what git knows. Most runs never ask, and so start no process.
-// Where git cannot answer, every file counts as new.
-type History struct {
-	ctx  context.Context
-	ref  string
-	repo func() *git.Repo // nil outside a repository
-}
-
-// NewHistory compares the files of the repository around dir with those at ref.
-func NewHistory(ctx context.Context, dir, ref string) *History {
-	return &History{ctx, ref, sync.OnceValue(func() (repo *git.Repo) {
-		if nearestWith(".git", dir, map[string]string{}) != "" {
-			repo, _ = git.Open(ctx, dir)
-		}
-		return repo
-	})}
-}
-
-// Unchanged serves as lint.Options.Unchanged.
-func (h *History) Unchanged(paths []string) map[string]bool {
-	if h.repo() == nil {
-		return nil
-	}
-	full := make([]string, len(paths))
-	for i, path := range paths {
-		full[i] = "/" + path
-	}
-	found, _ := h.repo().Unchanged(h.ctx, h.ref, full)
-	unchanged := map[string]bool{}
-	for path, is := range found {
-		unchanged[LintPath(path)] = is
-	}
-	return unchanged
-}
-
-// Existed serves as lint.Options.Existed.
-func (h *History) Existed(path string) bool {
-	if h.repo() == nil {
-		return false
-	}
-	before, err := h.repo().Snapshot(h.ctx, h.ref)
-	if err != nil {
-		return false
-	}
-	defer before.Close()
-	name, inside := h.repo().Name("/" + path)
-	return inside && before.Has(name)
 }

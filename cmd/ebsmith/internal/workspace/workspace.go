@@ -46,7 +46,8 @@ type Workspace struct {
 	// Finder returns the one way to sources and to the network.
 	Finder func() *checksum.Finder
 
-	out string // the folder for results, unless each goes to its own in the checkout
+	roots []tree.Root // those of Tree
+	out   string      // the folder for results, unless each goes to its own in the checkout
 }
 
 // HowToGetATree ends a message that says that there is none.
@@ -82,7 +83,7 @@ func (c Call) OpenAt(home string, paths ...string) (w *Workspace, err error) {
 			roots = append(roots, root)
 		}
 	}
-	w.Tree = tree.New(w.Parse, roots...)
+	w.Tree, w.roots = tree.New(w.Parse, roots...), roots
 	return w, nil
 }
 

@@ -1,0 +1,140 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
+	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+)
+
+// History tells the linter what git knows. Most runs never ask, and so start no process.
+// Where git cannot answer, every file counts as new.
+type History struct {
+	ctx  context.Context
+	ref  string
+	repo func() *git.Repo // nil outside a repository
+}
+
+// NewHistory compares the files of the repository around dir with those at ref.
+func NewHistory(ctx context.Context, dir, ref string) *History {
+	return &History{ctx, ref, sync.OnceValue(func() (repo *git.Repo) {
+		if nearestWith(".git", dir, map[string]string{}) != "" {
+			repo, _ = git.Open(ctx, dir)
+		}
+		return repo
+	})}
+}
+
+// Unchanged serves as lint.Options.Unchanged.
+func (h *History) Unchanged(paths []string) map[string]bool {
+	if h.repo() == nil {
+		return nil
+	}
+	full := make([]string, len(paths))
+	for i, path := range paths {
+		full[i] = "/" + path
+	}
+	found, _ := h.repo().Unchanged(h.ctx, h.ref, full)
+	unchanged := map[string]bool{}
+	for path, is := range found {
+		unchanged[LintPath(path)] = is
+	}
+	return unchanged
+}
+
+// Existed serves as lint.Options.Existed.
+func (h *History) Existed(path string) bool {
+	if h.repo() == nil {
+		return false
+	}
+	before, err := h.repo().Snapshot(h.ctx, h.ref)
+	if err != nil {
+		return false
+	}
+	defer before.Close()
+	name, inside := h.repo().Name("/" + path)
+	return inside && before.Has(name)
+}
+
+// FormerFindings lints, as they and the trees were at the history's commit, the files that have findings now.
+// The result is by the names of the findings' files.
+func (w *Workspace) FormerFindings(h *History, options lint.Options, targets []lint.Target, now []lint.Finding) (map[string][]lint.Finding, error) {
+	if len(now) == 0 {
+		return nil, nil
+	}
+	if h.repo() == nil {
+		w.Note("this is no git checkout, so every finding counts as new")
+		return nil, nil
+	}
+	if _, err := h.repo().Commit(h.ctx, "HEAD"); err != nil {
+		return nil, h.ctx.Err() // before the first commit, all is new
+	}
+	snapshot, gone, err := h.repo().Before(h.ctx, h.ref)
+	if err != nil {
+		return nil, err
+	}
+	defer snapshot.Close()
+	past := pastFS{LintPath(h.repo().Root), snapshot}
+	if options.FS = past; options.Tree != nil {
+		options.Tree = tree.New(w.Parse, past.roots(w.roots)...)
+	}
+	options.Unchanged = nil
+	hasFindings, names := map[string]bool{}, map[string]string{}
+	for _, f := range now {
+		hasFindings[f.File] = true
+	}
+	var old []lint.Target
+	former := map[string][]lint.Finding{}
+	for _, target := range targets {
+		name, inside := h.repo().Name("/" + target.Path)
+		content, _ := ReadText("/" + target.Path) // lint has told of a file that cannot be read
+		if name = snapshot.FormerName(name, content, gone); !inside || name == "" {
+			continue
+		}
+		before := lint.Target{Path: path.Join(past.root, name), Name: filepath.Join(filepath.Dir(target.Name), path.Base(name)), Proposed: target.Proposed}
+		if src, err := snapshot.ReadFile(name); err == nil && easystack.IsFileName(name) {
+			former[target.Name] = w.LintEasystack(options, target, string(src))
+		} else if hasFindings[target.Name] || target.Proposed { // its patches may have findings
+			old, names[before.Name] = append(old, before), target.Name
+		}
+	}
+	findings, _ := lint.New(options, old...).Check() // what could not be read then had no findings
+	for _, f := range findings {
+		name := cmp.Or(names[f.File], f.File)
+		former[name] = append(former[name], f)
+	}
+	return former, h.ctx.Err()
+}
+
+// pastFS is the disk, with a snapshot in place of its checkout.
+type pastFS struct {
+	root     string
+	snapshot *git.Snapshot
+}
+
+func (p pastFS) Open(name string) (fs.File, error) {
+	if inside, ok := strings.CutPrefix(name+"/", p.root+"/"); ok {
+		return p.snapshot.Open(path.Clean("./" + inside))
+	}
+	return disk("/").Open(name)
+}
+
+// roots keeps on disk those that git does not track, such as a clone of upstream within a site's checkout.
+func (p pastFS) roots(present []tree.Root) []tree.Root {
+	roots := slices.Clone(present)
+	for i, root := range roots {
+		if _, err := fs.Stat(p, LintPath(root.Path)); err == nil && strings.HasPrefix(root.Path+"/", "/"+p.root+"/") {
+			roots[i].FS, _ = fs.Sub(p, LintPath(root.Path)) // the path has just been opened
+		}
+	}
+	return roots
+}

@@ -1,0 +1,51 @@
+package facts
+
+import (
+	"crypto/sha256"
+	_ "embed" // for the generator
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig/text"
+)
+
+// Generator is a file of hooks for eb, which writes that installation's facts to the file named by EBSMITH_FACTS_OUT.
+//
+//go:embed generate.py
+var Generator string
+
+// format is the newest layout of that file.
+const format = 1
+
+// Read returns the facts in a text that the [Generator] has written. Editors and git may have changed its line ends.
+func Read(src string) (*Set, error) {
+	src = strings.ReplaceAll(strings.TrimPrefix(src, text.BOM), "\r\n", "\n")
+	var number int
+	if _, err := fmt.Sscanf(src, "ebsmith facts, format %d\n", &number); err != nil {
+		return nil, errors.New("it does not begin as a file of facts does")
+	}
+	if number > format {
+		return nil, fmt.Errorf("format %d needs a newer ebsmith; this one reads format %d", number, format)
+	}
+	body, sum, complete := strings.Cut(src, "\n[end]\n")
+	if !complete {
+		return nil, errors.New("its end is missing")
+	}
+	if fmt.Sprintf("%x", sha256.Sum256([]byte(body))) != strings.TrimSpace(sum) {
+		return nil, errors.New("it has been changed since it was written, perhaps by a merge")
+	}
+	s := readTable(src)
+	if s.Release() == "" || len(s.parameters) == 0 || len(s.toolchains) == 0 {
+		return nil, errors.New("it lacks the release, the parameters or the toolchains")
+	}
+	for _, e := range s.easyblocks {
+		steps := 0
+		for base := e; base != nil; base = base.base {
+			if steps++; steps > len(s.easyblocks) {
+				return nil, fmt.Errorf("the easyblock %s builds on itself", e.Name)
+			}
+		}
+	}
+	return s, nil
+}

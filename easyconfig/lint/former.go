@@ -1,0 +1,81 @@
+package lint
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig/text"
+)
+
+// Compare marks as old those of the findings that the files had before a change, and lets later checks and fixes do the same.
+// former holds the earlier findings by the name that their file has now.
+func (l *Linter) Compare(findings []Finding, former map[string][]Finding) {
+	l.former = former
+	for len(findings) > 0 {
+		count := slices.IndexFunc(findings, func(f Finding) bool { return f.File != findings[0].File })
+		if count < 0 {
+			count = len(findings)
+		}
+		markOld(findings[:count], former[findings[0].File])
+		findings = findings[count:]
+	}
+}
+
+// markOld pairs the findings of one file with earlier ones, each of which serves once. First come those with the same
+// message in the same line of text, wherever that is now. Then those at the same text in a line that was edited elsewhere.
+func markOld(findings, former []Finding) {
+	if len(former) == 0 {
+		return
+	}
+	type key struct{ rule, what, line string }
+	taken := make([]bool, len(former))
+	for _, keyOf := range []func(Finding) key{
+		func(f Finding) key { return key{f.Rule, f.Message, f.line()} },
+		func(f Finding) key { return key{f.Rule, f.span.Of(f.src), ""} },
+	} {
+		waiting := map[key][]int{}
+		for i, f := range former {
+			if !taken[i] {
+				waiting[keyOf(f)] = append(waiting[keyOf(f)], i)
+			}
+		}
+		for i, f := range findings {
+			const mostTried = 50
+			rivals := waiting[keyOf(f)]
+			at := slices.IndexFunc(rivals[:min(len(rivals), mostTried)], func(j int) bool { return isAlike(f, former[j]) })
+			if at >= 0 && !f.Old {
+				findings[i].Old, taken[rivals[at]] = true, true
+				rivals[at] = rivals[0]
+				waiting[keyOf(f)] = rivals[1:]
+			}
+		}
+	}
+}
+
+// line returns the start of the finding's line. It is "" for one about the whole file.
+func (f Finding) line() string {
+	const longest = 500
+	if f.lines == nil || f.span == (text.Span{}) {
+		return ""
+	}
+	line := f.lines.Line(f.Start.Line).Of(f.src)
+	return line[:min(len(line), longest)]
+}
+
+// isAlike reports whether the lines of two findings share at least half of the shorter one at their two ends.
+// Without a line, the messages must be the same but for the file's name.
+func isAlike(now, before Finding) bool {
+	a, b := now.line(), before.line()
+	if a == "" || b == "" {
+		return a == b && strings.ReplaceAll(now.Message, path.Base(now.File), "") == strings.ReplaceAll(before.Message, path.Base(before.File), "")
+	}
+	shorter, front, back := min(len(a), len(b)), 0, 0
+	for front < shorter && a[front] == b[front] {
+		front++
+	}
+	for front+back < shorter && a[len(a)-1-back] == b[len(b)-1-back] {
+		back++
+	}
+	return 2*(front+back) >= shorter
+}
