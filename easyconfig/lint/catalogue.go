@@ -78,5 +78,5 @@ func graphRules() []Rule {
 func adviceRules() []Rule {
 	return slices.Concat(dependencyAdvice(), closureAdvice(), sourceAdvice(), downloadAdvice(), extensionAdvice(),
 		commandAdvice(), stringAdvice(),
-		pathAdvice(), leftoverAdvice(), conventionAdvice(), orderAdvice())
+		pathAdvice(), leftoverAdvice(), conventionAdvice(), orderAdvice(), constantAdvice(), bundleAdvice(), buildAdvice(), wordingAdvice())
 }

@@ -75,11 +75,12 @@ type Linter struct {
 	former map[string][]Finding // see Compare
 	graph  *treeGraph           // of tree; nil without one
 
-	easyblockNames func() []string
-	defaults       cache.Map[easyblockParam, easyconfig.Value]
-	patches        cache.Map[string, patchFile]                  // by path
-	listedSums     cache.Map[string, map[string]json.RawMessage] // by the path of a checksums.json
-	altLocations   cache.Map[string, map[string]string]          // by root; see withAltLocation
+	easyblockNames  func() []string
+	sourceConstants func() map[string]string
+	defaults        cache.Map[easyblockParam, easyconfig.Value]
+	patches         cache.Map[string, patchFile]                  // by path
+	listedSums      cache.Map[string, map[string]json.RawMessage] // by the path of a checksums.json
+	altLocations    cache.Map[string, map[string]string]          // by root; see withAltLocation
 }
 
 // New reads the targets, in parallel.
@@ -88,6 +89,7 @@ func New(opts Options, targets ...Target) *Linter {
 		opts.Parse.Facts = facts.Builtin()
 	}
 	l := &Linter{opts: opts, easyblockNames: sync.OnceValue(opts.Parse.Facts.EasyblockNames)}
+	l.sourceConstants = sync.OnceValue(func() map[string]string { return sourceConstants(opts.Parse.Facts) })
 	seen := make(map[string]bool, len(targets))
 	l.add(targets, seen)
 	patches, users := l.usedPatches(), l.patchUsers()
