@@ -5,6 +5,9 @@ branding:
   color: blue
 
 inputs:
+  review:
+    description: Whether to review a pull request. Without that the Action only builds the program and fills the cache.
+    default: 'true'
   token:
     description: Token that reads the repository and writes the comment and the labels.
     default: ${{ github.token }}
@@ -15,7 +18,7 @@ inputs:
     description: Folder of the checkout. It may be shallow, and of any branch.
     default: .
   pr:
-    description: Number of the pull request.
+    description: Number of the pull request. After another workflow's run, it is looked up.
     default: ${{ github.event.pull_request.number }}
   base:
     description: Branch that the pull request is to be merged into.
@@ -45,16 +48,16 @@ inputs:
 outputs:
   comment:
     description: What became of the comment. One of created, updated, unchanged, deleted, none and skipped.
-    value: ${{ steps.review.outputs.comment }}
+    value: ${{ steps.review.outputs.comment || 'skipped' }}
   labels:
     description: The labels that hold, as a JSON array.
-    value: ${{ steps.review.outputs.labels }}
+    value: ${{ steps.review.outputs.labels || '[]' }}
   errors:
     description: Number of lint errors.
-    value: ${{ steps.review.outputs.errors }}
+    value: ${{ steps.review.outputs.errors || '0' }}
   warnings:
     description: Number of lint warnings.
-    value: ${{ steps.review.outputs.warnings }}
+    value: ${{ steps.review.outputs.warnings || '0' }}
   binary:
     description: Path of the ebsmith program, for later steps.
     value: ${{ steps.source.outputs.binary }}
@@ -78,14 +81,14 @@ runs:
 
     - name: Restore ebsmith from the cache
       id: cache
-      uses: actions/cache@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ steps.source.outputs.binary }}
         key: ${{ steps.source.outputs.key }}
 
     - name: Set up Go
       if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/setup-go@v5
+      uses: actions/setup-go@v7
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
@@ -100,17 +103,39 @@ runs:
         GOWORK: 'off'
       run: go build -buildvcs=false -o "$BINARY" ./cmd/ebsmith
 
+    # The save comes at once, as one at the end is skipped when a lint error fails the job.
+    # GitHub lets the events that run a fork's request with the default branch's rights only read the cache.
+    - name: Save ebsmith to the cache
+      if: >-
+        steps.cache.outputs.cache-hit != 'true' && github.event_name != 'workflow_run' &&
+        github.event_name != 'pull_request_target' && github.event_name != 'issue_comment'
+      uses: actions/cache/save@v6
+      with:
+        path: ${{ steps.source.outputs.binary }}
+        key: ${{ steps.source.outputs.key }}
+
+    # Nothing that the other run made is read: GitHub names the commit, and its API the pull request.
+    - name: Find the pull request of the run
+      id: find
+      if: inputs.review == 'true' && inputs.pr == '' && github.event_name == 'workflow_run'
+      shell: bash
+      env:
+        BINARY: ${{ steps.source.outputs.binary }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+      run: '"$BINARY" pr find'
+
     # The commits are fetched, never checked out: ebsmith reads them from git's objects.
     - name: Fetch the pull request and its base
+      if: inputs.review == 'true' && steps.find.outputs.pr != '0'
       shell: bash
       working-directory: ${{ inputs.path }}
       env:
         TOKEN: ${{ inputs.token }}
-        PR: ${{ inputs.pr }}
-        BASE: ${{ inputs.base }}
+        PR: ${{ inputs.pr || steps.find.outputs.pr }}
+        BASE: ${{ inputs.base || steps.find.outputs.base }}
       run: |
         if [[ ! $PR =~ ^[0-9]+$ || -z $BASE ]]; then
-          echo "::error::This event has no pull request. Use pull_request or pull_request_target, or set the inputs pr and base."
+          echo "::error::This event has no pull request. Use pull_request or workflow_run, or set the inputs pr and base."
           exit 2
         fi
         if ! shallow=$(git rev-parse --is-shallow-repository); then
@@ -128,14 +153,15 @@ runs:
 
     - name: Review the pull request
       id: review
+      if: inputs.review == 'true' && steps.find.outputs.pr != '0'
       shell: bash
       working-directory: ${{ inputs.path }}
       env:
         BINARY: ${{ steps.source.outputs.binary }}
         GITHUB_TOKEN: ${{ inputs.token }}
         AUTHOR: ${{ inputs.author }}
-        PR: ${{ inputs.pr }}
-        BASE: ${{ inputs.base }}
+        PR: ${{ inputs.pr || steps.find.outputs.pr }}
+        BASE: ${{ inputs.base || steps.find.outputs.base }}
         ROBOT: ${{ inputs.robot }}
         ORDER: ${{ inputs.order }}
         COMMENT: ${{ inputs.comment }}
@@ -148,7 +174,7 @@ runs:
           ${AUTHOR:+"--author=$AUTHOR"} ${ROBOT:+"--robot=$ROBOT"} ${ONLY_NEW:+"--only-new=$ONLY_NEW"}
 
     - name: Fail on lint errors
-      if: inputs.fail-on-error == 'true' && steps.review.outputs.errors != '0'
+      if: inputs.fail-on-error == 'true' && steps.review.outputs.errors != '0' && steps.review.outputs.errors != ''
       shell: bash
       run: |
         echo "::error::The pull request has lint errors. The job summary lists them."

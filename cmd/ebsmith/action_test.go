@@ -62,10 +62,15 @@ type runner struct {
 }
 
 func (r *runner) expand(s string) string {
-	return regexp.MustCompile(`\$\{\{ (\S+) \}\}`).ReplaceAllStringFunc(s, func(expression string) string {
-		value, known := r.context[strings.Trim(expression, "${} ")]
-		if !known {
-			r.t.Fatalf("%s names nothing", expression)
+	return regexp.MustCompile(`\$\{\{ .*? \}\}`).ReplaceAllStringFunc(s, func(expression string) (value string) {
+		for term := range strings.SplitSeq(strings.Trim(expression, "${} "), " || ") {
+			named, known := r.context[term]
+			if strings.HasPrefix(term, "'") {
+				named = strings.Trim(term, "'")
+			} else if !known && !strings.HasPrefix(term, "steps.") { // a step that is skipped has no outputs
+				r.t.Fatalf("%s names nothing", expression)
+			}
+			value = cmp.Or(value, named)
 		}
 		return value
 	})
@@ -83,15 +88,24 @@ func (r *runner) holds(condition string) bool {
 // run returns the name of the step that failed, if any.
 func (r *runner) run(action actionFile, with map[string]string) (failed string) {
 	r.log.Reset()
+	maps.DeleteFunc(r.context, func(name, _ string) bool { return strings.HasPrefix(name, "steps.") })
+	// A pull request has a cache of its own, and sees that of the default branch.
+	event := r.context["github.event_name"]
+	scope := map[string]string{"pull_request": "merge "}[event]
 	for name, input := range action.Inputs {
 		r.context["inputs."+name] = cmp.Or(with[name], r.expand(input.Default))
 	}
 	for _, step := range action.Runs.Steps {
 		switch {
 		case !r.holds(step.If):
-		case strings.HasPrefix(step.Uses, "actions/cache@"):
+		case strings.HasPrefix(step.Uses, "actions/cache/restore@"):
 			key := r.expand(step.With["key"])
-			r.context["steps."+step.ID+".outputs.cache-hit"], r.cached[key] = fmt.Sprint(r.cached[key]), true
+			r.context["steps."+step.ID+".outputs.cache-hit"] = fmt.Sprint(r.cached[key] || r.cached[scope+key])
+		case strings.HasPrefix(step.Uses, "actions/cache/save@"):
+			if event == "workflow_run" || event == "pull_request_target" {
+				r.t.Errorf("a run for %s may only read the cache", event)
+			}
+			r.cached[scope+r.expand(step.With["key"])] = true
 		case step.Run != "" && !r.script(step):
 			return step.Name
 		}
@@ -177,7 +191,7 @@ func newRunner(t *testing.T, api *githubtest.Server, summary string) *runner {
 			"GITHUB_EVENT_PATH="+filepath.Join(source, "golden/testdata/pull_request_event.json"),
 			"RUNNER_OS=Linux", "RUNNER_ARCH=X64", "RUNNER_TEMP="+t.TempDir()),
 		context: map[string]string{
-			"github.token": githubtest.Token, "github.action_path": source,
+			"github.token": githubtest.Token, "github.action_path": source, "github.event_name": "pull_request",
 			"github.event.pull_request.number": "7", "github.event.pull_request.base.ref": "develop",
 		},
 	}
@@ -194,7 +208,7 @@ func TestAction(t *testing.T) {
 		t.Helper()
 		var failed string
 		api.Serve(func() { failed = r.run(action, with) })
-		if got := r.context["steps.review.outputs.comment"]; failed != failure || got != comment {
+		if got := r.expand(action.Outputs["comment"].Value); failed != failure || got != comment {
 			t.Fatalf("with %v: %q failed and the comment is %s, want %q and %s\n%s", with, failed, got, failure, comment, &r.log)
 		}
 		written, _ := os.ReadFile(summary)
@@ -237,6 +251,51 @@ func TestAction(t *testing.T) {
 	var passed bool
 	if api.Serve(func() { passed = r.script(bare) }); !passed || len(api.Comments) != 1 {
 		t.Errorf("%d comments after\n%s", len(api.Comments), &r.log)
+	}
+}
+
+// on starts another event, whose pull request the context names or not.
+func (r *runner) on(event, payload string) {
+	path := filepath.Join(r.t.TempDir(), "event.json")
+	if err := os.WriteFile(path, []byte(payload), 0o644); err != nil {
+		r.t.Fatal(err)
+	}
+	r.env, r.context["github.event_name"] = append(r.env, "GITHUB_EVENT_PATH="+path), event
+	r.context["github.event.pull_request.number"], r.context["github.event.pull_request.base.ref"] = "", ""
+	if strings.HasPrefix(event, "pull_request") {
+		r.context["github.event.pull_request.number"], r.context["github.event.pull_request.base.ref"] = "7", "develop"
+	}
+}
+
+func TestActionOnEachEvent(t *testing.T) {
+	if _, err := exec.LookPath("bash"); err != nil || testing.Short() {
+		t.Skip("needs bash, and builds the program")
+	}
+	t.Parallel()
+	action, api := readAction(t), githubtest.New(t)
+	api.Pulls = []githubtest.Pull{{Number: githubtest.Number, Head: "me:wren", Commit: "c0ffee"}}
+	r := newRunner(t, api, filepath.Join(t.TempDir(), "summary.md"))
+	const run = `{"workflow_run": {"head_branch": "wren", "head_sha": %q, "head_repository": {"full_name": "me/easyconfigs"}}}`
+	check := map[string]string{"comment": "false", "labels": "false", "fail-on-error": "true"}
+	for i, c := range []struct {
+		event, payload  string
+		with            map[string]string
+		builds          bool
+		failed, comment string
+	}{
+		{"pull_request", "{}", check, true, "Fail on lint errors", "skipped"},
+		{"pull_request", "{}", check, false, "Fail on lint errors", "skipped"},
+		{"workflow_run", fmt.Sprintf(run, "c0ffee"), nil, true, "", "created"},
+		{"push", "{}", map[string]string{"review": "false", "fail-on-error": "true"}, true, "", "skipped"},
+		{"workflow_run", fmt.Sprintf(run, "older"), nil, false, "", "skipped"},
+		{"pull_request_target", "{}", map[string]string{"only-new": "true"}, false, "", "unchanged"},
+	} {
+		var failed string
+		r.on(c.event, c.payload)
+		api.Serve(func() { failed = r.run(action, c.with) })
+		if failed != c.failed || r.expand(action.Outputs["comment"].Value) != c.comment || strings.Contains(r.log.String(), "step: Build") != c.builds {
+			t.Errorf("run %d, for %s: %q failed, and the comment is %s\n%s", i+1, c.event, failed, r.expand(action.Outputs["comment"].Value), &r.log)
+		}
 	}
 }
 

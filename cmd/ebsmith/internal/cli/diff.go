@@ -86,7 +86,7 @@ func (c *diffCmd) print(s *session, found [][]pr.Comparison) error {
 				files = append(files, pr.File{Path: comparisons[0].New.Path(), Status: pr.Updated, Comparisons: comparisons})
 			}
 		}
-		_, err := io.WriteString(s.stdout, report.ReviewMarkdown(files, report.Page{Name: s.InDiff, SummaryOnly: c.Summary}))
+		_, err := io.WriteString(s.stdout, report.ReviewMarkdown(files, report.Page{Name: s.InDiff, SummaryOnly: c.Summary, Unfolded: true}))
 		return err
 	}
 	for i, comparison := range slices.Concat(found...) {

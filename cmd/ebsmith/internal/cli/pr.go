@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr/testreport"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -18,6 +21,8 @@ import (
 type prCmd struct {
 	Analyze prAnalyzeCmd `cmd:"" help:"Print the comment and the labels for the changes since the merge base."`
 	Comment prCommentCmd `cmd:"" help:"Post the comment and the labels to the pull request."`
+	Open    prOpenCmd    `cmd:"" help:"Commit files on top of the base, push them and open the pull request."`
+	Find    prFindCmd    `cmd:"" hidden:""`
 	Title   prTitleCmd   `cmd:"" help:"Print the title that 'eb --new-pr' would give."`
 	Status  prStatusCmd  `cmd:"" help:"List the latest test report of each host."`
 }
@@ -39,33 +44,66 @@ func workflowEvent() (github.Event, error) {
 
 func repositoryOr(flag string) string { return cmp.Or(flag, os.Getenv("GITHUB_REPOSITORY")) }
 
-func (f threadFlags) open(s *session) (*github.PullRequest, error) {
-	if f.PR == 0 {
-		event, err := workflowEvent()
-		if err != nil {
-			return nil, err
-		}
-		f.PR = event.Number
-	}
-	if f.Repo = repositoryOr(f.Repo); f.Repo == "" || f.PR <= 0 {
-		return nil, errors.New("name the pull request with --repo OWNER/NAME and --pr N")
-	}
+// connect returns the repository on GitHub, with a client that can blank its token out of a text.
+func (f threadFlags) connect(s *session, token string) (*github.Client, *github.Repository, error) {
 	client, err := github.New(github.Options{
-		BaseURL: os.Getenv("GITHUB_API_URL"), Token: os.Getenv("GITHUB_TOKEN"), MaxWait: f.MaxWait,
-		Notify: func(message string) { s.note("%s", message) },
+		BaseURL: os.Getenv("GITHUB_API_URL"), Token: token, MaxWait: f.MaxWait, Notify: func(message string) { s.note("%s", message) },
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return client.PullRequest(f.Repo, f.PR)
+	repository, err := client.Repository(repositoryOr(f.Repo))
+	return client, repository, err
+}
+
+// find returns the pull request that the flags or the workflow's event name. Only its number is sure to be known.
+// That is 0 if the event is another workflow's run for a commit which no open pull request is at.
+func (f threadFlags) find(s *session, token string) (*github.Repository, github.Pull, error) {
+	var event github.Event
+	var err error
+	if f.PR == 0 {
+		if event, err = workflowEvent(); err != nil {
+			return nil, github.Pull{}, err
+		}
+	}
+	pull := github.Pull{Number: cmp.Or(f.PR, event.Number)}
+	if repositoryOr(f.Repo) == "" || pull.Number <= 0 && event.Run.Commit == "" {
+		return nil, pull, errors.New("name the pull request with --repo OWNER/NAME and --pr N")
+	}
+	_, repository, err := f.connect(s, token)
+	if err == nil && pull.Number == 0 {
+		var found bool
+		if pull, found, err = repository.PullAt(s.ctx, event.Run); err == nil && !found {
+			s.note("no open pull request is at the commit of that run, so there is nothing to do")
+		}
+	}
+	return repository, pull, err
+}
+
+// prFindCmd tells the Action which commits to fetch after another workflow's run.
+type prFindCmd struct {
+	threadFlags `embed:""`
+}
+
+func (c *prFindCmd) Run(s *session) error {
+	_, pull, err := c.find(s, os.Getenv("GITHUB_TOKEN"))
+	if err != nil {
+		return err
+	}
+	return appendToWorkflowFile("GITHUB_OUTPUT", fmt.Sprintf("pr=%d\nbase=%s\n", pull.Number, text.Printable(pull.Base)))
 }
 
 type prTitleCmd struct {
-	Paths []string `arg:"" name:"file" help:"The easyconfigs that the pull request adds, the main one first."`
+	Paths []string `arg:"" optional:"" name:"file" help:"The easyconfigs that the pull request adds, the main one first. Default: those that the branch adds."`
+	Base  string   `placeholder:"REF" help:"Branch to be merged into, for a title without files (default: develop or the default branch)."`
 }
 
 func (c *prTitleCmd) Run(s *session) error {
-	inputs, err := s.OpenInputs(c.Paths)
+	paths, err := c.paths(s)
+	if err != nil {
+		return err
+	}
+	inputs, err := s.OpenInputs(paths)
 	if err != nil {
 		return err
 	}
@@ -87,10 +125,42 @@ func (c *prTitleCmd) Run(s *session) error {
 			files = append(files, file)
 		}
 	}
+	if len(c.Paths) == 0 {
+		pr.MainFirst(files)
+	}
 	if len(files) > 0 {
 		_, err = fmt.Fprintln(s.stdout, text.Printable(pr.Title(files)))
 	}
 	return err
+}
+
+// paths returns, without arguments, the easyconfigs that the branch adds, or else those that it edits.
+func (c *prTitleCmd) paths(s *session) ([]string, error) {
+	if len(c.Paths) > 0 {
+		return c.Paths, nil
+	}
+	repo, err := git.Open(s.ctx, string(s.Dir))
+	if err == nil && c.Base == "" {
+		c.Base, err = defaultBase(s, repo)
+	}
+	if err != nil {
+		return nil, err
+	}
+	changed, err := s.Changed(s.ctx, c.Base, nil)
+	var added, all []string
+	past := workspace.NewHistory(s.ctx, repo.Root, c.Base)
+	for _, in := range changed {
+		if filepath.Ext(in.Path) != ".eb" {
+			continue
+		}
+		if all = append(all, in.Path); !past.Existed(workspace.LintPath(in.Path)) {
+			added = append(added, in.Path)
+		}
+	}
+	if added == nil {
+		return all, err
+	}
+	return added, err
 }
 
 type prStatusCmd struct {
@@ -100,10 +170,11 @@ type prStatusCmd struct {
 }
 
 func (c *prStatusCmd) Run(s *session) error {
-	pull, err := c.open(s)
-	if err != nil {
+	repository, found, err := c.find(s, github.Token(s.ctx, os.Getenv("GITHUB_API_URL")))
+	if err != nil || found.Number == 0 {
 		return err
 	}
+	pull := repository.PullRequest(found.Number)
 	comments, err := pull.Comments(s.ctx)
 	if err != nil {
 		return err

@@ -22,7 +22,7 @@ const commentBudget = 60_000
 // changeFlags say what to review, and how.
 type changeFlags struct {
 	Base    string `placeholder:"REF" help:"Branch to be merged into (default: that of the workflow's event, else develop or the default branch)."`
-	Head    string `placeholder:"REF" default:"HEAD" help:"Last commit of the pull request, which need not be checked out (default: HEAD)."`
+	Head    string `placeholder:"REF" help:"Last commit of the pull request, which need not be checked out (default: that of a workflow_run event, else HEAD)."`
 	Order   string `enum:"nearest,newest" default:"nearest" help:"Neighbours to show: nearest, or newest as upstream's bot does."`
 	OnlyNew *bool  `negatable:"" help:"Count and annotate only the findings that the files did not have before."`
 }
@@ -65,7 +65,7 @@ func (f changeFlags) analyze(s *session, repository string) (analysed, error) {
 			return analysed{}, err
 		}
 	}
-	if request.Changes, err = repo.Changes(s.ctx, f.Base, f.Head); err != nil {
+	if request.Changes, err = repo.Changes(s.ctx, f.Base, cmp.Or(f.Head, "HEAD")); err != nil {
 		return analysed{}, err
 	}
 	if request.BaseCommit, err = repo.Commit(s.ctx, f.Base); err != nil {

@@ -34,9 +34,17 @@ type prCommentCmd struct {
 }
 
 func (c *prCommentCmd) Run(s *session) error {
-	pull, err := c.open(s)
+	repository, found, err := c.find(s, os.Getenv("GITHUB_TOKEN"))
 	if err != nil {
 		return err
+	}
+	if found.Number == 0 {
+		return writeOutputs(skipped, &pr.Review{Labels: []string{}})
+	}
+	pull := repository.PullRequest(found.Number)
+	c.Head = cmp.Or(c.Head, found.Head.Commit)
+	if c.Base == "" && found.Base != "" {
+		c.Base = "origin/" + found.Base
 	}
 	if os.Getenv("GITHUB_TOKEN") == "" && (c.Comment || c.Labels) {
 		return errors.New("posting needs a token in GITHUB_TOKEN; `ebsmith pr analyze` prints the comment without one")
@@ -45,7 +53,12 @@ func (c *prCommentCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	// What needs no token comes first, so that it is there whatever GitHub answers.
+	if c.Comment {
+		if err := result.FindOthers(s.ctx, repository, found.Number); err != nil {
+			s.note("note: other pull requests are left out: %v", err)
+		}
+	}
+	// What needs no right to write comes first, so that it is there whatever GitHub answers.
 	if c.Annotate {
 		if err := report.FindingsGitHub(s.stdout.raw, result.Findings()); err != nil {
 			return err

@@ -102,7 +102,7 @@ func TestPRCommentComesAndGoes(t *testing.T) {
 	p.Write(wrenFile("2.0"), wrenText("2.0", ""))
 	p.Write(".github/workflows/ci.yml", "")
 	comment, _ := p.post()
-	mustHave(t, comment, true, "#### Updated software `Wren-2.0.eb`", "- `version`: `1.0` → `2.0`", "+version = '2.0'",
+	mustHave(t, comment, true, "- Updated software `Wren-2.0.eb`: `1.0` → `2.0`; no errors or warnings\n", "- `version`: `1.0` → `2.0`", "+version = '2.0'",
 		"]("+strings.TrimSuffix(p.api.URL, "/api/v3")+"/site/easyconfigs/blob/develop/"+wrenFile("1.0")+")")
 	if want := []string{"bug fix", "update", "workflow"}; !slices.Equal(p.api.Labels, want) {
 		t.Errorf("labels %q, want %q", p.api.Labels, want)
@@ -190,7 +190,7 @@ func TestPREditsRenamesAndPatches(t *testing.T) {
 	p.Git("mv", "easybuild/easyconfigs/a/Auk/Auk-1.eb", "easybuild/easyconfigs/a/Auk/Auk-2.eb")
 	comment, _ := p.post()
 	mustHave(t, comment, true, "Affected easyconfig `Wren-1.1.eb`", "Updated software `Auk-2.eb`", "the files are identical",
-		"Changed easyconfig `Wren-1.0.eb`\n\n- `modloadmsg`: added `'Hello'`")
+		"Changed easyconfig `Wren-1.0.eb`: changes `modloadmsg`", "- `modloadmsg`: added `'Hello'`")
 	if want := []string{"change", "update"}; !slices.Equal(p.api.Labels, want) {
 		t.Errorf("labels %q, want %q", p.api.Labels, want)
 	}

@@ -1,14 +1,14 @@
 // Package git asks the git program what changed in a checkout, and reads files
-// as a commit holds them. It never changes the repository.
+// as a commit holds them. It never changes a branch, the index or the working tree.
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -102,16 +102,29 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 }
 
 func (r *Repo) output(ctx context.Context, args ...string) (string, error) {
-	out, err := r.command(ctx, args...).Output()
+	return outputOf(r.command(ctx, args...), args[0])
+}
+
+func outputOf(cmd *exec.Cmd, verb string) (string, error) {
+	out, err := cmd.Output()
 	var exit *exec.ExitError
 	if errors.As(err, &exit) && len(exit.Stderr) > 0 {
-		reason, _, _ := bytes.Cut(exit.Stderr, []byte("\n"))
-		return "", fmt.Errorf("git %s: %s", args[0], bytes.TrimPrefix(reason, []byte("fatal: ")))
+		return "", fmt.Errorf("git %s: %s", verb, reasonIn(string(exit.Stderr)))
 	}
 	if err != nil {
-		return "", fmt.Errorf("git %s: %w", args[0], err)
+		return "", fmt.Errorf("git %s: %w", verb, err)
 	}
 	return string(out), nil
+}
+
+// reasonIn picks the line that says why git failed, without the password that an address in it may have.
+func reasonIn(said string) string {
+	lines := strings.Split(strings.TrimSpace(said), "\n")
+	at := slices.IndexFunc(lines, func(line string) bool {
+		return strings.HasPrefix(line, "fatal: ") || strings.HasPrefix(line, "error: ") || strings.HasPrefix(line, " ! ")
+	})
+	reason := strings.TrimSpace(strings.TrimPrefix(lines[max(at, 0)], "fatal: "))
+	return regexp.MustCompile(`://[^/@\s]+@`).ReplaceAllString(reason, "://")
 }
 
 // records runs a command that was given -z, and splits its output.

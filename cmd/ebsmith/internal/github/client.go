@@ -4,10 +4,13 @@ package github
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
+	"os/exec"
 	"strings"
 	"time"
 
@@ -81,7 +84,7 @@ func (c *Client) explain(doing string, err error) error {
 		err = refusalError(refusal)
 	}
 	err = transportError(err)
-	return &apiError{c.redact(doing + ": " + err.Error()), err}
+	return &apiError{c.Redact(doing + ": " + err.Error()), err}
 }
 
 func refusalError(refusal *gh.ErrorResponse) error {
@@ -100,7 +103,8 @@ func refusalError(refusal *gh.ErrorResponse) error {
 	return fmt.Errorf("GitHub refused (%s)", answer)
 }
 
-func (c *Client) redact(text string) string {
+// Redact blanks the token out of a text.
+func (c *Client) Redact(text string) string {
 	if c.transport.token == "" {
 		return text
 	}
@@ -121,4 +125,17 @@ func allPages[T any](list func(gh.ListOptions) ([]T, *gh.Response, error)) ([]T,
 		}
 		page = response.NextPage
 	}
+}
+
+// Token returns GITHUB_TOKEN, or else the one that GitHub's own program has for the API's server, or "".
+func Token(ctx context.Context, apiURL string) string {
+	if token := os.Getenv("GITHUB_TOKEN"); token != "" {
+		return token
+	}
+	_, host, _ := strings.Cut(ServerURL(apiURL), "://")
+	token, err := exec.CommandContext(ctx, "gh", "auth", "token", "--hostname", host).Output()
+	if err != nil {
+		return ""
+	}
+	return strings.TrimSpace(string(token))
 }

@@ -15,10 +15,12 @@ import (
 type Event struct {
 	Number     int
 	BaseBranch string
+	// Run is the commit that the run of another workflow was for. Such an event names no pull request from a fork.
+	Run Head
 }
 
 // ReadEvent reads the payload at GITHUB_EVENT_PATH. It knows the events that
-// are about a pull request, a review of one or a comment on one.
+// are about a pull request, a review of one or a comment on one, and workflow_run.
 func ReadEvent(path string) (Event, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -30,6 +32,13 @@ func ReadEvent(path string) (Event, error) {
 			Number int
 			Base   struct{ Ref string }
 		} `json:"pull_request"`
+		Run struct {
+			Branch     string `json:"head_branch"`
+			Commit     string `json:"head_sha"`
+			Repository struct {
+				Name string `json:"full_name"`
+			} `json:"head_repository"`
+		} `json:"workflow_run"`
 		Issue struct {
 			Number      int
 			PullRequest *gh.PullRequestLinks `json:"pull_request"`
@@ -41,7 +50,8 @@ func ReadEvent(path string) (Event, error) {
 	if payload.Issue.PullRequest != nil {
 		return Event{Number: payload.Issue.Number}, nil
 	}
-	return Event{payload.PullRequest.Number, payload.PullRequest.Base.Ref}, nil
+	run := Head{payload.Run.Repository.Name, payload.Run.Branch, payload.Run.Commit}
+	return Event{payload.PullRequest.Number, payload.PullRequest.Base.Ref, run}, nil
 }
 
 // ServerURL returns the address of the web pages that go with an API's address.

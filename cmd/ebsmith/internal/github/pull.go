@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,19 +17,12 @@ const workflowBot = "github-actions[bot]"
 
 // A PullRequest is the comments and labels of one pull request.
 type PullRequest struct {
-	client      *Client
-	owner, repo string
-	number      int
+	*Repository
+	number int
 }
 
-// PullRequest returns a pull request of the repository OWNER/NAME.
-func (c *Client) PullRequest(repository string, number int) (*PullRequest, error) {
-	if !regexp.MustCompile(`^[\w-][\w.-]*/[\w.-]+$`).MatchString(repository) {
-		return nil, fmt.Errorf("the repository must be given as OWNER/NAME, not %q", repository)
-	}
-	owner, repo, _ := strings.Cut(repository, "/")
-	return &PullRequest{c, owner, repo, number}, nil
-}
+// PullRequest returns the one with a number.
+func (r *Repository) PullRequest(number int) *PullRequest { return &PullRequest{r, number} }
 
 func (p *PullRequest) String() string { return fmt.Sprintf("%s/%s#%d", p.owner, p.repo, p.number) }
 
@@ -85,7 +77,7 @@ func (p *PullRequest) SetComment(ctx context.Context, own OwnComment) (outcome O
 			return "", err
 		}
 	}
-	body := p.client.redact(own.Marker + "\n" + strings.TrimSpace(own.Text))
+	body := p.client.Redact(own.Marker + "\n" + strings.TrimSpace(own.Text))
 	var postErr error
 	for posts := 0; ; posts++ {
 		ours, err := p.find(ctx, own)

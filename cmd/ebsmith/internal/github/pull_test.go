@@ -36,9 +36,11 @@ func newThread(t *testing.T) *thread {
 		th.pauses = append(th.pauses, pause)
 		return nil
 	}
-	if th.pull, err = client.PullRequest(githubtest.Repository, githubtest.Number); err != nil {
+	repository, err := client.Repository(githubtest.Repository)
+	if err != nil {
 		t.Fatal(err)
 	}
+	th.pull = repository.PullRequest(githubtest.Number)
 	return th
 }
 
@@ -173,7 +175,7 @@ func TestRefusals(t *testing.T) {
 	if _, err := th.try("text"); err == nil || !strings.Contains(err.Error(), "Bearer ***") {
 		t.Errorf("a server that repeats the token: %v", err)
 	}
-	if _, err := th.pull.client.PullRequest("../site", 1); err == nil {
+	if _, err := th.pull.client.Repository("../site"); err == nil {
 		t.Error("a repository that is no OWNER/NAME passed")
 	}
 }
@@ -208,7 +210,7 @@ func TestSetLabels(t *testing.T) {
 
 func TestReadEvent(t *testing.T) {
 	for payload, want := range map[string]Event{
-		`{"pull_request": {"number": 7, "base": {"ref": "develop"}}}`: {7, "develop"},
+		`{"pull_request": {"number": 7, "base": {"ref": "develop"}}}`: {Number: 7, BaseBranch: "develop"},
 		`{"issue": {"number": 8, "pull_request": {"url": "u"}}}`:      {Number: 8},
 		`{"issue": {"number": 9}}`:                                    {},
 		`{"ref": "refs/heads/main"}`:                                  {},
@@ -231,6 +233,17 @@ func TestServerURL(t *testing.T) {
 	} {
 		if got := ServerURL(api); got != want {
 			t.Errorf("%q goes with %q, want %q", api, got, want)
+		}
+	}
+}
+
+func TestRepositoryAt(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://github.com/me/r.git": "me/r", "git@github.com:me/r": "me/r", "ssh://git@host:22/me/r.git/": "me/r",
+		"https://x:secret@host/me/r.eb": "me/r.eb", "/srv/me/r": "", "../me/r": "", "file:///me/r": "",
+	} {
+		if got := RepositoryAt(address); got != want {
+			t.Errorf("%s: %q, want %q", address, got, want)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -109,4 +110,14 @@ func aboutLosses(findings []lint.Finding, dependent map[string]bool) []lint.Find
 		kept[last].Message += fmt.Sprintf(" (%d files in all need what is removed)", len(seen))
 	}
 	return kept
+}
+
+// countUsers reads the whole tree, but only if an easyconfig is edited.
+func (a *analysis) countUsers() {
+	usage := sync.OnceValue(func() *graph.Usage { return graph.NewUsage(graph.All, a.graph.All()) })
+	for i, f := range a.Files {
+		if entry := a.after.At(f.Path); f.Status == Changed && entry != nil {
+			a.Files[i].Users = len(usage().AllUsers(a.graph.Node(entry)))
+		}
+	}
 }

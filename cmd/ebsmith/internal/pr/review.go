@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
+
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -41,7 +43,15 @@ type File struct {
 	Status Status
 	// Comparisons are with its neighbours, best first, or if it is Changed, with its old self.
 	Comparisons []Comparison
-	Findings    []lint.Finding
+	// Newest is the comparison with its newest neighbour, unless that is the first of the Comparisons.
+	Newest   *Comparison
+	Findings []lint.Finding
+	// Users counts the easyconfigs that need a Changed one, directly or not.
+	Users int
+	// Rivals are the other open pull requests that add it.
+	Rivals []int
+	// Lacks holds what it needs and the checkout does not have.
+	Lacks []Lack
 	// Reason says why it is Unread.
 	Reason string
 
@@ -112,6 +122,8 @@ func Analyze(ctx context.Context, request Request) (*Review, error) {
 	}
 	a.Labels = labelsOf(a.Files, changedWorkflow, a.graph)
 	a.lint()
+	a.countUsers()
+	a.findLacks()
 	return &a.Review, ctx.Err()
 }
 
@@ -176,6 +188,7 @@ func (a *analysis) chooseNeighbours(ctx context.Context) error {
 		count = 2
 	}
 	for _, f := range updated {
+		f.Newest = newestOf(f.Comparisons)
 		f.Comparisons = f.Comparisons[:min(count, len(f.Comparisons))]
 	}
 	return nil
@@ -199,4 +212,18 @@ func (a *analysis) putNewestFirst(ctx context.Context, updated []*File) error {
 		sortNewest(f.Comparisons, dates)
 	}
 	return err
+}
+
+// ReleasePage returns the address at which the host of the file's source tells of its release, or "".
+func (f File) ReleasePage() string {
+	if f.document.File == nil || f.document.Err != nil {
+		return ""
+	}
+	file := f.document.File
+	for _, project := range extension.Software(file, tree.New(file.Options())).Projects {
+		if !project.Guessed {
+			return project.Page(file.Version())
+		}
+	}
+	return ""
 }

@@ -54,3 +54,14 @@ func firstFew(values []string, n int) string {
 	}
 	return strings.Join(values, ", ")
 }
+
+// MainFirst sorts files so that those which no other needs come first, as a title should name them.
+func MainFirst(files []*easyconfig.File) {
+	needed := map[string]bool{}
+	for _, f := range files {
+		for _, dep := range f.Dependencies() {
+			needed[dep.Name] = true
+		}
+	}
+	slices.SortStableFunc(files, func(a, b *easyconfig.File) int { return trueFirst(!needed[a.Name()], !needed[b.Name()]) })
+}

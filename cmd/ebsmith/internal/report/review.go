@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
@@ -32,10 +33,13 @@ type Page struct {
 	BlobURL     string
 	Name        Namer
 	SummaryOnly bool
+	// Unfolded leaves out the verdict, and shows each file's details at once.
+	Unfolded bool
 }
 
 // A section is what a page says of one file.
 type section struct {
+	file          pr.File
 	heading, lead string
 	summary       []paramSummary
 	findings      []lint.Finding
@@ -57,19 +61,22 @@ type limits struct{ findings, params, items int }
 func ReviewMarkdown(files []pr.File, page Page) string {
 	var sections []section
 	for _, f := range files {
-		if s := page.section(f); len(s.summary)+len(s.findings) > 0 || f.Status == pr.Unread {
+		if s := page.section(f); s.hasDetails() || f.Status == pr.NewSoftware && !page.Unfolded || f.Users > 0 {
 			sections = append(sections, s)
 		}
 	}
-	whole := strings.Join(render(sections, limits{unlimited, unlimited, unlimited}), "")
+	if !page.Unfolded {
+		slices.SortStableFunc(sections, func(a, b section) int { return b.errors() - a.errors() })
+	}
+	whole := page.render(sections, limits{unlimited, unlimited, unlimited})
 	if page.Budget == 0 || len(whole) <= page.Budget {
 		return whole
 	}
 	notice := "> [!NOTE]\n> This report is too long for GitHub, so parts are left out. " + page.Elsewhere + "\n\n"
-	return notice + fit(sections, page.Budget-len(notice))
+	return notice + page.fit(sections, page.Budget-len(notice))
 }
 
-func fit(sections []section, budget int) string {
+func (p Page) fit(sections []section, budget int) string {
 	var diffs []*foldedDiff
 	for _, s := range sections {
 		for _, d := range s.diffs {
@@ -77,7 +84,7 @@ func fit(sections []section, budget int) string {
 		}
 	}
 	roomy := limits{20, unlimited, unlimited}
-	if room := budget - len(strings.Join(render(sections, roomy), "")); room >= 0 {
+	if room := budget - len(p.render(sections, roomy)); room >= 0 {
 		// Every file's best diff comes before any second one, and short ones before long.
 		slices.SortStableFunc(diffs, func(a, b *foldedDiff) int { return cmp.Or(a.rank-b.rank, len(a.whole)-len(b.whole)) })
 		for _, d := range diffs {
@@ -85,20 +92,17 @@ func fit(sections []section, budget int) string {
 				d.dropped, room = false, room-cost
 			}
 		}
-		return strings.Join(render(sections, roomy), "")
+		return p.render(sections, roomy)
 	}
-	var texts []string
-	for _, l := range []limits{{20, 100, 200}, {10, 50, 20}, {3, 10, 0}, {1, 3, 0}} {
-		if texts = render(sections, l); len(strings.Join(texts, "")) <= budget {
-			return strings.Join(texts, "")
+	tightest := limits{1, 3, 0}
+	for _, l := range []limits{{20, 100, 200}, {10, 50, 20}, {3, 10, 0}, tightest} {
+		if text := p.render(sections, l); len(text) <= budget {
+			return text
 		}
 	}
 	const lastLine = 40
-	kept := 0
-	for room := budget - lastLine; kept < len(texts) && len(texts[kept]) <= room; kept++ {
-		room -= len(texts[kept])
-	}
-	return strings.Join(texts[:kept], "") + "… and " + words.Count(len(texts)-kept, "more file") + ".\n"
+	kept := sort.Search(len(sections), func(i int) bool { return len(p.render(sections[:i+1], tightest)) > budget-lastLine })
+	return p.render(sections[:kept], tightest) + "… and " + words.Count(len(sections)-kept, "more file") + ".\n"
 }
 
 func (p Page) section(f pr.File) section {
@@ -106,7 +110,7 @@ func (p Page) section(f pr.File) section {
 		pr.NewSoftware: "New software", pr.Updated: "Updated software", pr.Changed: "Changed easyconfig",
 		pr.Unread: "Not reviewed", pr.Affected: "Affected easyconfig", pr.Patch: "Patch",
 	}[f.Status]
-	s := section{heading: "#### " + title + " " + codeSpan(path.Base(f.Path)), findings: slices.Clone(f.Findings)}
+	s := section{file: f, heading: title + " " + codeSpan(path.Base(f.Path)), findings: slices.Clone(f.Findings)}
 	slices.SortStableFunc(s.findings, func(a, b lint.Finding) int {
 		return slices.Index(gravestFirst(), a.Severity) - slices.Index(gravestFirst(), b.Severity)
 	})
@@ -152,25 +156,52 @@ func (p Page) fileLink(label, name string) string {
 	return link(codeSpan(label), p.BlobURL+"/"+(&url.URL{Path: name}).EscapedPath())
 }
 
-func render(sections []section, l limits) []string {
-	texts := make([]string, len(sections))
-	for i, s := range sections {
-		var out strings.Builder
-		for _, block := range []string{s.heading, s.lead, summaryList(s.summary, l), findingList(s.findings, l.findings)} {
-			if block != "" {
-				out.WriteString(strings.TrimSuffix(block, "\n") + "\n\n")
-			}
+func (s section) hasDetails() bool {
+	return len(s.summary)+len(s.findings) > 0 || s.file.Status == pr.Unread
+}
+
+func (s section) details(l limits) string {
+	var out strings.Builder
+	for _, block := range []string{s.lead, summaryList(s.summary, l), findingList(s.findings, l.findings)} {
+		if block != "" {
+			out.WriteString(strings.TrimSuffix(block, "\n") + "\n\n")
 		}
-		for _, d := range s.diffs {
-			if d.dropped {
-				out.WriteString(d.mention)
-			} else {
-				out.WriteString(d.whole)
-			}
-		}
-		texts[i] = out.String()
 	}
-	return texts
+	for _, d := range s.diffs {
+		if d.dropped {
+			out.WriteString(d.mention)
+		} else {
+			out.WriteString(d.whole)
+		}
+	}
+	return out.String()
+}
+
+// render starts with the verdict, and folds the rest so that a screen holds what is left.
+func (p Page) render(sections []section, l limits) string {
+	var verdicts []string
+	var all strings.Builder
+	for _, s := range sections {
+		if p.Unfolded {
+			all.WriteString("#### " + s.heading + "\n\n" + s.details(l))
+			continue
+		}
+		if verdicts = append(verdicts, s.verdict()); s.hasDetails() {
+			all.WriteString(details(codeTag(path.Base(s.file.Path)), strings.TrimSuffix(s.details(l), "\n")) + "\n")
+		}
+	}
+	switch {
+	case len(verdicts) == 0:
+		return all.String()
+	case len(verdicts) <= foldAbove/2:
+		return bullets(verdicts, unlimited) + "\n" + all.String()
+	}
+	shown := min(len(verdicts), foldAbove)
+	page := bullets(verdicts[:shown], unlimited) + "\n"
+	if rest := verdicts[shown:]; len(rest) > 0 {
+		page += details(words.Count(len(rest), "more file"), bullets(rest, unlimited)) + "\n"
+	}
+	return page + details("Each file's details", all.String()) + "\n"
 }
 
 func summaryList(summary []paramSummary, l limits) string {
@@ -182,33 +213,6 @@ func summaryList(summary []paramSummary, l limits) string {
 		}
 	}
 	return bullets(lines, l.params)
-}
-
-// findingList folds away what the file had before.
-func findingList(findings []lint.Finding, limit int) (list string) {
-	var fresh, old []lint.Finding
-	for _, f := range findings {
-		if f.Old {
-			old = append(old, f)
-		} else {
-			fresh = append(fresh, f)
-		}
-	}
-	if len(fresh) > 0 {
-		list = "Lint found " + Tally(fresh) + ":\n\n" + folded(findingLines(fresh), limit)
-	}
-	if len(old) > 0 {
-		list = strings.TrimPrefix(list+"\n", "\n") + details("The file had "+Tally(old)+" before", bullets(findingLines(old), limit))
-	}
-	return list
-}
-
-func findingLines(findings []lint.Finding) []string {
-	lines := make([]string, len(findings))
-	for i, f := range findings {
-		lines[i] = fmt.Sprintf("**%s** in line %d (%s): %s", f.Severity, f.Start.Line, f.Rule, codeSpan(cutAt(f.Message, messageWidth)))
-	}
-	return lines
 }
 
 // folded is a list that is hidden until asked for, if it is long.

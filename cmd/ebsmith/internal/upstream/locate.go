@@ -186,4 +186,25 @@ func (p Project) checkTag(current string) error {
 	return nil
 }
 
+// Page returns the address at which people read about a release of the project, or "" if its host has none.
+func (p Project) Page(version string) string {
+	switch {
+	case p.Service == PyPI:
+		return "https://pypi.org/project/" + p.Name + "/" + version + "/"
+	case p.Service == CRAN:
+		return "https://cran.r-project.org/package=" + p.Name
+	case p.Service == Bioconductor:
+		return "https://bioconductor.org/packages/" + p.R.Bioconductor + "/" + p.Name
+	case p.Service == CPAN:
+		return "https://metacpan.org/dist/" + p.Name
+	case p.Service == Crates:
+		return "https://crates.io/crates/" + p.Name + "/" + version
+	case p.Service == GitHub && p.tag != "":
+		return "https://github.com/" + p.Name + "/releases/tag/" + p.tag
+	case p.Service == GitLab && p.tag != "":
+		return cmp.Or(p.address, "https://gitlab.com") + "/" + p.Name + "/-/tags/" + p.tag
+	}
+	return ""
+}
+
 func trimArchiveSuffix(file string) string { return strings.TrimSuffix(file, pep.ArchiveSuffix(file)) }

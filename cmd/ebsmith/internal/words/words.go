@@ -11,10 +11,13 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
-// Count puts a number before a noun whose plural is made with s.
+// Count puts a number before a noun whose plural is made with s or es.
 func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
+	}
+	if strings.HasSuffix(noun, "ch") {
+		noun += "e"
 	}
 	return strconv.Itoa(n) + " " + noun + "s"
 }

@@ -22,16 +22,25 @@ type History struct {
 	ctx  context.Context
 	ref  string
 	repo func() *git.Repo // nil outside a repository
+	// files lists those at ref, and is nil if git cannot.
+	files func() *git.Snapshot
 }
 
 // NewHistory compares the files of the repository around dir with those at ref.
 func NewHistory(ctx context.Context, dir, ref string) *History {
-	return &History{ctx, ref, sync.OnceValue(func() (repo *git.Repo) {
+	h := &History{ctx: ctx, ref: ref, repo: sync.OnceValue(func() (repo *git.Repo) {
 		if nearestWith(".git", dir, map[string]string{}) != "" {
 			repo, _ = git.Open(ctx, dir)
 		}
 		return repo
 	})}
+	h.files = sync.OnceValue(func() (files *git.Snapshot) {
+		if h.repo() != nil {
+			files, _ = h.repo().Snapshot(ctx, ref) // no content is read from it, so there is nothing to close
+		}
+		return files
+	})
+	return h
 }
 
 // Unchanged serves as lint.Options.Unchanged.
@@ -53,16 +62,11 @@ func (h *History) Unchanged(paths []string) map[string]bool {
 
 // Existed serves as lint.Options.Existed.
 func (h *History) Existed(path string) bool {
-	if h.repo() == nil {
+	if h.files() == nil {
 		return false
 	}
-	before, err := h.repo().Snapshot(h.ctx, h.ref)
-	if err != nil {
-		return false
-	}
-	defer before.Close()
 	name, inside := h.repo().Name("/" + path)
-	return inside && before.Has(name)
+	return inside && h.files().Has(name)
 }
 
 // FormerFindings lints, as they and the trees were at the history's commit, the files that have findings now.

@@ -1,5 +1,5 @@
 // Package githubtest serves, on the loopback interface, the part of GitHub's
-// API that deals with the comments and labels of one pull request.
+// API that deals with the comments and labels of one pull request, and with the list of all.
 package githubtest
 
 import (
@@ -39,6 +39,7 @@ type Server struct {
 	URL      string // ends in /api/v3, like that of GitHub Enterprise Server
 	Comments []Comment
 	Labels   []string
+	Pulls    []Pull
 	Writes   int    // the number of requests other than GET
 	Writer   string // the login of the token
 	Person   bool   // whether the token may ask for its login
@@ -137,6 +138,7 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("DELETE "+thread+"/labels/{name}", func(_ http.ResponseWriter, r *http.Request) {
 		s.Labels = slices.DeleteFunc(s.Labels, func(name string) bool { return name == r.PathValue("name") })
 	})
+	s.routePulls(mux)
 	return mux
 }
 
