@@ -37,8 +37,8 @@ var layers = []string{
 	"~/workspace ~/draft/carry",
 	"~/draft ~/query",
 	"~/origin ~/pr",
-	"~/migrate",
-	"~/report",
+	"~/migrate ~/assist",
+	"~/report ~/lsp",
 	"~/cli",
 	"cmd/ebsmith",
 }

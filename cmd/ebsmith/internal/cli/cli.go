@@ -40,6 +40,7 @@ type commands struct {
 	Outdated   outdatedCmd   `cmd:"" help:"List software and extensions that have a newer release."`
 	Facts      factsCmd      `cmd:"" help:"Say which EasyBuild's facts are in use, or take those of the installed one."`
 	PR         prCmd         `cmd:"" name:"pr" help:"Report on a pull request."`
+	LSP        lspCmd        `cmd:"" name:"lsp" help:"Run a language server on standard input and output."`
 	Completion completionCmd `cmd:"" help:"Print the script that completes commands, names and toolchains in a shell."`
 	Complete   completeCmd   `cmd:"" hidden:""`
 	Version    versionCmd    `cmd:"" help:"Print the version of ebsmith (also --version)."`

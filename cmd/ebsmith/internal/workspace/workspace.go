@@ -31,7 +31,8 @@ type Call struct {
 	Indexes  config.Indexes
 	Progress Progress
 	// Note hears what the user should know about the surroundings. It may hear the same several times.
-	Note func(string)
+	Note   func(string)
+	Ledger *Ledger
 }
 
 // Workspace is a call with its settings and its trees.
@@ -65,7 +66,7 @@ func (c Call) OpenAt(home string, paths ...string) (w *Workspace, err error) {
 	}
 	w = &Workspace{Call: c}
 	w.Finder = sync.OnceValue(w.newFinder)
-	if w.Settings, err = config.Find(cmp.Or(home, anchor), os.ReadFile); err != nil {
+	if w.Settings, err = config.Find(cmp.Or(home, anchor), c.Ledger.readFile); err != nil {
 		return nil, err
 	}
 	if w.Parse, err = c.ParseOptions(w.Settings); err != nil {
@@ -76,7 +77,7 @@ func (c Call) OpenAt(home string, paths ...string) (w *Workspace, err error) {
 	}
 	var roots []tree.Root
 	for _, dir := range w.Roots {
-		roots = append(roots, rootAt(dir, false))
+		roots = append(roots, c.rootAt(dir, false))
 	}
 	for _, root := range beside {
 		if !slices.Contains(w.Roots, root.Path) && !w.isSoftwareFolder(root.Path) {
@@ -87,8 +88,8 @@ func (c Call) OpenAt(home string, paths ...string) (w *Workspace, err error) {
 	return w, nil
 }
 
-func rootAt(dir string, flat bool) tree.Root {
-	return tree.Root{FS: disk(dir), Path: dir, Flat: flat}
+func (c Call) rootAt(dir string, flat bool) tree.Root {
+	return tree.Root{FS: watched{disk(dir), c.Ledger}, Path: dir, Flat: flat}
 }
 
 func (c Call) rootsBeside(paths []string) []tree.Root {
@@ -105,7 +106,7 @@ func (c Call) rootsBeside(paths []string) []tree.Root {
 		}
 		if !seen[dir] {
 			seen[dir] = true
-			roots = append(roots, rootAt(dir, !info.IsDir()))
+			roots = append(roots, c.rootAt(dir, !info.IsDir()))
 		}
 	}
 	return roots
@@ -139,7 +140,7 @@ func (c Call) ParseOptions(settings *config.Settings) (easyconfig.Options, error
 func (w *Workspace) WriteTo(dir string) {
 	if dir != "" || w.Checkout() == "" {
 		w.out = w.Full(dir)
-		w.Tree = w.Tree.WithRoots(rootAt(w.out, true))
+		w.Tree = w.Tree.WithRoots(w.rootAt(w.out, true))
 	}
 }
 
@@ -148,7 +149,13 @@ func (w *Workspace) TreeWithResults() *tree.Tree {
 	if w.out != "" || slices.Contains(w.Roots, w.Checkout()) {
 		return w.Tree
 	}
-	return w.Tree.WithRoots(rootAt(w.Checkout(), false))
+	return w.Tree.WithRoots(w.rootAt(w.Checkout(), false))
+}
+
+// IsLike reports whether two workspaces have the same settings, facts and folders, so that one can serve for both.
+func (w *Workspace) IsLike(other *Workspace) bool {
+	return w.Settings.Path() == other.Settings.Path() && w.Settings.FactsPath() == other.Settings.FactsPath() && w.out == other.out &&
+		slices.EqualFunc(w.roots, other.roots, func(a, b tree.Root) bool { return a.Path == b.Path })
 }
 
 // Destination returns the full path that a new easyconfig gets.
