@@ -51,7 +51,7 @@ func (p *pass) loadedWith(kinds graph.Kind) (files []*easyconfig.File, complete 
 	w.Follow(graph.Loaded.Includes)
 	complete = isWhole(p.node(), p.file)
 	for _, s := range w.Steps {
-		file, err := s.Node.Entry().Load()
+		file, err := s.Node.Entry().Peek()
 		if err == nil {
 			files = append(files, file)
 		}

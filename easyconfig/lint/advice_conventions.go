@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"path"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
@@ -79,18 +78,8 @@ func outerLiteral(node *syntax.Node, first bool) *syntax.Node {
 }
 
 func checkModuleclassDrift(p *pass) {
-	own, theirs, others := p.file.Param("moduleclass"), "", 0
-	for _, other := range p.graph.familyOf(p.file.Name()).members {
-		if other.entry.FileName == path.Base(p.path) {
-			continue
-		}
-		class := other.moduleClass.Value()
-		if class == own.Text() || class == "" || others > 0 && class != theirs {
-			return
-		}
-		theirs, others = class, others+1
-	}
-	if others >= 2 && own.Exists() {
+	own := p.file.Param("moduleclass")
+	if theirs, others := p.family().otherClass(p.fileName(), own.Text()); others >= 2 && own.Exists() {
 		p.report(own.Site(), "moduleclass is %s, but the %d other files of %s have '%s'; use theirs", own, others, p.file.Name(), theirs)
 	}
 }

@@ -133,10 +133,10 @@ func checkClaims(p *pass) {
 
 // clashInFamily leaves out a download that its authors have replaced, for which another name is no cure.
 func (p *pass) clashInFamily(c *claim) *claim {
-	if p.tree == nil || !p.graph.familyOf(p.file.Name()).sums.differs(c.Name, c.sums[0].Text()) {
+	if p.tree == nil || !p.family().sums.differs(stating(c.Name, c.sums[0].Text())) {
 		return nil
 	}
-	for _, other := range p.graph.familyOf(p.file.Name()).claims().byName[c.Name] {
+	for _, other := range p.family().claims().byName[c.Name] {
 		if other.file.FileName() != p.file.FileName() && c.clashesWith(other) && other.Origin() != c.Origin() {
 			return other
 		}
@@ -145,9 +145,12 @@ func (p *pass) clashInFamily(c *claim) *claim {
 }
 
 func checkCopiedChecksum(p *pass) {
-	family := p.graph.familyOf(p.file.Name())
+	family := p.family()
+	if len(family.versions) == 0 {
+		return
+	}
 	for _, c := range claimsOf(p.file) {
-		if !family.versions.differs(c.sums[0].Text(), c.version()) {
+		if !family.versions.differs(stating(c.sums[0].Text(), c.version())) {
 			continue
 		}
 		for _, other := range family.claims().bySum[c.sums[0].Text()] {

@@ -42,23 +42,31 @@ func checkStrings(p *pass) {
 	for _, f := range p.findings {
 		reported[f.span] = reported[f.span] || f.Rule == "unresolved-template"
 	}
-	report := func(rule string, s easyconfig.Value, part, advice string) {
-		if span := p.spanWithin(s, part); advice != "" && !reported[span] {
+	for name, param := range p.file.Params() {
+		inPart := name == "exts_list" || name == "components" || name == "exts_default_options"
+		for s := range param.Strings() {
+			p.checkString(s, inPart, reported)
+		}
+	}
+}
+
+func (p *pass) checkString(s easyconfig.Value, inPart bool, reported map[text.Span]bool) {
+	report := func(rule, part, advice string) {
+		if advice == "" {
+			return
+		}
+		if span := p.spanWithin(s, part); !reported[span] {
 			reported[span] = true
 			p.reportAs(rule, span, "%.60s %s", part, advice)
 		}
 	}
-	for name, param := range p.file.Params() {
-		for s := range param.Strings() {
-			for word := range enclosedWords(s.Text(), '(', ')') {
-				part, advice := p.templateFault(s.Text(), word, name == "exts_list" || name == "components" || name == "exts_default_options")
-				report("bad-template", s, part, advice)
-			}
-			for word := range enclosedWords(s.Text(), '{', '}') {
-				if inner := word.Of(s.Text()); !strings.HasSuffix(s.Text()[:word.Start], "${") && p.isPythonName(inner) {
-					report("missing-f-prefix", s, "{"+inner+"}", "is not filled in; put f before its string")
-				}
-			}
+	for word := range enclosedWords(s.Text(), '(', ')') {
+		part, advice := p.templateFault(s.Text(), word, inPart)
+		report("bad-template", part, advice)
+	}
+	for word := range enclosedWords(s.Text(), '{', '}') {
+		if inner := word.Of(s.Text()); !strings.HasSuffix(s.Text()[:word.Start], "${") && p.isPythonName(inner) {
+			report("missing-f-prefix", "{"+inner+"}", "is not filled in; put f before its string")
 		}
 	}
 }

@@ -34,8 +34,15 @@ type Repair struct {
 func (l *Linter) Fix(want func(Finding) bool) []Repair {
 	repairs := make([]Repair, len(l.units))
 	parallel.Each(len(l.units), func(i int) {
-		if u := l.units[i]; u.file != nil {
-			repairs[i] = l.repair(u, want)
+		u := *l.units[i]
+		if u.lazy {
+			l.read(&u)
+		}
+		if u.file == nil {
+			return
+		}
+		if repair := l.repair(&u, want); len(repair.Fixed) > 0 {
+			repairs[i] = repair
 		}
 	})
 	return slices.DeleteFunc(repairs, func(r Repair) bool { return len(r.Fixed) == 0 })

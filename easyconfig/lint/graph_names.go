@@ -51,7 +51,7 @@ func checkDuplicateModule(p *pass) {
 	}
 	// Of two files, the one that is named and placed after its module is in the right.
 	for _, entry := range others {
-		other, err := entry.Load()
+		other, err := entry.Peek()
 		if err == nil && moduleOf(other).String() == module.String() {
 			p.report(p.file.Param("version").Site(), "%s gives the module %s too; change the version, toolchain or suffix, or remove one file",
 				path.Join(path.Base(path.Dir(entry.Path())), entry.FileName), module)
@@ -62,7 +62,7 @@ func checkDuplicateModule(p *pass) {
 
 // isStrayCopy reports whether a file lies in the wrong folder of the tree that holds entry in the right one.
 func isStrayCopy(file *easyconfig.File, entry *tree.Entry) bool {
-	if own, _ := entry.Load(); own == file || entry.IsOverlay() || entry.Path() == file.Path() {
+	if own, _ := entry.Peek(); own == file || entry.IsOverlay() || entry.Path() == file.Path() {
 		return false
 	}
 	root, placed := strings.CutSuffix(path.Dir(entry.Path()), easyconfig.Folder(file.Name()))

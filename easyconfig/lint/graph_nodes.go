@@ -28,6 +28,7 @@ type treeGraph struct {
 	usedNames     func() map[usedName][]*tree.Entry
 
 	specs       cache.Map[string, []easyconfig.Spec]
+	digests     cache.Map[*tree.Entry, *member]
 	families    cache.Map[string, *family]
 	spellings   cache.Map[string, []string]
 	respellings cache.Map[string, string]

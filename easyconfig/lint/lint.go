@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -67,11 +68,12 @@ func (t Target) name() string { return cmp.Or(t.Name, t.Path) }
 
 func (t Target) isPatch() bool { return strings.HasSuffix(t.Path, ".patch") }
 
-// A Linter lints one set of files. It reads each once, so it does not see later changes.
+// A Linter lints one set of files. It may not see changes to them that come after [New].
 type Linter struct {
 	opts   Options
 	tree   *tree.Tree // opts.Tree, with the targets in place of files of the same name
 	units  []*unit
+	seen   map[string]bool      // their paths
 	former map[string][]Finding // see Compare
 	graph  *treeGraph           // of tree; nil without one
 
@@ -83,17 +85,16 @@ type Linter struct {
 	altLocations    cache.Map[string, map[string]string]          // by root; see withAltLocation
 }
 
-// New reads the targets, in parallel.
+// New reads the targets in parallel, except for those in the tree that are not proposed.
 func New(opts Options, targets ...Target) *Linter {
 	if opts.Parse.Facts == nil {
 		opts.Parse.Facts = facts.Builtin()
 	}
 	l := &Linter{opts: opts, easyblockNames: sync.OnceValue(opts.Parse.Facts.EasyblockNames)}
 	l.sourceConstants = sync.OnceValue(func() map[string]string { return sourceConstants(opts.Parse.Facts) })
-	seen := make(map[string]bool, len(targets))
-	l.add(targets, seen)
-	patches, users := l.usedPatches(), l.patchUsers()
-	l.add(slices.Concat(patches, users), seen)
+	l.seen = make(map[string]bool, len(targets))
+	l.units = l.unitsOf(targets, l.seen, true)
+	l.units = append(l.units, l.unitsOf(slices.Concat(l.usedPatches(l.units), l.patchUsers()), l.seen, false)...)
 	if l.tree = opts.Tree; l.tree != nil {
 		var overlays []*easyconfig.File
 		for _, u := range l.units {
@@ -107,38 +108,79 @@ func New(opts Options, targets ...Target) *Linter {
 	return l
 }
 
-// add reads the targets not seen before. Of several for one path, a proposed one counts.
-func (l *Linter) add(targets []Target, seen map[string]bool) {
-	first := len(l.units)
-	l.units = slices.Grow(l.units, len(targets))
+// unitsOf reads the targets not seen before. Of several for one path, a proposed one counts.
+func (l *Linter) unitsOf(targets []Target, seen map[string]bool, mayBeLazy bool) []*unit {
+	units := make([]*unit, 0, len(targets))
 	for _, proposed := range []bool{true, false} {
 		for _, target := range targets {
 			if target.Proposed == proposed && !seen[target.Path] {
 				seen[target.Path] = true
-				l.units = append(l.units, &unit{Target: target})
+				units = append(units, &unit{Target: target})
 			}
 		}
 	}
-	added := l.units[first:]
-	parallel.Each(len(added), func(i int) { l.read(added[i]) })
+	parallel.Each(len(units), func(i int) {
+		u := units[i]
+		u.entry = l.entryOf(u.Target)
+		if u.lazy = mayBeLazy && u.entry != nil && !u.Proposed; !u.lazy {
+			l.read(u)
+		}
+	})
+	return units
 }
 
 // Check returns the findings, sorted by file and place. The error names each file that could not be
 // read, and is made by [errors.Join] of one for each; the others are checked all the same.
 func (l *Linter) Check() ([]Finding, error) {
-	perUnit := make([][]Finding, len(l.units))
-	parallel.Each(len(l.units), func(i int) {
-		if u := l.units[i]; u.readErr == nil {
-			p := l.newPass(u)
-			p.check()
-			perUnit[i] = p.located()
+	var outcomes []outcome
+	seen := maps.Clone(l.seen)
+	for _, batch := range l.batches() {
+		batch = l.loaded(batch)
+		lazy := slices.DeleteFunc(slices.Clone(batch), func(u *unit) bool { return !u.lazy })
+		batch = append(batch, l.unitsOf(l.usedPatches(lazy), seen, false)...)
+		more := make([]outcome, len(batch))
+		parallel.Each(len(batch), func(i int) { more[i] = l.judge(batch[i], batch[i].lazy) })
+		outcomes = append(outcomes, more...)
+	}
+	parallel.Each(len(outcomes), func(i int) {
+		if v := outcomes[i]; v.digest != nil && l.graph.familyOf(v.software).mayConcern(v.digest) {
+			u := &unit{Target: v.target, entry: v.digest.entry}
+			l.read(u)
+			outcomes[i] = l.judge(u, false)
 		}
 	})
-	perUnit = slices.DeleteFunc(perUnit, func(findings []Finding) bool { return len(findings) == 0 })
-	slices.SortFunc(perUnit, func(a, b []Finding) int { return strings.Compare(a[0].File, b[0].File) })
+	outcomes = slices.DeleteFunc(outcomes, func(v outcome) bool { return v.findings == nil && v.err == nil })
+	slices.SortFunc(outcomes, func(a, b outcome) int { return strings.Compare(a.target.name(), b.target.name()) })
+	var findings []Finding
 	var errs []error
-	for _, u := range l.units {
-		errs = append(errs, u.readErr)
+	for _, v := range outcomes {
+		findings, errs = append(findings, v.findings...), append(errs, v.err)
 	}
-	return slices.Concat(perUnit...), errors.Join(errs...)
+	return findings, errors.Join(errs...)
+}
+
+// An outcome is what is kept of a unit once it is checked.
+type outcome struct {
+	target   Target
+	findings []Finding
+	err      error
+	// digest and software are set if the comparison with the file's family is still to come.
+	digest   *member
+	software string
+}
+
+func (l *Linter) judge(u *unit, postponesFamily bool) outcome {
+	v := outcome{target: u.Target, err: u.readErr}
+	if u.readErr != nil {
+		return v
+	}
+	p := l.newPass(u)
+	if postponesFamily {
+		p.postpones = u.entry
+	}
+	p.check()
+	if v.findings, v.digest = p.located(), p.digest; v.digest != nil {
+		v.software = strings.Clone(u.file.Name())
+	}
+	return v
 }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
@@ -27,6 +29,9 @@ type pass struct {
 	file      *easyconfig.File // nil unless it evaluates
 	loadErr   error            // why file is nil
 	self      *graph.Node      // see node
+
+	postpones *tree.Entry // see family
+	digest    *member
 
 	rule     *Rule
 	enabled  ruleSet

@@ -14,10 +14,10 @@ import (
 
 // usedPatches returns the patches of the easyconfigs. Those of a proposed one are proposed too, or left
 // out if they are known to be unchanged.
-func (l *Linter) usedPatches() []Target {
-	perUnit := make([][]Target, len(l.units))
-	parallel.Each(len(l.units), func(i int) {
-		u := l.units[i]
+func (l *Linter) usedPatches(units []*unit) []Target {
+	perUnit := make([][]Target, len(units))
+	parallel.Each(len(units), func(i int) {
+		u := units[i]
 		for _, patchPath := range u.patchPaths() {
 			if l.patchAt(patchPath).exists {
 				patch := u.neighbour(patchPath)

@@ -4,20 +4,25 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/easyconfig/internal/parallel"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
-// A unit is a target that has been read.
+// A unit is a target. One that is lazy is read anew for each use, so that a whole tree need not be in memory at once.
 type unit struct {
 	Target
 	head    string           // of a patch
 	file    *easyconfig.File // of an easyconfig, whether it evaluates or not
 	loadErr error
 	readErr error
+	lazy    bool
 	entry   *tree.Entry // nil if it was not read through the tree
 }
 
@@ -26,12 +31,12 @@ func (u *unit) evaluates() bool { return u.file != nil && u.loadErr == nil }
 // read takes an easyconfig from the tree if it is there, since others may load it as their dependency.
 func (l *Linter) read(u *unit) {
 	src, err := u.Text, error(nil)
-	switch u.entry = l.entryOf(u.Target); {
+	switch {
 	case u.isPatch():
 		patch := l.patchAt(u.Path)
 		u.head, err = patch.head, patch.err
 	case u.entry != nil:
-		if u.file, u.loadErr = u.entry.Load(); u.file == nil {
+		if u.file, u.loadErr = u.entry.Peek(); u.file == nil {
 			err = u.loadErr
 		}
 	default:
@@ -45,6 +50,40 @@ func (l *Linter) read(u *unit) {
 	if err != nil {
 		u.readErr = fmt.Errorf("%s: %w", u.name(), withoutPath(err))
 	}
+}
+
+// batches sorts the units so that those which need each other are in memory together: a batch for each generation, and
+// then the rest.
+func (l *Linter) batches() (batches [][]*unit) {
+	const mostOthers = 2000
+	byGeneration := map[string][]*unit{}
+	for _, u := range l.units {
+		generation := ""
+		if u.lazy {
+			for _, at := range l.graph.calendar.placesOf(path.Base(u.Path)) {
+				generation = max(generation, at.generation)
+			}
+		}
+		byGeneration[generation] = append(byGeneration[generation], u)
+	}
+	for _, generation := range slices.Sorted(maps.Keys(byGeneration)) {
+		if generation != "" {
+			batches = append(batches, byGeneration[generation])
+		}
+	}
+	return slices.AppendSeq(batches, slices.Chunk(byGeneration[""], mostOthers))
+}
+
+// loaded returns the units with read copies in place of the lazy ones.
+func (l *Linter) loaded(units []*unit) []*unit {
+	units = slices.Clone(units)
+	parallel.Each(len(units), func(i int) {
+		if u := *units[i]; u.lazy {
+			l.read(&u)
+			units[i] = &u
+		}
+	})
+	return units
 }
 
 // withoutPath leaves the cause of an error, for a message that names the file in its own way.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unique"
 	"weak"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -23,6 +24,7 @@ type Entry struct {
 	lock       sync.Mutex
 	file       *easyconfig.File
 	peeked     weak.Pointer[easyconfig.File] // spares a second evaluation while the file is still in memory
+	software   unique.Handle[string]         // known once the file has been evaluated
 	err        error
 	unreadable bool
 }
@@ -76,7 +78,9 @@ func (e *Entry) evaluate(keep bool) (*easyconfig.File, error) {
 		if err == nil {
 			file, err = easyconfig.Parse(e.Path(), src, e.index.options)
 		}
-		e.err, e.unreadable = err, file == nil
+		if e.err, e.unreadable = err, file == nil; err == nil {
+			e.software = unique.Make(file.Name())
+		}
 	}
 	if keep {
 		e.file = file
@@ -105,13 +109,31 @@ func (e *Entry) IsNamedFor(toolchain easyconfig.Toolchain) bool {
 	return toolchain.IsSystem() || strings.Contains(e.FileName, "-"+toolchain.Name+"-"+toolchain.Version)
 }
 
+// softwareName evaluates the file at most once. It is false if that fails.
+func (e *Entry) softwareName() (name string, ok bool) {
+	e.lock.Lock()
+	known, failed := e.software, e.err != nil
+	e.lock.Unlock()
+	if known != (unique.Handle[string]{}) {
+		return known.Value(), true
+	}
+	if failed {
+		return "", false
+	}
+	file, err := e.Peek()
+	if err != nil {
+		return "", false
+	}
+	return strings.Clone(file.Name()), true
+}
+
 // isOf tells the files of UCX from those of UCX-CUDA where the two share a folder.
 func (e *Entry) isOf(software string) bool {
 	if path.Base(e.dir) == software {
 		return true
 	}
-	if file, err := e.Load(); err == nil {
-		return file.Name() == software
+	if name, ok := e.softwareName(); ok {
+		return name == software
 	}
 	next := e.FileName[len(software)+1]
 	return next >= '0' && next <= '9'

@@ -168,8 +168,8 @@ func (t *Tree) names(like string, entries []*Entry) []string {
 		entries = append(entries, x.folder(".").startingLike(like)...)
 	}
 	for _, entry := range entries {
-		if file, err := entry.Load(); err == nil && file.Name() != "" {
-			names = append(names, file.Name())
+		if name, _ := entry.softwareName(); name != "" {
+			names = append(names, name)
 		}
 	}
 	slices.Sort(names)

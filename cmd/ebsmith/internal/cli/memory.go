@@ -4,28 +4,30 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
 const (
-	// bytesPerInput is about what linting an easyconfig of the real tree allocates.
-	bytesPerInput = 37 << 10
-	// baseBytes has room for the dependencies of a few files.
-	baseBytes = 48 << 20
-	// leastGoal is the heap at which Go first collects at 100 percent. It scales with the percentage.
+	// freeHeap is how large the heap may get before it is worth collecting. Most runs end below it.
+	freeHeap = 160 << 20
+	// leastGrowth is by how many percent a heap above that may grow between collections. Go's own choice is to let it double.
+	leastGrowth = 50
+	// leastGoal is the heap at which Go collects at the earliest, at 100 percent. It scales with the percentage.
 	leastGoal = 4 << 20
-	// tightGrowth is by how many percent the heap may grow between later collections.
-	tightGrowth = 25
-	// looserGrowth suits a run that lets most of what it reads go again.
-	looserGrowth = 70
 )
 
-// paceCollector fits the garbage collector to a run that keeps nearly all that it reads. Collecting
-// is futile until the inputs are loaded, and letting the heap double after that would waste as much again.
-func paceCollector(inputs, growth int) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
+// paceCollector fits the garbage collector to a run that reads many files and then ends, unless the user has set it.
+func paceCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		paceNextCollection(0)
 	}
-	debug.SetGCPercent((baseBytes + bytesPerInput*inputs) / (leastGoal / 100))
-	// An object that nothing refers to signals the first collection.
-	runtime.AddCleanup(new([64]byte), func(growth int) { debug.SetGCPercent(growth) }, growth)
+}
+
+func paceNextCollection(live int) {
+	debug.SetGCPercent(max(leastGrowth, (freeHeap-live)/(max(live, leastGoal)/100)))
+	// An object that nothing refers to signals the end of that collection.
+	runtime.AddCleanup(new([64]byte), func(sample []metrics.Sample) {
+		metrics.Read(sample)
+		paceNextCollection(int(sample[0].Value.Uint64()))
+	}, []metrics.Sample{{Name: "/gc/heap/live:bytes"}})
 }
