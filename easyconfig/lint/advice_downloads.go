@@ -34,7 +34,7 @@ func downloadAdvice() []Rule {
 
 // A claim is a source with the SHA256 sums that an easyconfig accepts for it.
 type claim struct {
-	easyconfig.Source
+	*easyconfig.Source
 	file *easyconfig.File
 	sums []easyconfig.Value
 }
@@ -44,13 +44,14 @@ type claimIndex struct{ byName, bySum map[string][]*claim }
 
 func claimsOf(file *easyconfig.File) (claims []claim) {
 	for _, list := range file.SourceLists() {
-		for _, source := range list.Sources {
+		for i := range list.Sources {
+			source := &list.Sources[i]
 			if source.Kind != easyconfig.KindSource || source.Name == "" {
 				continue
 			}
 			entry := source.Checksum
 			if entry.Kind() == easyconfig.Dict {
-				entry = keyedSum(entry, source)
+				entry = keyedSum(entry, *source)
 			}
 			c := claim{Source: source, file: file}
 			for sum := range entry.Strings() {
@@ -64,6 +65,13 @@ func claimsOf(file *easyconfig.File) (claims []claim) {
 		}
 	}
 	return claims
+}
+
+func (p *pass) claims() []claim {
+	if p.knownClaims == nil {
+		p.knownClaims = claimsOf(p.file)
+	}
+	return p.knownClaims
 }
 
 func indexClaims(files ...*easyconfig.File) claimIndex {
@@ -112,7 +120,7 @@ func (c *claim) clashesWith(other *claim) bool {
 
 func checkClaims(p *pass) {
 	const rename = "give it a 'filename' of its own, with the present one as 'download_filename'"
-	claims, earlier := claimsOf(p.file), indexClaims()
+	claims, earlier := p.claims(), indexClaims()
 	for i := range claims {
 		c := &claims[i]
 		if slices.ContainsFunc(earlier.byName[c.Name], c.clashesWith) {
@@ -127,7 +135,9 @@ func checkClaims(p *pass) {
 				break
 			}
 		}
-		earlier.add(c)
+		if i < len(claims)-1 {
+			earlier.add(c)
+		}
 	}
 }
 
@@ -149,7 +159,7 @@ func checkCopiedChecksum(p *pass) {
 	if len(family.versions) == 0 {
 		return
 	}
-	for _, c := range claimsOf(p.file) {
+	for _, c := range p.claims() {
 		if !family.versions.differs(stating(c.sums[0].Text(), c.version())) {
 			continue
 		}

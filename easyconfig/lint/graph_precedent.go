@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
@@ -14,8 +15,8 @@ import (
 
 // hasPrecedent reports whether a merged file of the group lists a build as its dependency, and needs no
 // exception for that. Any clash was then there before the change, and lies with the files that stray.
-// The search stops at the first such file, and tries the other versions of the asking software before
-// all else. Files of the same version don't count, as they tend to be written together.
+// The search stops at the first such file, and tries the other versions of the asking software and the
+// toolchains before it lists every folder. Files of the same version don't count, as they tend to be written together.
 func (g *treeGraph) hasPrecedent(build *graph.Node, group string, asking easyconfig.Spec) bool {
 	sameVersion := asking.Name + "-" + asking.Version + "-"
 	hasOne := func(name string) bool {
@@ -24,7 +25,7 @@ func (g *treeGraph) hasPrecedent(build *graph.Node, group string, asking easycon
 				!g.policyOf(build).favours(variantOf(build), file.FileName)
 		})
 	}
-	if hasOne(asking.Name) {
+	if hasOne(asking.Name) || slices.ContainsFunc(facts.MainToolchains(), hasOne) {
 		return true
 	}
 	names := g.names()

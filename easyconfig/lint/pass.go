@@ -5,13 +5,12 @@ import (
 	"path"
 	"slices"
 
-	"github.com/ebsmith/ebsmith/easyconfig/tree"
-
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // A pass is what a check sees of one file. Passes over different files run at the same time.
@@ -30,8 +29,9 @@ type pass struct {
 	loadErr   error            // why file is nil
 	self      *graph.Node      // see node
 
-	postpones *tree.Entry // see family
-	digest    *member
+	knownClaims []claim     // see claims
+	postpones   *tree.Entry // see family
+	digest      *member
 
 	rule     *Rule
 	enabled  ruleSet

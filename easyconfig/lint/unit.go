@@ -9,9 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/ebsmith/ebsmith/easyconfig/internal/parallel"
-
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/internal/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -52,10 +51,10 @@ func (l *Linter) read(u *unit) {
 	}
 }
 
-// batches sorts the units so that those which need each other are in memory together: a batch for each generation, and
+// batches sorts the units so that those which need each other are in memory together: generation by generation, and
 // then the rest.
 func (l *Linter) batches() (batches [][]*unit) {
-	const mostOthers = 2000
+	const mostAtOnce = 8000
 	byGeneration := map[string][]*unit{}
 	for _, u := range l.units {
 		generation := ""
@@ -66,12 +65,10 @@ func (l *Linter) batches() (batches [][]*unit) {
 		}
 		byGeneration[generation] = append(byGeneration[generation], u)
 	}
-	for _, generation := range slices.Sorted(maps.Keys(byGeneration)) {
-		if generation != "" {
-			batches = append(batches, byGeneration[generation])
-		}
+	for _, generation := range slices.Backward(slices.Sorted(maps.Keys(byGeneration))) {
+		batches = slices.AppendSeq(batches, slices.Chunk(byGeneration[generation], mostAtOnce))
 	}
-	return slices.AppendSeq(batches, slices.Chunk(byGeneration[""], mostOthers))
+	return batches
 }
 
 // loaded returns the units with read copies in place of the lazy ones.

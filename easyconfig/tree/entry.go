@@ -25,6 +25,7 @@ type Entry struct {
 	file       *easyconfig.File
 	peeked     weak.Pointer[easyconfig.File] // spares a second evaluation while the file is still in memory
 	software   unique.Handle[string]         // known once the file has been evaluated
+	src        string                        // see Source
 	err        error
 	unreadable bool
 }
@@ -74,7 +75,7 @@ func (e *Entry) evaluate(keep bool) (*easyconfig.File, error) {
 	defer e.lock.Unlock()
 	file := cmp.Or(e.file, e.peeked.Value())
 	if file == nil && !e.unreadable {
-		src, err := e.Source()
+		src, err := e.read()
 		if err == nil {
 			file, err = easyconfig.Parse(e.Path(), src, e.index.options)
 		}
@@ -90,10 +91,21 @@ func (e *Entry) evaluate(keep bool) (*easyconfig.File, error) {
 	return file, e.err
 }
 
-// Source reads the file's text without evaluating or keeping it, for a quick search through many files.
-func (e *Entry) Source() (string, error) {
-	if e.IsOverlay() {
-		return e.file.Source(), nil
+// Source returns the file's text without evaluating it, for a quick search through many files.
+// The entry keeps the text, since opening a file is slow on a network file system.
+func (e *Entry) Source() (src string, err error) {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	if file := cmp.Or(e.file, e.peeked.Value()); file != nil && e.err == nil {
+		return file.Source(), nil
+	}
+	e.src, err = e.read()
+	return e.src, err
+}
+
+func (e *Entry) read() (string, error) {
+	if e.src != "" {
+		return e.src, nil
 	}
 	file, err := e.index.FS.Open(path.Join(e.dir, e.FileName))
 	if err != nil {

@@ -30,8 +30,14 @@ func (c *diffCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
+	neighbours := map[*workspace.Workspace]*pr.Neighbours{}
+	for _, in := range inputs {
+		if neighbours[in.Space] == nil {
+			neighbours[in.Space] = pr.NewNeighbours(in.Space.Tree)
+		}
+	}
 	found, failures := make([][]pr.Comparison, len(inputs)), make([]error, len(inputs))
-	if err := s.parallel(len(inputs), func(i int) { found[i], failures[i] = c.compare(inputs[i]) }); err != nil {
+	if err := s.parallel(len(inputs), func(i int) { found[i], failures[i] = c.compare(inputs[i], neighbours[inputs[i].Space]) }); err != nil {
 		return err
 	}
 	for i, in := range inputs {
@@ -43,15 +49,15 @@ func (c *diffCmd) Run(s *session) error {
 }
 
 // compare returns the comparisons of a file. If it does not evaluate, they come with the reason.
-func (c *diffCmd) compare(in workspace.Input) ([]pr.Comparison, error) {
+func (c *diffCmd) compare(in workspace.Input, neighbours *pr.Neighbours) ([]pr.Comparison, error) {
 	w := in.Space
 	file, err := pr.NewDocument(w.Load(in.Path))
 	if err != nil {
 		return nil, err
 	}
 	if c.Against == "" {
-		neighbours := pr.Nearest(w.Tree, file)
-		return neighbours[:min(c.Count, len(neighbours))], file.Err
+		nearest := neighbours.Nearest(file)
+		return slices.Clone(nearest[:min(c.Count, len(nearest))]), file.Err
 	}
 	old, err := pr.NewDocument(w.LoadNamed(c.Against))
 	if err != nil {

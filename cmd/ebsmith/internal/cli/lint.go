@@ -52,7 +52,7 @@ func (c *lintCmd) Run(s *session) error {
 	if len(inputs) == 0 {
 		s.note("no easyconfig to lint")
 	}
-	paceCollector()
+	paceCollector(roomForFiles)
 	var batches []*lintBatch
 	for _, group := range workspace.BySettings(inputs) {
 		batch := &lintBatch{session: s, cmd: c, inputs: group}

@@ -5,29 +5,33 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 )
 
+// The memory that a run may fill before it is worth collecting garbage. Most runs end below it.
 const (
-	// freeHeap is how large the heap may get before it is worth collecting. Most runs end below it.
-	freeHeap = 160 << 20
-	// leastGrowth is by how many percent a heap above that may grow between collections. Go's own choice is to let it double.
-	leastGrowth = 50
-	// leastGoal is the heap at which Go collects at the earliest, at 100 percent. It scales with the percentage.
-	leastGoal = 4 << 20
+	roomForQueries = 112 << 20
+	roomForFiles   = 200 << 20
 )
 
 // paceCollector fits the garbage collector to a run that reads many files and then ends, unless the user has set it.
-func paceCollector() {
+func paceCollector(room int64) {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		paceNextCollection(0)
+		paced.Do(func() {
+			debug.SetGCPercent(-1)
+			limitMemory(room)
+		})
 	}
 }
 
-func paceNextCollection(live int) {
-	debug.SetGCPercent(max(leastGrowth, (freeHeap-live)/(max(live, leastGoal)/100)))
-	// An object that nothing refers to signals the end of that collection.
-	runtime.AddCleanup(new([64]byte), func(sample []metrics.Sample) {
-		metrics.Read(sample)
-		paceNextCollection(int(sample[0].Value.Uint64()))
+var paced sync.Once
+
+// limitMemory sets a soft limit, and raises it as more stays in use.
+func limitMemory(limit int64) {
+	debug.SetMemoryLimit(limit)
+	// An object that nothing refers to signals the end of the next collection.
+	runtime.AddCleanup(new([64]byte), func(live []metrics.Sample) {
+		metrics.Read(live)
+		limitMemory(max(limit, 2*int64(live[0].Value.Uint64())))
 	}, []metrics.Sample{{Name: "/gc/heap/live:bytes"}})
 }

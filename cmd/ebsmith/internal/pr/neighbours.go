@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -85,18 +86,56 @@ func (c Comparison) SavedDifferently() bool {
 		strings.Contains(a, "\r\n") != strings.Contains(b, "\r\n")
 }
 
-// Nearest compares a file with the others of its software, and returns first
+// Neighbours finds the files in a tree that others are compared with. It is safe for concurrent use.
+type Neighbours struct {
+	tree       *tree.Tree
+	lock       sync.Mutex
+	bySoftware map[string]func() []Document
+}
+
+// NewNeighbours reads nothing yet.
+func NewNeighbours(t *tree.Tree) *Neighbours {
+	return &Neighbours{tree: t, bySoftware: map[string]func() []Document{}}
+}
+
+// versionsOf returns the files of a software, oldest version first.
+func (n *Neighbours) versionsOf(software string) []Document {
+	n.lock.Lock()
+	versions := n.bySoftware[software]
+	if versions == nil {
+		versions = sync.OnceValue(func() (files []Document) {
+			for _, entry := range n.tree.Entries(software) {
+				if file, err := NewDocument(entry.Load()); err == nil {
+					files = append(files, file)
+				}
+			}
+			slices.SortStableFunc(files, byVersion)
+			return files
+		})
+		n.bySoftware[software] = versions
+	}
+	n.lock.Unlock()
+	return versions()
+}
+
+func byVersion(a, b Document) int {
+	return cmp.Or(version.Compare(a.Version(), b.Version()), strings.Compare(path.Base(a.Path()), path.Base(b.Path())))
+}
+
+// mostNeighbours keeps the time for a folder of one software's builds in step with their number.
+const mostNeighbours = 100
+
+// Nearest compares a file with the others of its software that are closest in version, and returns first
 // the one with the fewest changed lines. Ties go to the same toolchain name,
 // and then to the closest version that is not later.
-func Nearest(t *tree.Tree, file Document) []Comparison {
+func (n *Neighbours) Nearest(file Document) []Comparison {
+	versions := n.versionsOf(file.Software())
+	at, _ := slices.BinarySearchFunc(versions, file, byVersion)
+	first := max(0, min(at-mostNeighbours/2, len(versions)-mostNeighbours))
 	var neighbours []Comparison
-	for _, entry := range t.Entries(file.Software()) {
-		old, err := NewDocument(entry.Load())
-		if err != nil {
-			continue
-		}
+	for _, old := range versions[first:min(first+mostNeighbours, len(versions))] {
 		// However the file was reached, it is not its own neighbour.
-		if entry.FileName != path.Base(file.Path()) || old.Source() != file.Source() {
+		if path.Base(old.Path()) != path.Base(file.Path()) || old.Source() != file.Source() {
 			neighbours = append(neighbours, Compare(old, file))
 		}
 	}

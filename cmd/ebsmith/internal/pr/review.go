@@ -146,7 +146,7 @@ func (a *analysis) examine(change git.Change) File {
 	}
 	f := File{Path: change.Path, Status: Changed, document: document}
 	if change.Added {
-		if f.Status, f.Comparisons = Updated, Nearest(a.before, document); len(f.Comparisons) == 0 {
+		if f.Status, f.Comparisons = Updated, NewNeighbours(a.before).Nearest(document); len(f.Comparisons) == 0 {
 			f.Status = NewSoftware
 		}
 	} else if src, err := a.Base.Before(change); err == nil {

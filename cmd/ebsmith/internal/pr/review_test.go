@@ -1,6 +1,7 @@
 package pr
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"testing/fstest"
@@ -33,11 +34,26 @@ func TestNearestOrder(t *testing.T) {
 		files[name], want = &fstest.MapFile{Data: []byte(text(f[0], f[1], f[2]))}, append(want, name)
 	}
 	var got []string
-	for _, c := range Nearest(tree.New(easyconfig.Options{}, tree.Root{FS: files}), parsed(t, "W.eb", text("1.10", "GCC", "13"))) {
+	for _, c := range NewNeighbours(tree.New(easyconfig.Options{}, tree.Root{FS: files})).Nearest(parsed(t, "W.eb", text("1.10", "GCC", "13"))) {
 		got = append(got, c.Old.Path())
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestNeighboursOfManyBuildsAreTheClosestInVersion(t *testing.T) {
+	text := func(i int) string { return fmt.Sprintf("name = 'W'\nversion = '1.%d'\ntoolchain = SYSTEM\n", i) }
+	files := fstest.MapFS{}
+	for i := range 3 * mostNeighbours {
+		files[fmt.Sprintf("W-1.%d.eb", i)] = &fstest.MapFile{Data: []byte(text(i))}
+	}
+	neighbours := NewNeighbours(tree.New(easyconfig.Options{}, tree.Root{FS: files}))
+	for own, want := range map[int]string{0: "1.1", 150: "1.149", 299: "1.298"} {
+		got := neighbours.Nearest(parsed(t, fmt.Sprintf("W-1.%d.eb", own), text(own)))
+		if len(got) != mostNeighbours-1 || got[0].Old.Version() != want {
+			t.Errorf("1.%d has %d neighbours, first %s; want %s", own, len(got), got[0].Old.Version(), want)
+		}
 	}
 }
 
