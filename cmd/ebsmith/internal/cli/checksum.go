@@ -25,6 +25,13 @@ type checksumCmd struct {
 // checksumBatch is how many easyconfigs are finished and reported before the next are begun.
 const checksumBatch = 256
 
+func (*checksumCmd) Help() string {
+	return `Examples:
+
+    ebsmith checksum zlib-1.3.1-GCCcore-14.3.0.eb
+    ebsmith checksum --check --refetch easybuild/easyconfigs`
+}
+
 func (c *checksumCmd) Run(s *session) error {
 	s.useNetwork(c.fetchFlags, indexFlags{})
 	inputs, err := s.openListed(c.Paths)

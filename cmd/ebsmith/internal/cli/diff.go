@@ -14,9 +14,16 @@ import (
 type diffCmd struct {
 	Paths   []string `arg:"" name:"file-or-dir" help:"Easyconfigs, or folders to search for them."`
 	Against string   `placeholder:"FILE" help:"Compare with this file instead of the nearest one."`
-	Count   int      `short:"n" unless:"against" placeholder:"N" default:"1" help:"Number of neighbours to compare with, nearest first (default 1)."`
+	Count   int      `short:"n" unless:"against" placeholder:"N" default:"1" help:"Number of neighbours to compare with, nearest first. Default: 1."`
 	Summary bool     `help:"Print only what changed in meaning, without the diff."`
 	Format  string   `enum:"text,markdown,json" default:"text" help:"Output format: text, markdown or json."`
+}
+
+func (*diffCmd) Help() string {
+	return `Examples:
+
+    ebsmith diff zlib-1.3.1-GCCcore-14.3.0.eb --summary
+    ebsmith diff new.eb --against old.eb`
 }
 
 func (c *diffCmd) Run(s *session) error {

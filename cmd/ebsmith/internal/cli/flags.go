@@ -24,19 +24,19 @@ type fetchFlags struct {
 	Sourcepath []string        `sep:":" placeholder:"DIR" help:"Folder of downloads, in EasyBuild's layout; repeatable or colon-separated, new ones go to the first. Default: EasyBuild's, else your cache folder."`
 	Offline    *bool           `help:"Open no connection."`
 	NoMirror   *bool           `help:"Do not fall back on EasyBuild's mirror of sources."`
-	Timeout    config.Duration `placeholder:"DURATION" help:"Give up on a server after this much silence (default 30s)."`
+	Timeout    config.Duration `placeholder:"DURATION" help:"Give up on a server after this much silence. Default: 30s."`
 	Refetch    bool            `help:"Download again what the sourcepath has already."`
 }
 
 // indexFlags name the release indexes.
 type indexFlags struct {
-	PyPI         string `name:"pypi-url" placeholder:"URL" help:"Python packages, at URL/pypi/NAME/json (default https://pypi.org)."`
-	CRAN         string `name:"cran-url" placeholder:"URL" help:"R packages, at URL/src/contrib (default https://cran.r-project.org)."`
-	Bioconductor string `name:"bioconductor-url" placeholder:"URL" help:"Bioconductor packages, at URL/packages (default https://bioconductor.org)."`
-	CPAN         string `name:"cpan-url" placeholder:"URL" help:"MetaCPAN's API (default https://fastapi.metacpan.org)."`
-	Crates       string `name:"crates-url" placeholder:"URL" help:"Cargo's sparse index (default https://index.crates.io)."`
-	GitHub       string `name:"github-url" placeholder:"URL" help:"API for sources on github.com (default https://api.github.com). Gets GITHUB_TOKEN."`
-	GitLab       string `name:"gitlab-url" placeholder:"URL" help:"Server for sources on gitlab.com (default https://gitlab.com). Gets GITLAB_TOKEN."`
+	PyPI         string `name:"pypi-url" placeholder:"URL" help:"Python packages, at URL/pypi/NAME/json. Default: https://pypi.org."`
+	CRAN         string `name:"cran-url" placeholder:"URL" help:"R packages, at URL/src/contrib. Default: https://cran.r-project.org."`
+	Bioconductor string `name:"bioconductor-url" placeholder:"URL" help:"Bioconductor packages, at URL/packages. Default: https://bioconductor.org."`
+	CPAN         string `name:"cpan-url" placeholder:"URL" help:"MetaCPAN's API. Default: https://fastapi.metacpan.org."`
+	Crates       string `name:"crates-url" placeholder:"URL" help:"Cargo's sparse index. Default: https://index.crates.io."`
+	GitHub       string `name:"github-url" placeholder:"URL" help:"API for sources on github.com. Default: https://api.github.com. Gets GITHUB_TOKEN."`
+	GitLab       string `name:"gitlab-url" placeholder:"URL" help:"Server for sources on gitlab.com. Default: https://gitlab.com. Gets GITLAB_TOKEN."`
 }
 
 // useNetwork lays the flags of a command that may use the network over the settings.

@@ -35,6 +35,14 @@ func (c *lintCmd) selection() lint.Selection {
 	return lint.Selection{Preset: c.Preset, Hints: c.Hints, Select: c.Select, Enable: c.Enable, Ignore: c.Ignore}
 }
 
+func (*lintCmd) Help() string {
+	return `Examples:
+
+    ebsmith lint zlib-1.3.1-GCCcore-14.3.0.eb
+    ebsmith lint --changed origin/develop --fix
+    ebsmith lint easybuild/easyconfigs`
+}
+
 func (c *lintCmd) Run(s *session) error {
 	switch {
 	case len(c.Paths) == 0 && c.Changed == "":

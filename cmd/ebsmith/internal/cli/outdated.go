@@ -29,6 +29,12 @@ type outdatedRow struct {
 	Service string `json:"service"`
 }
 
+func (*outdatedCmd) Help() string {
+	return `Examples:
+
+    ebsmith outdated production.yml --no-exts`
+}
+
 func (c *outdatedCmd) Run(s *session) error {
 	s.useNetwork(c.fetchFlags, c.indexFlags)
 	inputs, err := s.openListed(c.Paths)

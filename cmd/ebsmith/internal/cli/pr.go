@@ -29,8 +29,8 @@ type prCmd struct {
 
 // threadFlags name a pull request on GitHub.
 type threadFlags struct {
-	Repo    string        `placeholder:"OWNER/NAME" help:"Repository (default: GITHUB_REPOSITORY)."`
-	PR      int           `name:"pr" placeholder:"N" help:"Number of the pull request (default: that of the workflow's event)."`
+	Repo    string        `placeholder:"OWNER/NAME" help:"Repository. Default: GITHUB_REPOSITORY."`
+	PR      int           `name:"pr" placeholder:"N" help:"Number of the pull request. Default: that of the workflow's event."`
 	MaxWait time.Duration `default:"1h" help:"How long a request may wait for GitHub's rate limits."`
 }
 
@@ -95,7 +95,7 @@ func (c *prFindCmd) Run(s *session) error {
 
 type prTitleCmd struct {
 	Paths []string `arg:"" optional:"" name:"file" help:"The easyconfigs that the pull request adds, the main one first. Default: those that the branch adds."`
-	Base  string   `placeholder:"REF" help:"Branch to be merged into, for a title without files (default: develop or the default branch)."`
+	Base  string   `placeholder:"REF" help:"Branch to be merged into, for a title without files. Default: develop or the default branch."`
 }
 
 func (c *prTitleCmd) Run(s *session) error {

@@ -21,8 +21,8 @@ const commentBudget = 60_000
 
 // changeFlags say what to review, and how.
 type changeFlags struct {
-	Base    string `placeholder:"REF" help:"Branch to be merged into (default: that of the workflow's event, else develop or the default branch)."`
-	Head    string `placeholder:"REF" help:"Last commit of the pull request, which need not be checked out (default: that of a workflow_run event, else HEAD)."`
+	Base    string `placeholder:"REF" help:"Branch to be merged into. Default: that of the workflow's event, else develop or the default branch."`
+	Head    string `placeholder:"REF" help:"Last commit of the pull request, which need not be checked out. Default: that of a workflow_run event, else HEAD."`
 	Order   string `enum:"nearest,newest" default:"nearest" help:"Neighbours to show: nearest, or newest as upstream's bot does."`
 	OnlyNew *bool  `negatable:"" help:"Count and annotate only the findings that the files did not have before."`
 }
@@ -121,7 +121,7 @@ func defaultBase(s *session, repo *git.Repo) (string, error) {
 type prAnalyzeCmd struct {
 	changeFlags `embed:""`
 
-	Repo   string `placeholder:"OWNER/NAME" help:"Repository that links point to (default: GITHUB_REPOSITORY)."`
+	Repo   string `placeholder:"OWNER/NAME" help:"Repository that links point to. Default: GITHUB_REPOSITORY."`
 	Format string `enum:"text,markdown,json" default:"text" help:"Output format: text for the comment and the labels, markdown for the whole report alone, or json."`
 }
 

@@ -19,15 +19,16 @@ import (
 type prOpenCmd struct {
 	Paths []string `arg:"" optional:"" name:"file" help:"Easyconfigs and patches, the main one first. Default: the checkout's new and changed ones."`
 
-	Repo    string        `placeholder:"OWNER/NAME" help:"Repository that gets the pull request (default: that of the remote upstream or origin)."`
-	Base    string        `placeholder:"BRANCH" help:"Branch to be merged into (default: develop or the default branch)."`
-	Remote  string        `placeholder:"NAME" help:"Remote to push to (default: the one of your fork)."`
-	Fork    string        `placeholder:"OWNER" help:"Owner of that remote (default: the one in its address)."`
+	Repo    string        `placeholder:"OWNER/NAME" help:"Repository that gets the pull request. Default: that of the remote upstream or origin."`
+	Base    string        `placeholder:"BRANCH" help:"Branch to be merged into. Default: develop or the default branch."`
+	Remote  string        `placeholder:"NAME" help:"Remote to push to. Default: the one of your fork."`
+	Fork    string        `placeholder:"OWNER" help:"Owner of that remote. Default: the one in its address."`
 	PR      int           `name:"pr" variable:"-" placeholder:"N" help:"Add a commit to this open pull request of yours."`
 	Message string        `short:"m" variable:"-" placeholder:"TEXT" help:"Commit message; needed if a file is edited."`
-	Title   string        `variable:"-" placeholder:"TEXT" help:"Title (default: that of 'eb --new-pr', or else the message)."`
+	Title   string        `variable:"-" placeholder:"TEXT" help:"Title. Default: that of 'eb --new-pr', or else the message."`
 	Force   bool          `short:"f" help:"Go on despite lint errors, or another pull request with the same file."`
 	DryRun  bool          `short:"n" help:"Print all that would be sent, and send nothing."`
+	Offline bool          `variable:"-" help:"With --dry-run, open no connection: fetch no base, and look for no other pull requests."`
 	MaxWait time.Duration `default:"1m" help:"How long a request may wait for GitHub's rate limits."`
 }
 
@@ -46,7 +47,17 @@ type opening struct {
 	review               *pr.Review
 }
 
+func (*prOpenCmd) Help() string {
+	return `Examples:
+
+    ebsmith pr open --dry-run
+    ebsmith pr open --pr 12345 --message 'Add a sanity check'`
+}
+
 func (c *prOpenCmd) Run(s *session) error {
+	if c.Offline && (!c.DryRun || c.PR != 0) {
+		return errors.New("--offline only previews a new pull request, so it needs --dry-run and takes no --pr")
+	}
 	o := &opening{prOpenCmd: c, session: s, route: pr.Route{Repository: c.Repo, Base: c.Base, Remote: c.Remote, Fork: c.Fork}}
 	err := o.run()
 	if err != nil && o.client != nil && o.client.Redact(err.Error()) != err.Error() {
@@ -106,7 +117,7 @@ func (o *opening) findParent() (err error) {
 		o.route.Base = o.repo.Branch(o.ctx, usual)
 	}
 	var stale error
-	if o.base, stale = o.route.BaseRef(o.ctx, o.repo); stale != nil {
+	if o.base, stale = o.route.BaseRef(o.ctx, o.repo, o.Offline); stale != nil {
 		o.Note(fmt.Sprintf("%s may be out of date: %s", o.base, o.client.Redact(stale.Error())))
 	}
 	o.parent, err = o.repo.Commit(o.ctx, cmp.Or(o.parent, o.base))
@@ -170,7 +181,10 @@ func (o *opening) examine() error {
 	if err != nil {
 		return err
 	}
-	o.review = result.Review
+	if o.review = result.Review; o.Offline {
+		o.Note("other pull requests are left out, as --offline forbids asking")
+		return nil
+	}
 	if err = o.review.FindOthers(o.ctx, o.repository, o.PR); err != nil && (o.DryRun || o.Force) {
 		o.Note("other pull requests are left out: " + err.Error())
 		return nil

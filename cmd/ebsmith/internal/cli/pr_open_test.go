@@ -83,6 +83,15 @@ func TestPROpen(t *testing.T) {
 	}
 }
 
+func TestPROpenOfflineAsksNothing(t *testing.T) {
+	p := newProposal(t, nil)
+	p.withFork()
+	p.Write(wrenFile("2.0"), wrenText("2.0", ""))
+	p.api.Intercept = func(_ http.ResponseWriter, r *http.Request, _ http.Handler) { t.Errorf("asked for %s", r.URL) }
+	mustHave(t, p.open(statusDone, "--dry-run", "--offline"), true, "title: {tools}[system/system] Wren v2.0", "--offline forbids")
+	mustHave(t, p.open(statusFailure, "--offline"), true, "needs --dry-run")
+}
+
 func TestPROpenTakesTheTokenOfGH(t *testing.T) {
 	p := newProposal(t, nil)
 	p.withFork()

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -378,4 +379,31 @@ func BenchmarkPRAnalyze(b *testing.B) {
 			b.Fatalf("%d files reviewed: %v", len(result.Files), err)
 		}
 	}
+}
+
+func TestTheDefaultBase(t *testing.T) {
+	p := newProposal(t, nil)
+	p.Write(wrenFile("2.0"), wrenText("2.0", ""))
+	p.Commit()
+	_, notes := p.pr("analyze")
+	mustHave(t, notes, true, "comparing with develop;")
+
+	p.Git("update-ref", "refs/remotes/upstream/develop", "develop")
+	_, notes = p.pr("analyze")
+	mustHave(t, notes, true, "comparing with upstream/develop;")
+
+	// A workflow's base wins, in the form that was fetched. This one has the file already.
+	p.Git("update-ref", "refs/remotes/origin/release", "HEAD")
+	t.Setenv("GITHUB_BASE_REF", "release")
+	comment, notes := p.pr("analyze")
+	mustHave(t, comment+notes, false, "Wren-2.0.eb", "comparing with")
+
+	t.Setenv("GITHUB_BASE_REF", "")
+	p.Git("update-ref", "-d", "refs/remotes/upstream/develop")
+	p.Git("branch", "-m", "develop", "trunk")
+	var refusal strings.Builder
+	if status := Run(t.Context(), []string{"pr", "analyze"}, io.Discard, &refusal); status != statusFailure {
+		t.Errorf("status %d", status)
+	}
+	mustHave(t, refusal.String(), true, "with --base")
 }

@@ -53,11 +53,13 @@ func (r *Route) Complete(remotes map[string]string) error {
 
 // BaseRef returns the freshest form of the base. A local branch comes last, as it may have commits that nobody else has seen.
 // If a remote of the repository cannot be asked, stale tells why.
-func (r *Route) BaseRef(ctx context.Context, repo *git.Repo) (ref string, stale error) {
+func (r *Route) BaseRef(ctx context.Context, repo *git.Repo, offline bool) (ref string, stale error) {
 	remotes, names := repo.Remotes(ctx), []string{"upstream", "origin"}
 	for _, remote := range slices.Sorted(maps.Keys(remotes)) {
 		if strings.EqualFold(github.RepositoryAt(remotes[remote]), r.Repository) {
-			_, stale = repo.Fetch(ctx, remote, r.Base)
+			if !offline {
+				_, stale = repo.Fetch(ctx, remote, r.Base)
+			}
 			names = slices.Insert(names, 0, remote)
 			break
 		}
