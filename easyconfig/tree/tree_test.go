@@ -169,7 +169,11 @@ func TestOnlyWhatIsAskedForIsOpenedAndOnce(t *testing.T) {
 	var users sync.WaitGroup
 	for range 4 {
 		users.Go(func() {
-			if _, err := trees.Find(easyconfig.Spec{Name: "zlib", Version: "3"}).Load(); err != nil {
+			entry := trees.Find(easyconfig.Spec{Name: "zlib", Version: "3"})
+			if src, err := entry.Source(); !strings.Contains(src, "zlib") {
+				t.Errorf("got %q, %v", src, err)
+			}
+			if _, err := entry.Load(); err != nil {
 				t.Error(err)
 			}
 		})
