@@ -300,7 +300,7 @@ func TestActionOnEachEvent(t *testing.T) {
 }
 
 func TestActionPageNamesAllInputsAndOutputs(t *testing.T) {
-	action, page := readAction(t), repositoryFile(t, "docs/github-action.md")
+	action, page := readAction(t), repositoryFile(t, "docs/pr.md")
 	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(action.Inputs)), maps.Keys(action.Outputs)) {
 		if !strings.Contains(page, "\n| `"+name+"` |") {
 			t.Errorf("no table has %s", name)
@@ -315,7 +315,7 @@ func TestActionPageWorkflows(t *testing.T) {
 	}
 	repo := gittest.New(t)
 	repo.Write("ebsmith/action.yml", repositoryFile(t, "action.yml"))
-	workflows := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(repositoryFile(t, "docs/github-action.md"), -1)
+	workflows := regexp.MustCompile("(?s)```yaml\n(name: .*?)```").FindAllStringSubmatch(repositoryFile(t, "docs/guides/automation.md"), -1)
 	for i, workflow := range workflows {
 		repo.Write(fmt.Sprintf(".github/workflows/%d.yml", i), strings.ReplaceAll(workflow[1], "your-org/ebsmith@main", "./ebsmith"))
 	}

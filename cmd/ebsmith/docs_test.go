@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -15,35 +17,49 @@ func shell(t *testing.T, dir, command string) (string, error) {
 	cmd := exec.Command("sh", "-c", command)
 	cmd.Dir, cmd.Env = dir, []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "EBSMITH_OFFLINE=true", "GIT_CONFIG_NOSYSTEM=1",
+		"GOCOVERDIR=" + os.Getenv("GOCOVERDIR"), // without it, a program built for coverage warns
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.org", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.org",
 	}
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }
 
-// withDemo returns a scratch folder that has the demo tree at a path, and the README's code blocks of a kind.
-func withDemo(t *testing.T, path, kind string) (dir string, blocks []string) {
+// withDemo returns a scratch folder that has the demo tree at a path.
+func withDemo(t *testing.T, path string) string {
 	t.Helper()
-	dir = t.TempDir()
+	dir := t.TempDir()
 	if err := os.CopyFS(filepath.Join(dir, path), os.DirFS("../../golden/testdata/demo")); err != nil {
 		t.Fatal(err)
 	}
-	readme, err := os.ReadFile("../../README.md")
+	return dir
+}
+
+// inDemoCheckout returns a repository that is laid out like upstream's.
+func inDemoCheckout(t *testing.T) string {
+	t.Helper()
+	dir := withDemo(t, treeInClone)
+	if out, err := shell(t, dir, "git init -q -b develop && git add . && git commit -q -m tree"); err != nil {
+		t.Skipf("needs git: %v %s", err, out)
+	}
+	return dir
+}
+
+// codeBlocks returns the kind and the text of each fenced block of a page.
+func codeBlocks(t *testing.T, page string) (blocks [][2]string) {
+	t.Helper()
+	text, err := os.ReadFile(page)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, match := range regexp.MustCompile("(?ms)^```"+kind+"\n(.*?)^```").FindAllStringSubmatch(string(readme), -1) {
-		blocks = append(blocks, match[1])
+	for _, match := range regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```").FindAllStringSubmatch(string(text), -1) {
+		blocks = append(blocks, [2]string{match[1], match[2]})
 	}
-	if blocks == nil {
-		t.Fatalf("the README has no %s block", kind)
-	}
-	return dir, blocks
+	return blocks
 }
 
 func TestTheFirstCommandOfTheREADME(t *testing.T) {
-	dir, blocks := withDemo(t, "golden/testdata/demo", "sh")
-	command, _, _ := strings.Cut(blocks[0], "\n")
+	dir := withDemo(t, "golden/testdata/demo")
+	command, _, _ := strings.Cut(codeBlocks(t, "../../README.md")[0][1], "\n")
 	if out, err := shell(t, dir, strings.Replace(command, "go run ./cmd/ebsmith", "ebsmith", 1)); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
@@ -53,18 +69,61 @@ func TestTheFirstCommandOfTheREADME(t *testing.T) {
 	}
 }
 
-// In the README's sessions, a line of three dots stands for any lines.
-func TestTheSessionsOfTheREADME(t *testing.T) {
-	dir, blocks := withDemo(t, "easybuild/easyconfigs", "console")
-	if out, err := shell(t, dir, "git init -q -b develop && git add . && git commit -q -m tree"); err != nil {
-		t.Skipf("needs git: %v %s", err, out)
+// Each page runs in a checkout of its own. A block that starts with a file's name in a comment is written to that file.
+func TestTheSessionsOfTheREADMEAndTheGuides(t *testing.T) {
+	guides, _ := filepath.Glob("../../docs/guides/*.md")
+	if len(guides) == 0 {
+		t.Fatal("there are no guides")
 	}
-	for _, step := range strings.Split("\n"+strings.Join(blocks, ""), "\n$ ")[1:] {
+	fileName := regexp.MustCompile(`\A# ([\w.-]+\.\w+)\n`)
+	for _, page := range append(guides, "../../README.md") {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			dir, sessions := inDemoCheckout(t), 0
+			for _, block := range codeBlocks(t, page) {
+				if block[0] == "console" {
+					sessions++
+					checkSession(t, dir, block[1])
+				} else if name := fileName.FindStringSubmatch(block[1]); name != nil {
+					if err := os.WriteFile(filepath.Join(dir, name[1]), []byte(block[1]), 0o600); err != nil {
+						t.Fatal(err)
+					}
+				}
+			}
+			if sessions == 0 {
+				t.Error("the page shows no session")
+			}
+		})
+	}
+}
+
+// In a session, three dots stand for any text.
+func checkSession(t *testing.T, dir, session string) {
+	t.Helper()
+	for _, step := range strings.Split("\n"+session, "\n$ ")[1:] {
 		command, shown, _ := strings.Cut(step, "\n")
 		pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(shown)), `\.\.\.`, `(?s:.*)`)
 		out, _ := shell(t, dir, command) // the output shows any failure
 		if !regexp.MustCompile(`\A` + pattern + `\z`).MatchString(strings.TrimSpace(out)) {
-			t.Errorf("$ %s\n%s\nbut the README shows\n%s", command, out, shown)
+			t.Errorf("$ %s\n%s\nbut the page shows\n%s", command, out, shown)
+		}
+	}
+}
+
+func TestEveryLinkOfTheManualLeadsSomewhere(t *testing.T) {
+	top, _ := filepath.Glob("../../docs/*.md")
+	nested, _ := filepath.Glob("../../docs/*/*.md")
+	link, heading := regexp.MustCompile(`\]\(([^:)#]*)(?:#([^)]+))?\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
+	dropped := regexp.MustCompile(`[^\w -]`)
+	for _, page := range slices.Concat(top, nested, []string{"../../README.md"}) {
+		text, _ := os.ReadFile(page)
+		for _, match := range link.FindAllStringSubmatch(string(text), -1) {
+			target, err := os.ReadFile(filepath.Join(filepath.Dir(page), cmp.Or(match[1], filepath.Base(page))))
+			if err != nil || match[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(string(target), -1), func(h []string) bool {
+				return strings.ReplaceAll(dropped.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == match[2]
+			}) {
+				t.Errorf("%s has the dead link %s", page, match[0])
+			}
 		}
 	}
 }

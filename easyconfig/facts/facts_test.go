@@ -133,7 +133,7 @@ func TestTableIsWhatTheGeneratorWrites(t *testing.T) {
 		t.Fatalf("%v: %s", err, said)
 	}
 	if readFile(t, dir+"/facts") != readFile(t, "easybuild.tsv") {
-		t.Error("easybuild.tsv is not what generate.py writes; see docs/architecture.md")
+		t.Error("easybuild.tsv is not what generate.py writes; see docs/settings.md")
 	}
 }
 

@@ -3,6 +3,9 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -65,4 +68,36 @@ func TestTheUsersEasyBuildFileOverridesTheSystems(t *testing.T) {
 	if got, err := EasyBuildOption("buildpath"); err == nil {
 		t.Errorf("an undefined name gives %q", got)
 	}
+}
+
+func TestThePageOfSettingsHasEveryKeyWithAValidExample(t *testing.T) {
+	page, err := os.ReadFile("../../../../docs/settings.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, table, _ := strings.Cut(string(page), "## All settings")
+	table, _, _ = strings.Cut(table, "\n## ")
+	var shown []string
+	for _, row := range regexp.MustCompile("(?m)^\\| `(.+?)` \\| `(.+?)` \\|").FindAllStringSubmatch(table, -1) {
+		shown = append(shown, row[1])
+		if _, err := loadText(row[1] + " = " + row[2]); err != nil {
+			t.Errorf("the example of %s: %v", row[1], err)
+		}
+	}
+	if keys := keysOf(reflect.TypeFor[Settings](), ""); !slices.Equal(slices.Sorted(slices.Values(shown)), slices.Sorted(slices.Values(keys))) {
+		t.Errorf("the page has %v, but the keys are %v", shown, keys)
+	}
+}
+
+func keysOf(table reflect.Type, prefix string) (keys []string) {
+	for _, field := range reflect.VisibleFields(table) {
+		switch key := field.Tag.Get("toml"); {
+		case key == "" || key == "-":
+		case prefix == "" && field.Type.Kind() == reflect.Struct:
+			keys = append(keys, keysOf(field.Type, key+".")...)
+		default:
+			keys = append(keys, prefix+key)
+		}
+	}
+	return keys
 }
