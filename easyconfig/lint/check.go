@@ -18,7 +18,7 @@ func (l *Linter) newPass(u *unit) *pass {
 
 func (p *pass) setFile(file *easyconfig.File, err error) {
 	p.src, p.module = file.Source(), eval.ModuleOf(file)
-	p.file, p.loadErr, p.syntaxErr = file, err, nil
+	p.file, p.loadErr, p.syntaxErr, p.knownClaims = file, err, nil, nil
 	if err == nil {
 		return
 	}
