@@ -65,6 +65,9 @@ func checkMissing(p *pass) {
 
 // checkMissingForOtherArches looks at the versions that a dependency lists by CPU family, of which upstream's CI takes any.
 func checkMissingForOtherArches(p *pass) {
+	if !strings.Contains(p.src, "arch=") {
+		return // Without such a key, evaluating the file again would be in vain.
+	}
 	for _, arch := range p.file.Arches()[1:] {
 		file, err := p.file.ForArch(arch)
 		if err != nil {

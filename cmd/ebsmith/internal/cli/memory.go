@@ -10,7 +10,7 @@ import (
 
 // The memory that a run may fill before it is worth collecting garbage. Most runs end below it.
 const (
-	roomForQueries = 112 << 20
+	roomForQueries = 128 << 20
 	roomForFiles   = 200 << 20
 )
 
