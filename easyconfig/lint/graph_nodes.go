@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -43,7 +42,12 @@ func newTreeGraph(t *tree.Tree, opts Options) *treeGraph {
 	g.members = sync.OnceValue(g.indexGroups)
 	g.laterRelease, g.usedNames = sync.OnceValue(func() string { return LaterRelease(t) }), sync.OnceValue(g.indexNames)
 	g.hasLaterRules = sync.OnceValue(func() bool { return hasLaterRules(t) })
-	g.alternatives = sync.OnceValue(func() *Alternatives { return cmp.Or(opts.Alternatives, builtinAlternatives(g.hasLaterRules())) })
+	g.alternatives = sync.OnceValue(func() *Alternatives {
+		if opts.Alternatives != nil {
+			return opts.Alternatives
+		}
+		return builtinAlternatives(g.hasLaterRules())
+	})
 	g.walks.New = func() any { return new(graph.Walk) }
 	return g
 }

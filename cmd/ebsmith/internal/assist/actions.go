@@ -32,7 +32,7 @@ func (b *Buffer) Actions(span text.Span) (actions []Action) {
 	linter, problems := b.linted()
 	from, to := text.LineStart(b.Text, span.Start), text.LineEnd(b.Text, span.End)
 	problems = slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return p.Span.End < from || p.Span.Start > to })
-	file, err := easyconfig.Parse(b.Path, b.Text, b.Parse)
+	file, err := b.parsed()
 	for _, p := range problems[:min(len(problems), maxMended)] {
 		if p.Fix != nil && len(p.Fix.Edits) > 0 {
 			for _, r := range linter.Fix(func(f lint.Finding) bool { return f.Rule == p.Rule && f.Start == p.Start && f.Message == p.Message }) {
@@ -72,12 +72,15 @@ func (b *Buffer) otherVersions(file *easyconfig.File, p Problem) (actions []Acti
 	}
 	dep := file.Dependencies()[at]
 	for _, spec := range b.versionsFor(file, dep.Name) {
+		if len(actions) == most {
+			break
+		}
 		edits, err := file.Replace(dep.VersionValue, file.Quote(spec.Version))
 		if spec.Suffix != dep.Suffix || spec.Toolchain != dep.Toolchain {
 			edits, err = file.Replace(dep.Entry, "("+file.Quote(dep.Name)+", "+file.Quote(spec.Version)+afterVersion(file, spec)+")")
 		}
 		edited, failure := file.Apply(edits...)
-		if err == nil && failure == nil && len(actions) < most && slices.ContainsFunc(edited.Dependencies(), func(d easyconfig.Dependency) bool { return d.Spec == spec }) {
+		if err == nil && failure == nil && slices.ContainsFunc(edited.Dependencies(), func(d easyconfig.Dependency) bool { return d.Spec == spec }) {
 			actions = append(actions, Action{Title: "Use " + dep.Name + " " + describeVersion(spec), Result: edited.Source(), Mends: p})
 		}
 	}
@@ -98,7 +101,7 @@ func suppression(file *easyconfig.File, p Problem) Action {
 
 // LacksChecksums reports whether a source or a patch has none.
 func (b *Buffer) LacksChecksums() bool {
-	file, err := easyconfig.Parse(b.Path, b.Text, b.Parse)
+	file, err := b.parsed()
 	return err == nil && slices.ContainsFunc(file.Sources(), func(source easyconfig.Source) bool {
 		sum := source.Checksum
 		return !sum.Exists() || sum.Kind() == easyconfig.String && sum.Text() == ""

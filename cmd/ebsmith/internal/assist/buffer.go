@@ -90,6 +90,7 @@ type Buffer struct {
 	*Document
 	Text string
 
+	parsed func() (*easyconfig.File, error)
 	linted func() (*lint.Linter, []Problem)
 }
 
@@ -102,6 +103,7 @@ type Problem struct {
 // Buffer reads nothing yet.
 func (d *Document) Buffer(src string) *Buffer {
 	b := &Buffer{Document: d, Text: src}
+	b.parsed = sync.OnceValues(func() (*easyconfig.File, error) { return easyconfig.Parse(d.Path, src, d.Parse) })
 	b.linted = sync.OnceValues(b.lint)
 	return b
 }
@@ -153,7 +155,7 @@ func (b *Buffer) offsetOf(lines *text.Lines, at text.Position) int {
 // evaluate returns as much of the file as evaluates, with its offsets unchanged. It blanks the line at an offset
 // first, where somebody is typing, and then each statement that fails.
 func (b *Buffer) evaluate(typing int) *easyconfig.File {
-	file, err := easyconfig.Parse(b.Path, b.Text, b.Parse)
+	file, err := b.parsed()
 	if err != nil {
 		file, err = easyconfig.Parse(b.Path, blanked(b.Text, text.Span{Start: text.LineStart(b.Text, typing), End: text.LineEnd(b.Text, typing)}), b.Parse)
 	}

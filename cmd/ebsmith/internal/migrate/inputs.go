@@ -22,8 +22,8 @@ import (
 
 // readInputs finds the files to start from.
 func (s *setting) readInputs(plan *draft.Plan) error {
+	generations := newestFirst(s.w.Tree)
 	if s.From == "" && slices.ContainsFunc(s.Inputs, origin.IsSoftwareName) {
-		generations := newestFirst(s.w.Tree)
 		at := slices.IndexFunc(generations, func(g string) bool {
 			return facts.IsGeneration(g) == facts.IsGeneration(s.To) && version.Compare(g, s.To) < 0
 		})
@@ -33,7 +33,7 @@ func (s *setting) readInputs(plan *draft.Plan) error {
 		s.From = generations[at]
 		s.w.Note("names are looked up in " + s.From + "; --from chooses another generation")
 	}
-	if generations := newestFirst(s.w.Tree); s.From != "" && !slices.Contains(generations, s.From) && len(s.old.Members(s.From)) == 0 {
+	if s.From != "" && !slices.Contains(generations, s.From) && len(s.old.Members(s.From)) == 0 {
 		return fmt.Errorf("the tree has no generation %s%s", s.From, words.Nearest(s.From, generations))
 	}
 	if len(s.Inputs) == 0 {

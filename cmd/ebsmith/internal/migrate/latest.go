@@ -54,6 +54,7 @@ func (s *setting) planLatest(ctx context.Context, p *porter) (*porter, error) {
 func (p *porter) lookUp(client *upstream.Client, isDue func(*graph.Node) bool) bool {
 	var bases []*graph.Node
 	var statuses []extension.Status
+	before := len(p.latest)
 	for base := range p.unpinned {
 		if _, known := p.latest[base]; known || !isDue(base) {
 			continue
@@ -75,7 +76,7 @@ func (p *porter) lookUp(client *upstream.Client, isDue func(*graph.Node) bool) b
 	for i, status := range statuses {
 		p.latest[bases[i]] = p.releaseOf(status)
 	}
-	return len(p.latest) > 0
+	return len(p.latest) > before
 }
 
 // fileFor returns a base as this plan has ported it, which has the target's interpreter. It is nil for one that is blocked.

@@ -100,14 +100,17 @@ func (w *Workspace) FormerFindings(h *History, options lint.Options, targets []l
 	former := map[string][]lint.Finding{}
 	for _, target := range targets {
 		name, inside := h.repo().Name("/" + target.Path)
+		if !inside || !hasFindings[target.Name] && !target.Proposed { // the patches of a proposed file may have findings
+			continue
+		}
 		content, _ := ReadText("/" + target.Path) // lint has told of a file that cannot be read
-		if name = snapshot.FormerName(name, content, gone); !inside || name == "" {
+		if name = snapshot.FormerName(name, content, gone); name == "" {
 			continue
 		}
 		before := lint.Target{Path: path.Join(past.root, name), Name: filepath.Join(filepath.Dir(target.Name), path.Base(name)), Proposed: target.Proposed}
 		if src, err := snapshot.ReadFile(name); err == nil && easystack.IsFileName(name) {
 			former[target.Name] = w.LintEasystack(options, target, string(src))
-		} else if hasFindings[target.Name] || target.Proposed { // its patches may have findings
+		} else {
 			old, names[before.Name] = append(old, before), target.Name
 		}
 	}
