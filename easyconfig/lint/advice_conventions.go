@@ -80,6 +80,7 @@ func outerLiteral(node *syntax.Node, first bool) *syntax.Node {
 func checkModuleclassDrift(p *pass) {
 	own := p.file.Param("moduleclass")
 	if theirs, others := p.family().otherClass(p.fileName(), own.Text()); others >= 2 && own.Exists() {
-		p.report(own.Site(), "moduleclass is %s, but the %d other files of %s have '%s'; use theirs", own, others, p.file.Name(), theirs)
+		p.report(own.Site(), "moduleclass is %s, but the %d other files of %s have '%s'; use theirs", own, others, p.file.Name(), theirs).
+			standsFor(own.Text())
 	}
 }

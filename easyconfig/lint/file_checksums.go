@@ -131,9 +131,11 @@ func (p *pass) checkSumCount(list sumList) {
 	counts := fmt.Sprintf("%s has %s for %s and %s", list.owner,
 		plural(have, "checksum", "checksums"), plural(list.sources, "source", "sources"), plural(list.patches, "patch", "patches"))
 	if have > want {
-		p.reportAs("checksum-count", list.sums.Index(want).Or(list.sums).Site(), "%s; remove those of files that it no longer uses", counts)
+		p.reportAs("checksum-count", list.sums.Index(want).Or(list.sums).Site(), "%s; remove those of files that it no longer uses", counts).
+			standsFor(slices.Repeat([]string{"a sum too many"}, have-want)...)
 	} else if have < want {
 		p.reportAs("checksum-count", at, "%s%s; run ebsmith checksum", counts, firstWithoutSum(list)).
+			standsFor(slices.Repeat([]string{"a sum too few"}, want-have)...).
 			fix("add the sums of the patches", p.patchSumAdditions(list)...).changing(list.param)
 	} else if last := len(list.Sources) - 1; last >= 0 && list.Sources[last].Kind == easyconfig.KindOptionalPatch {
 		name := list.Sources[last].Name

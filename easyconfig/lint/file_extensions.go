@@ -44,7 +44,7 @@ func checkDuplicateExtensions(p *pass) {
 			continue
 		}
 		finding := p.report(name.Site(), "%s is already in exts_list, on line %d; keep one of the two",
-			name.Text(), p.file.Lines().Position(first.Site().Start).Line)
+			name.Text(), p.file.Lines().Position(first.Site().Start).Line).standsFor(name.Text())
 		// One piece of text may give both entries, as in a comprehension.
 		differed[name.Text()] = differed[name.Text()] || !entry.Equal(first)
 		if !differed[name.Text()] && entry.Site() != first.Site() {

@@ -19,7 +19,7 @@ func patchRules() []Rule {
 		Rule{
 			ID: "patch-missing", Severity: Error, Scope: ScopeTree, Site: true,
 			Finds: "A `.patch` file that lies neither beside the easyconfig nor in the folder that `alt_location` names. " +
-				"Outside an easyconfigs checkout, and with the site preset, the software's folder in any tree will do.",
+				"Outside an easyconfigs checkout, and with the site preset, the software's folder in any tree will do, also in the one installed with `eb`.",
 			Why:  "The build stops. Usually the patch was not added to the commit, or a template in its name followed the version.",
 			Bad:  Example{Text: patched},
 			Good: Example{Text: patched, Files: with(examplePatch)},
@@ -155,7 +155,11 @@ func (p *pass) findPatch(patch easyconfig.Source) patchFile {
 	file := p.patchAt(patchPlace(p.path, patch))
 	if file.err != nil && p.searchesTrees() {
 		software, _ := patch.Location()
-		if place, ok := p.tree.Holds(software, patch.Name); ok {
+		place, ok := p.tree.Holds(software, patch.Name)
+		if !ok && p.opts.Installed != nil {
+			place, ok = p.opts.Installed(software, patch.Name)
+		}
+		if ok {
 			file = p.patchAt(strings.TrimPrefix(place, "/"))
 		}
 	}

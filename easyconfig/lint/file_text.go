@@ -78,7 +78,7 @@ func checkLineStarts(p *pass) {
 		} else if strings.HasPrefix(strings.TrimLeft(line[len(name):], " \t"), "=") {
 			if first, seen := firstLine[name]; seen {
 				p.reportAs("param-redefined", text.Span{Start: start, End: start + len(name)},
-					"%s is already set on line %d; keep one of the two, or add to it with +=", name, first)
+					"%s is already set on line %d; keep one of the two, or add to it with +=", name, first).standsFor(name)
 			} else {
 				firstLine[name] = number
 			}

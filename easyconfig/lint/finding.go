@@ -23,10 +23,11 @@ type Finding struct {
 	// Old tells that the file had it before the change; see [Linter.Compare].
 	Old bool
 
-	rule  *Rule // nil if it is off
-	span  text.Span
-	lines *text.Lines
-	src   string
+	rule   *Rule    // nil if it is off
+	faults []string // see standsFor
+	span   text.Span
+	lines  *text.Lines
+	src    string
 }
 
 // Snippet shows the line at fault with a caret beneath it. It is empty for a finding about the whole

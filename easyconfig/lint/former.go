@@ -63,12 +63,41 @@ func (f Finding) line() string {
 	return line[:min(len(line), longest)]
 }
 
-// isAlike reports whether the lines of two findings share at least half of the shorter one at their two ends.
-// Without a line, the messages must be the same but for the file's name.
+// standsFor names the faults behind a finding, for the comparison with earlier ones. A rule needs it where one finding
+// sums up several faults, or where its message changes although the fault does not, as with a line's number.
+func (f *Finding) standsFor(faults ...string) *Finding {
+	f.faults = faults
+	return f
+}
+
+// addsTo reports whether a finding stands for a fault that an earlier one did not. Unless the rule names the faults,
+// there is one: the message without the way out, which changes with the tree.
+func (f Finding) addsTo(before Finding) bool {
+	faultsOf := func(f Finding) []string {
+		if f.faults != nil {
+			return f.faults
+		}
+		fault, _, _ := strings.Cut(f.Message, "; ")
+		return []string{strings.ReplaceAll(fault, path.Base(f.File), "")}
+	}
+	left := map[string]int{}
+	for _, fault := range faultsOf(before) {
+		left[fault]++
+	}
+	for _, fault := range faultsOf(f) {
+		if left[fault]--; left[fault] < 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// isAlike reports whether a finding is no worse than an earlier one, and their lines share at least half of the
+// shorter one at their two ends.
 func isAlike(now, before Finding) bool {
 	a, b := now.line(), before.line()
-	if a == "" || b == "" {
-		return a == b && strings.ReplaceAll(now.Message, path.Base(now.File), "") == strings.ReplaceAll(before.Message, path.Base(before.File), "")
+	if now.addsTo(before) || (a == "") != (b == "") {
+		return false
 	}
 	shorter, front, back := min(len(a), len(b)), 0, 0
 	for front < shorter && a[front] == b[front] {

@@ -45,9 +45,13 @@ func likewise(w *graph.Walk, steps []int) string {
 	if len(steps) == 0 {
 		return ""
 	}
+	return " (likewise " + firstFew(softwareAt(w, steps), 3) + ")"
+}
+
+func softwareAt(w *graph.Walk, steps []int) []string {
 	names := make([]string, len(steps))
 	for n, i := range steps {
 		names[n] = w.Steps[i].Node.Spec().Name
 	}
-	return " (likewise " + firstFew(names, 3) + ")"
+	return names
 }

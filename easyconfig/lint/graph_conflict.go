@@ -81,7 +81,8 @@ func reportConflicts(p *pass, w *graph.Walk, from int) {
 	for _, e := range faults.edges {
 		steps := faults.steps[e]
 		p.report(p.spanOf(e), "two builds of %s would be loaded: %s, and %s; choose versions that agree%s",
-			w.Steps[steps[0]].Node.Spec().Name, chainTo(w, steps[0]), chainTo(w, rivals[steps[0]]), likewise(w, steps[1:]))
+			w.Steps[steps[0]].Node.Spec().Name, chainTo(w, steps[0]), chainTo(w, rivals[steps[0]]), likewise(w, steps[1:])).
+			standsFor(softwareAt(w, steps)...)
 	}
 }
 

@@ -102,7 +102,8 @@ func checkVariantsIn(p *pass, w *graph.Walk, at place) {
 		}
 		v := variantOf(dep.Node)
 		finding := p.report(p.spanOf(e), "%s %s%s is not the only variant in %s: %s; use the same, or get an exception for it%s",
-			dep.Node.Spec().Name, v, through, at.group, tallies[steps[0]].besides(v, fileName), likewise(w, steps[1:]))
+			dep.Node.Spec().Name, v, through, at.group, tallies[steps[0]].besides(v, fileName), likewise(w, steps[1:])).
+			standsFor(softwareAt(w, steps)...)
 		p.unlessLater(finding)
 	}
 }

@@ -182,9 +182,16 @@ func (c typeCheck) toolchain(v easyconfig.Value) {
 }
 
 func (c typeCheck) sources(v easyconfig.Value) {
-	// A lone dict gets past the tests only if they have no need to look for its address.
-	harmless := v.Kind() == easyconfig.Dict && c.effective("source_urls").Truth() ||
-		v.Kind() == easyconfig.Tuple && !c.crashesMatter()
+	var harmless bool
+	switch v.Kind() {
+	case easyconfig.Tuple:
+		harmless = !c.crashesMatter()
+	case easyconfig.Dict:
+		// EasyBuild takes a lone dict, but skips a sum for each of its keys to find those of the patches.
+		// Upstream's tests crash on it if they have to look for its address.
+		shiftsSums := c.param == "sources" && v.Len() > 1 && c.file.Param("checksums").Len() > v.Len()
+		harmless = !shiftsSums && (!c.crashesMatter() || c.effective("source_urls").Truth())
+	}
 	if !harmless {
 		c.expect(v, c.param, kindList)
 	}

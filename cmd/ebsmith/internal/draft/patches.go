@@ -46,7 +46,8 @@ func (p *pipeline) tryPatches(d *Draft) error {
 	return nil
 }
 
-// findPatch looks where EasyBuild would from the result's folder, and then beside the base, from where it must be copied.
+// findPatch looks where EasyBuild would from the result's folder, and then beside the base and in EasyBuild's
+// installation. From these it must be copied, so that the result does not hang on one machine.
 func (p *pipeline) findPatch(d *Draft, patch easyconfig.Source, name string) (path string, onlyAtBase bool) {
 	software, elsewhere := patch.Location()
 	if !filepath.IsLocal(name) || patch.IsURL() {
@@ -61,7 +62,7 @@ func (p *pipeline) findPatch(d *Draft, patch easyconfig.Source, name string) (pa
 	if path := filepath.Join(filepath.Dir(d.Base.Path()), name); !elsewhere && workspace.IsFile(path) {
 		return path, true
 	}
-	return "", false
+	return p.Installed(software, name)
 }
 
 func (p *pipeline) listCopies(d *Draft) {

@@ -52,7 +52,7 @@ func (w *Workspace) newFinder() *checksum.Finder {
 			Timeout:  time.Duration(cmp.Or(flags.Timeout, settings.Timeout)),
 			Progress: w.Progress.Download,
 		}),
-		Trees:   w.Roots,
+		Trees:   slices.Concat(w.Roots, installedTrees()),
 		Refetch: flags.Refetch,
 	}
 	if !*cmp.Or(flags.NoMirror, &settings.NoMirror) {

@@ -12,7 +12,7 @@ import (
 // LintOptions returns the options for linting files on disk, with flags having the last word on the rules.
 func (w *Workspace) LintOptions(flags lint.Selection) (lint.Options, error) {
 	options, err := w.Settings.LintOptions("/", flags)
-	options.FS, options.Parse = disk("/"), w.Parse
+	options.FS, options.Parse, options.Installed = disk("/"), w.Parse, w.Installed
 	if len(w.Roots) > 0 {
 		options.Tree = w.Tree
 	}

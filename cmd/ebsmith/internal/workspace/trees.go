@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // treeInCheckout is where upstream's repository, and an installation, keep the easyconfigs.
@@ -70,8 +71,8 @@ func (d Dir) Checkout() string { return checkoutAround(string(d)) }
 // checkoutAround returns the tree of the easyconfigs checkout that holds dir, or "".
 func checkoutAround(dir string) string {
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if tree := filepath.Join(dir, treeInCheckout); IsDir(tree) {
-			return tree
+		if inner := filepath.Join(dir, treeInCheckout); IsDir(inner) {
+			return inner
 		}
 	}
 	return ""
@@ -94,6 +95,19 @@ func (c Call) easyBuildOption(name string) string {
 		c.Note("EasyBuild's configuration is left aside: " + err.Error())
 	}
 	return value
+}
+
+// Installed returns the path of a patch among the easyconfigs of the eb on PATH, which looks there whatever its trees are.
+func (w *Workspace) Installed(software, fileName string) (path string, ok bool) {
+	return w.installed().Holds(software, fileName)
+}
+
+func (w *Workspace) newInstalled() *tree.Tree {
+	var roots []tree.Root
+	for _, dir := range installedTrees() {
+		roots = append(roots, w.rootAt(dir, false))
+	}
+	return tree.New(w.Parse, roots...)
 }
 
 // installedTrees returns where pip and EasyBuild itself put the easyconfigs that belong to the eb on PATH.

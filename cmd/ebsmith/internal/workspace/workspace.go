@@ -47,8 +47,9 @@ type Workspace struct {
 	// Finder returns the one way to sources and to the network.
 	Finder func() *checksum.Finder
 
-	roots []tree.Root // those of Tree
-	out   string      // the folder for results, unless each goes to its own in the checkout
+	roots     []tree.Root       // those of Tree
+	installed func() *tree.Tree // see Installed
+	out       string            // the folder for results, unless each goes to its own in the checkout
 }
 
 // HowToGetATree ends a message that says that there is none.
@@ -65,7 +66,7 @@ func (c Call) OpenAt(home string, paths ...string) (w *Workspace, err error) {
 		anchor = beside[0].Path
 	}
 	w = &Workspace{Call: c}
-	w.Finder = sync.OnceValue(w.newFinder)
+	w.Finder, w.installed = sync.OnceValue(w.newFinder), sync.OnceValue(w.newInstalled)
 	if w.Settings, err = config.Find(cmp.Or(home, anchor), c.Ledger.readFile); err != nil {
 		return nil, err
 	}
