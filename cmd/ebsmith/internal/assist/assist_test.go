@@ -1,6 +1,7 @@
 package assist_test
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -67,6 +68,30 @@ func TestTheFirstOffer(t *testing.T) {
 		}
 		if got = strings.TrimPrefix(got, head); got != want {
 			t.Errorf("%q becomes %q, not %q", typed, got, want)
+		}
+	}
+}
+
+func TestWhatFollowsTheCursorIsNeverDoubled(t *testing.T) {
+	for typed, want := range map[string][2]string{ // if that is replaced, and if it stays
+		`('NCCL', '|', versionsuffix)`:    {`('NCCL', '2.20.5', versionsuffix)`},
+		`('NCCL', |, versionsuffix)`:      {`('NCCL', '2.20.5', versionsuffix)`},
+		`('NCCL', '|)`:                    {`('NCCL', '2.20.5', versionsuffix)`},
+		`('NCCL', '|', "-CUDA-12.4.0")`:   {`('NCCL', '2.20.5', versionsuffix)`, `('NCCL', '2.20.5', "-CUDA-12.4.0")`},
+		"('NCCL', '|',\n versionsuffix)":  {"('NCCL', '2.20.5',\n versionsuffix)"},
+		`('NCCL', '|', '-%s' % ('CUDA'))`: {`('NCCL', '2.20.5', '-%s' % ('CUDA'))`},
+		"('UCX', '|'\n)":                  {"('UCX', '1.15.0'\n)"},
+		`('CUDA', '|', '', SYSTEM)`:       {`('CUDA', '12.4.0', '', SYSTEM)`},
+		`('CUDA', '|')`:                   {`('CUDA', '12.4.0', '', SYSTEM)`, `('CUDA', '12.4.0')`},
+		`('UCX', '%(version_maj|)s')`:     {`('UCX', '%(version_major)s')`},
+	} {
+		const start = head + "dependencies = ["
+		buffer, offset := open(t, fileName, start+typed+"]")
+		offer := buffer.Complete(offset)[0]
+		before := buffer.Text[len(start):offer.Edit.Start]
+		got := [2]string{before + offer.Edit.New + buffer.Text[offer.Edit.End:], before + offer.Insert + buffer.Text[offset:]}
+		if got != [2]string{want[0] + "]", cmp.Or(want[1], want[0]) + "]"} {
+			t.Errorf("%q becomes %q", typed, got)
 		}
 	}
 }

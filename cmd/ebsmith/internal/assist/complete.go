@@ -27,7 +27,10 @@ const (
 type Offer struct {
 	Label, Detail string
 	Kind          Kind
-	Edit          text.Edit
+	// Edit may reach past the cursor.
+	Edit text.Edit
+	// Insert takes the place of Edit.New in an editor that keeps all after the cursor.
+	Insert string
 }
 
 // completion is one question on its way.
@@ -81,7 +84,7 @@ func (c *completion) fits(label string) bool {
 func (c *completion) offer(kind Kind, labels []string, detail func(label string) string) {
 	for _, label := range labels {
 		if c.fits(label) && !strings.ContainsAny(label, "'\"\\\n") {
-			offer := Offer{Label: label, Kind: kind, Edit: text.Edit{Span: text.Span{Start: c.start, End: c.offset}, New: label}}
+			offer := Offer{Label: label, Kind: kind, Insert: label, Edit: text.Edit{Span: text.Span{Start: c.start, End: c.offset}, New: label}}
 			if detail != nil {
 				offer.Detail = detail(label)
 			}
@@ -104,7 +107,16 @@ func (c *completion) templates(word text.Span) {
 	}
 	for i := range c.offers {
 		c.offers[i].Edit.New, c.offers[i].Edit.End = c.offers[i].Label+")s", end
+		c.offers[i].Insert = c.insertFor(c.offers[i].Edit, c.offers[i].Label)
 	}
+}
+
+// insertFor returns what has the effect of an edit although the text after the cursor stays. If nothing has, it returns the least.
+func (c *completion) insertFor(edit text.Edit, least string) string {
+	if insert, ok := strings.CutSuffix(edit.New, c.Text[c.offset:edit.End]); ok {
+		return insert
+	}
+	return least
 }
 
 // restOfEntry matches what a new version takes the place of: the rest of its string, the later items and the closing bracket.
@@ -115,12 +127,17 @@ var restOfEntry = sync.OnceValue(func() *regexp.Regexp {
 func (c *completion) versions(software string) {
 	line := c.Text[c.offset:text.LineEnd(c.Text, c.offset)]
 	rest, closing := restOfEntry().FindString(line), ""
+	next, goesOn := strings.TrimSpace(c.Text[c.offset+len(rest):]), false
 	switch {
 	case strings.HasSuffix(rest, ")"):
 		closing = ")"
+	case strings.HasPrefix(next, ","): // with items on further lines, or with brackets of their own
+		goesOn = true
+	case strings.HasPrefix(next, ")"):
 	case strings.TrimSpace(line[len(rest):]) == "":
 		closing = "),"
 	}
+	restOfString, _, _ := strings.Cut(rest, ",")
 	for _, spec := range c.versionsFor(c.file, software) {
 		if !c.fits(spec.Version) || strings.ContainsAny(spec.Version, "'\"\\\n") {
 			continue
@@ -129,8 +146,14 @@ func (c *completion) versions(software string) {
 		if c.quote == "" {
 			code = c.file.Quote(spec.Version)
 		}
-		edit := text.Edit{Span: text.Span{Start: c.start, End: c.offset + len(rest)}, New: code + afterVersion(c.file, spec) + closing}
-		c.offers = append(c.offers, Offer{Label: describeVersion(spec), Kind: Choice, Edit: edit})
+		edit := text.Edit{Span: text.Span{Start: c.start, End: c.offset + len(rest)}, New: code}
+		if !goesOn {
+			edit.New += afterVersion(c.file, spec) + closing
+		}
+		if c.quote != "" && strings.HasSuffix(strings.TrimRight(restOfString, " )"), c.quote) {
+			code = spec.Version
+		}
+		c.offers = append(c.offers, Offer{Label: describeVersion(spec), Kind: Choice, Edit: edit, Insert: c.insertFor(edit, code)})
 	}
 }
 

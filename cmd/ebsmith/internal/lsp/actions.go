@@ -43,7 +43,8 @@ func (s *server) actions(ctx context.Context, params actionsAsked) ([]protocol.C
 	}
 	r, actions := s.client.ruler(d.text), []protocol.CodeAction{}
 	if params.wants(protocol.CodeActionKindQuickFix) {
-		for _, a := range d.buffer.Actions(r.spanOf(params.Range)) {
+		start, end := r.cursor(params.Range.Start), r.cursor(params.Range.End)
+		for _, a := range d.buffer.Actions(text.Span{Start: min(start, end), End: max(start, end)}) {
 			actions = append(actions, protocol.CodeAction{
 				Title: text.Printable(a.Title), Kind: to(protocol.CodeActionKindQuickFix), IsPreferred: to(a.Safe),
 				Diagnostics: []protocol.Diagnostic{diagnosticOf(r, a.Mends)}, Edit: d.editTo(r, a.Result),

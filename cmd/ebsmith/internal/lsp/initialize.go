@@ -9,7 +9,13 @@ import (
 
 // greeting is the part of initialize that counts here. The encodings are newer than the library's types.
 type greeting struct {
+	ClientInfo   struct{ Name string }
 	Capabilities struct {
+		TextDocument struct {
+			Completion struct {
+				CompletionItem struct{ InsertReplaceSupport bool }
+			}
+		}
 		General   struct{ PositionEncodings []encoding }
 		Window    struct{ WorkDoneProgress bool }
 		Workspace struct {
@@ -28,7 +34,11 @@ type welcome struct {
 
 func (s *server) initialize(_ context.Context, params greeting) (w welcome, _ error) {
 	can := params.Capabilities
-	s.client = client{inUTF16, can.Workspace.DidChangeWatchedFiles.DynamicRegistration, can.Window.WorkDoneProgress}
+	s.client = client{
+		encoding: inUTF16, watchesFiles: can.Workspace.DidChangeWatchedFiles.DynamicRegistration, showsProgress: can.Window.WorkDoneProgress,
+		// Neovim's own completion ignores the end of an edit, whatever it announces.
+		replacesAhead: can.TextDocument.Completion.CompletionItem.InsertReplaceSupport && params.ClientInfo.Name != "Neovim",
+	}
 	if at := slices.IndexFunc(can.General.PositionEncodings, func(e encoding) bool { return e == inUTF8 || e == inUTF16 || e == inUTF32 }); at >= 0 {
 		s.client.encoding = can.General.PositionEncodings[at]
 	}

@@ -69,8 +69,11 @@ func (r ruler) offset(p protocol.Position) int {
 		c, size := utf8.DecodeRuneInString(r.src[at:])
 		at, column = at+size, column+r.width(c, size)
 	}
-	return max(at, text.LineStart(r.src, 0))
+	return at
 }
+
+// cursor is the offset that a question is about. A byte order mark is no part of the code.
+func (r ruler) cursor(p protocol.Position) int { return max(r.offset(p), text.LineStart(r.src, 0)) }
 
 func (r ruler) rangeOf(span text.Span) protocol.Range {
 	return protocol.Range{Start: r.position(span.Start), End: r.position(span.End)}

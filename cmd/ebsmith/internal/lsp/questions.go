@@ -18,7 +18,7 @@ func (s *server) at(ctx context.Context, params protocol.TextDocumentPositionPar
 		return nil, ruler{}, 0, err
 	}
 	r := s.client.ruler(d.text)
-	return d.buffer, r, r.offset(params.Position), nil
+	return d.buffer, r, r.cursor(params.Position), nil
 }
 
 // complete calls its list incomplete, as that has only what starts like the text so far.
@@ -34,9 +34,13 @@ func (s *server) complete(ctx context.Context, params protocol.TextDocumentPosit
 		assist.Constant: protocol.CompletionItemKindConstant, assist.Variable: protocol.CompletionItemKindVariable,
 	}
 	for i, offer := range buffer.Complete(offset) {
+		edit := offer.Edit
+		if !s.client.replacesAhead {
+			edit.End, edit.New = offset, offer.Insert
+		}
 		item := protocol.CompletionItem{
 			Label: text.Printable(offer.Label), Kind: to(kinds[offer.Kind]), SortText: to(fmt.Sprintf("%05d", i)),
-			TextEdit: protocol.TextEdit{Range: r.rangeOf(offer.Edit.Span), NewText: offer.Edit.New},
+			TextEdit: protocol.TextEdit{Range: r.rangeOf(edit.Span), NewText: edit.New},
 		}
 		if offer.Detail != "" {
 			item.Detail = to(text.Printable(offer.Detail))

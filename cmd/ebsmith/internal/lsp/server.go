@@ -49,6 +49,8 @@ type server struct {
 type client struct {
 	encoding
 	watchesFiles, showsProgress bool
+	// replacesAhead is set if a completion may replace text after the cursor.
+	replacesAhead bool
 }
 
 // Serve answers until the editor says exit or goes away, and reports whether it had asked for the shutdown first.

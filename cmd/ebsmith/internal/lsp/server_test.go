@@ -101,6 +101,37 @@ func TestColumnsAndPartialChanges(t *testing.T) {
 	}
 }
 
+func TestEditsOverAByteOrderMark(t *testing.T) {
+	for offered, width := range map[string]int{"utf-8": 3, "utf-16": 1, "utf-32": 1} {
+		e := start(t, `{"general": {"positionEncodings": ["`+offered+`"]}}`)
+		e.open("")
+		for i, change := range []struct {
+			end  int
+			text string
+		}{{0, `\ufeff`}, {width, `\ufeff`}, {width + len("easyblock"), "easyblock"}, {0, `\ufeff`}, {width, ""}} {
+			e.send(`"method": "textDocument/didChange", "params": {"textDocument": {"uri": %q, "version": %d}, "contentChanges": [
+				{"range": {"start": {"line": 0, "character": 0}, "end": {"line": 0, "character": %d}}, "text": "%s"}]}`, e.uri, i+2, change.end, change.text)
+			message := e.await(fmt.Sprintf(`"version":%d`, i+2))
+			e.expect(message, `"syntax"`, false)
+			e.expect(message, fmt.Sprintf(`"end":{"line":0,"character":%d}`, width+len("easyblock")), change.text == `\ufeff`)
+		}
+	}
+}
+
+func TestCompletionKeepsWhatFollowsUnlessTheEditorReplacesIt(t *testing.T) {
+	for capabilities, want := range map[string]string{
+		`{}`: `"end":{"line":4,"character":26}},"newText":"2"`,
+		`{"textDocument": {"completion": {"completionItem": {"insertReplaceSupport": true}}}}`:                                   `"end":{"line":4,"character":36}},"newText":"2', '-serial')"`,
+		`{"textDocument": {"completion": {"completionItem": {"insertReplaceSupport": true}}}}, "clientInfo": {"name": "Neovim"}`: `"newText":"2"`,
+	} {
+		e := start(t, capabilities)
+		e.write("knot-2-serial.eb", "name = 'knot'\nversion = '2'\nversionsuffix = '-serial'\ntoolchain = SYSTEM\n")
+		e.open("dependencies = [('knot', '', '-mpi')]\n")
+		e.send(`"id": 3, "method": "textDocument/completion", "params": {"textDocument": {"uri": %q}, "position": {"line": 4, "character": 26}}`, e.uri)
+		e.expect(e.await(`"id":3`), want, true)
+	}
+}
+
 func TestChangesOnDiskShowUnannounced(t *testing.T) {
 	t.Parallel()
 	e := start(t, "{}")
