@@ -34,6 +34,8 @@ type Change struct {
 	// Options names the options of an extension or a component that differ.
 	// Checksums that come with another version are taken for granted.
 	Options []string `json:"options,omitempty"`
+	// Arches names the CPU families that the change is for. It is empty if it is for all.
+	Arches []string `json:"arches,omitempty"`
 }
 
 // Compare lists the changes from one file to the other: first those to what is
@@ -42,7 +44,28 @@ type Change struct {
 //
 // Versions and names are compared with their templates resolved, and all else
 // as written, so that a new version is not also a change of every URL.
+//
+// The files are compared on every CPU family. Where one of them evaluates and the
+// other does not, the parameter ARCH has the item "error" added or removed.
 func Compare(before, after *easyconfig.File) []Change {
+	var all merger
+	for _, arch := range archesFrom(after.Options().Arch) {
+		old, oldErr := before.ForArch(arch)
+		edited, err := after.ForArch(arch)
+		switch {
+		case oldErr == nil && err == nil:
+			all.add(arch, compareFor(old, edited))
+		case oldErr == nil:
+			all.addFailure(arch, Added)
+		case err == nil:
+			all.addFailure(arch, Removed)
+		}
+	}
+	return all.result()
+}
+
+// compareFor compares two files that were evaluated for the same CPU family.
+func compareFor(before, after *easyconfig.File) []Change {
 	changes := compareIdentity(before, after)
 	edited := easyconfig.Changed(before, after)
 	for _, param := range namedLists() {

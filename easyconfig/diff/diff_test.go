@@ -2,6 +2,7 @@ package diff_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +41,24 @@ func TestCompare(t *testing.T) {
 				"builddependencies|c|added||1"},
 		{"another architecture",
 			"dependencies = [('a', {'arch=POWER': '1'})]", "dependencies = [('a', {'arch=POWER': '2'})]",
+			"dependencies|a|changed|{'arch=POWER': '1'}|{'arch=POWER': '2'}|ppc64le"},
+		{"a family that only a dict knows",
+			"dependencies = [('a', {'arch=AArch32': '1'})]", "dependencies = [('a', {'arch=AArch32': '2'})]",
 			"dependencies||changed||"},
+		{"a patch for one family",
+			"patches = []\nmoduleclass = 'lib'", "patches = []\nmoduleclass = 'bio'\nif ARCH == 'aarch64':\n    patches += ['arm.patch']",
+			"patches|arm.patch|added|||aarch64 moduleclass||changed|'lib'|'bio'"},
+		{"families that the file does not name",
+			"configopts = ''", "configopts = '' if ARCH.startswith('x86') else '--plain'",
+			"configopts||changed|''|'--plain'|aarch64|ppc64le|riscv64"},
+		{"a table by family",
+			"runtest = {'x86_64': 'a', 'riscv64': 'b'}[ARCH]", "runtest = {'x86_64': 'a', 'riscv64': 'c'}[ARCH]",
+			"runtest||changed|'b'|'c'|riscv64"},
+		{"a family on which one file fails",
+			"runtest = {'x86_64': 'a', 'ppc64le': 'a'}[ARCH]", "runtest = {'x86_64': 'a', 'aarch64': 'a'}[ARCH]",
+			"ARCH|error|removed|||aarch64 ARCH|error|added|||ppc64le"},
+		{"a branch that changes nothing",
+			"runtest = 'a'", "runtest = 'a'\nif ARCH == 'aarch64':\n    runtest = 'a'", ""},
 		{"patches",
 			"patches = ['a.patch', 'b.patch', 'c.patch']", "patches = [('b.patch', 1), 'a.patch', '%(name)s.patch']",
 			"patches|b.patch|changed||1 patches|Wren.patch|added|| patches|c.patch|removed|| patches||reordered||"},
@@ -63,7 +81,7 @@ func TestCompare(t *testing.T) {
 	for _, test := range tests {
 		var got []string
 		for _, c := range diff.Compare(parse(t, test.before), parse(t, test.after)) {
-			got = append(got, strings.Join(append([]string{c.Param, c.Item, string(c.Kind), c.From, c.To}, c.Options...), "|"))
+			got = append(got, strings.Join(slices.Concat([]string{c.Param, c.Item, string(c.Kind), c.From, c.To}, c.Options, c.Arches), "|"))
 		}
 		if got := strings.Join(got, " "); got != test.want {
 			t.Errorf("%s: got\n%s\nwant\n%s", test.name, got, test.want)

@@ -41,7 +41,7 @@ func dependencyItems(f *easyconfig.File, param string) []item {
 		if dep.Role.Param() != param {
 			continue
 		}
-		if byArch := dep.Entry.Index(1); byArch.Kind() == easyconfig.Dict {
+		if byArch := dep.Entry.Index(1).Or(dep.Entry.Get("version")); byArch.Kind() == easyconfig.Dict {
 			dep.Version = byArch.String()
 		}
 		value := dep.Version + dep.Suffix
@@ -130,7 +130,7 @@ func compareItems(param string, before, after []item) []Change {
 		kept = append(kept, partners[i])
 		old := before[partners[i]]
 		if options := changedOptions(old, it); old.value != it.value || len(options) > 0 {
-			changes = append(changes, Change{param, it.name, Changed, old.value, it.value, options})
+			changes = append(changes, Change{Param: param, Item: it.name, Kind: Changed, From: old.value, To: it.value, Options: options})
 		}
 	}
 	// Items of one name may swap places without counting as a new order.

@@ -23,6 +23,13 @@ func (c Comparison) Losses() (losses []Loss) {
 	if c.Old.Err != nil || c.New.Err != nil {
 		return nil
 	}
+	pairs := [][2]*easyconfig.File{{c.Old.File, c.New.File}}
+	for _, arch := range slices.Concat(c.Old.Arches()[1:], c.New.Arches()[1:]) {
+		old, oldErr := c.Old.ForArch(arch)
+		if file, err := c.New.ForArch(arch); oldErr == nil && err == nil {
+			pairs = append(pairs, [2]*easyconfig.File{old, file})
+		}
+	}
 	withoutNumbers := func(name string) string {
 		return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == '.' || unicode.IsDigit(r) }), "")
 	}
@@ -35,11 +42,15 @@ func (c Comparison) Losses() (losses []Loss) {
 		{"patch", patchNames, withoutNumbers},
 		{"sanity check", sanityChecks, withoutNumbers},
 	} {
-		kept := map[string]bool{}
-		for _, name := range part.list(c.New.File) {
-			kept[part.key(name)] = true
+		var lost []string
+		for _, pair := range pairs {
+			kept := map[string]bool{}
+			for _, name := range slices.Concat(lost, part.list(pair[1])) {
+				kept[part.key(name)] = true
+			}
+			lost = append(lost, slices.DeleteFunc(part.list(pair[0]), func(name string) bool { return kept[part.key(name)] })...)
 		}
-		if lost := slices.DeleteFunc(part.list(c.Old.File), func(name string) bool { return kept[part.key(name)] }); len(lost) > 0 {
+		if len(lost) > 0 {
 			losses = append(losses, Loss{part.kind, lost})
 		}
 	}

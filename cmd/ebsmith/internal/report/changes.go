@@ -89,6 +89,9 @@ func describe(c diff.Change, quote func(string) string) string {
 	if len(c.Options) > 0 {
 		words = append(words, "(differs in "+show(strings.Join(c.Options, ", "))+")")
 	}
+	if len(c.Arches) > 0 {
+		words = append(words, "(on "+strings.Join(c.Arches, ", ")+")")
+	}
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
 }
 

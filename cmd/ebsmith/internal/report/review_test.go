@@ -124,6 +124,7 @@ func TestDescribe(t *testing.T) {
 	for want, change := range map[string]diff.Change{
 		"zlib 1 → 2":                {Item: "zlib", Kind: diff.Changed, From: "1", To: "2"},
 		"removed zlib 1":            {Item: "zlib", Kind: diff.Removed, From: "1"},
+		"added a (on aarch64)":      {Item: "a", Kind: diff.Added, Arches: []string{"aarch64"}},
 		"a.patch now with 1":        {Item: "a.patch", Kind: diff.Changed, To: "1"},
 		"x 1 (differs in patches)":  {Item: "x", Kind: diff.Changed, From: "1", To: "1", Options: []string{"patches"}},
 		"added " + long[:120] + "…": {Kind: diff.Added, To: long},
