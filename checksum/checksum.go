@@ -8,6 +8,7 @@ package checksum
 import (
 	"context"
 	"path/filepath"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
@@ -30,6 +31,8 @@ type Options struct {
 	Known map[string]string
 	// Folders are searched after the easyconfig's own.
 	Folders []string
+	// Others, if set, reads the other builds of the software, whose sums show which release a stored file is.
+	Others func() []*easyconfig.File
 }
 
 // Status is what became of one file's sum.
@@ -78,6 +81,9 @@ type Outcome struct {
 	list, index int // find the file again after edits
 }
 
+// IsShadowed reports whether the easyconfig has the right sum, which the stored file that EasyBuild will take has not.
+func (o Outcome) IsShadowed() bool { return o.Shadowed != "" && o.Status <= Replaced }
+
 // Update verifies every file of an easyconfig, for each CPU family that it names, and edits its sums as far as the
 // mode allows. A file that fails does not hold up the others; outcomes come in the order of the easyconfig.
 // An error means that the context ended, that a download could not be stored or that checksums.json is unreadable.
@@ -94,11 +100,18 @@ type job struct {
 	listed map[string][]string
 	// renewal, if set, confines the work to the files that a new version changed.
 	renewal *renewal
+	others  func() namesakes
 }
 
 func newJob(file *easyconfig.File, finder *Finder, options Options) *job {
 	options.Folders = append([]string{filepath.Dir(file.Path())}, options.Folders...)
-	return &job{Options: options, finder: finder, arches: archesOf(file)}
+	others := sync.OnceValue(func() namesakes {
+		if options.Others == nil {
+			return nil
+		}
+		return namesakesIn(options.Others()...)
+	})
+	return &job{Options: options, finder: finder, arches: archesOf(file), others: others}
 }
 
 // run makes a pass for each CPU family, each on the text that the last one left.

@@ -52,6 +52,9 @@ func (j *job) obtain(ctx context.Context, tables []*table) error {
 }
 
 func (j *job) obtainOne(ctx context.Context, t *table, r *row) (Copy, error) {
+	if j.renewal != nil && j.renewal.unmoved[fileOf(r.source)] {
+		return Copy{}, errUnmoved
+	}
 	if sum := j.Known[r.Name]; sum != "" && !r.clashesWithOwn {
 		return Copy{SHA256: sum}, nil
 	}
@@ -60,6 +63,9 @@ func (j *job) obtainOne(ctx context.Context, t *table, r *row) (Copy, error) {
 		q = q.renamed(r.Name)
 	}
 	q.neverStore = r.clashesWithOwn
+	if (!r.sum.Truth() || j.Mode >= Force) && (hidesVersion(r.source, r.source.DownloadName()) || j.renewal.reusesDownloadName(r.source)) {
+		q.mirror = "" // it has one file of a name, which may be any release
+	}
 	// Another family's archive may have gigabytes, so a run that only fills in sums does not fetch it to verify one.
 	q.diskOnly = r.isOtherArchWithSum() && (j.finder.Client.Offline() || j.Mode == Fill && !q.fresh)
 	if j.Mode != Force {
@@ -72,6 +78,12 @@ func (j *job) obtainOne(ctx context.Context, t *table, r *row) (Copy, error) {
 		return j.renewal.obtainUnderOldName(ctx, j.finder, q)
 	}
 	found, err := j.finder.answer(ctx, q)
+	if err == nil && found.URL == "" {
+		found, err = j.confirm(ctx, t, r, q, found)
+	}
+	if old, known := j.renewal.formerSource(found.SHA256); known && err == nil && ownerOf(old) == ownerOf(r.source) && isNextVersion(r.source, old) {
+		return Copy{}, errUnmoved
+	}
 	if err == nil && found.URL == "" && !r.sum.Truth() && !r.source.IsPatch() {
 		// EasyBuild stores whatever a server sent, and a sum of that would make the damage permanent.
 		err = fetch.Inspect(found.Path)

@@ -44,36 +44,47 @@ func everyFile(file *easyconfig.File) filesByArch {
 // renewal knows what a new version of an easyconfig changed.
 type renewal struct {
 	before filesByArch
-	// oldOrigins holds the origins of the base's files by name, and oldSums the files by all strings of their entries.
-	oldOrigins map[string][]string
-	oldSums    map[string]easyconfig.Source
-	// changed holds the names of the files that need new sums, and touched the owners of their lists.
-	changed map[string]bool
+	// oldFiles holds the base's files by name, and oldSums by all strings of their entries.
+	oldFiles map[string][]easyconfig.Source
+	oldSums  map[string]easyconfig.Source
+	// oldDownloads holds their origins by the names that servers know them by.
+	oldDownloads map[string][]string
+	// changed holds the files that need new sums, and touched the owners of their lists.
+	changed map[ownedFile]bool
 	touched map[slot]bool
+	// unmoved holds the changed files of new versions that come from where the old ones did.
+	unmoved map[ownedFile]bool
 }
 
 func newRenewal(base *easyconfig.File, after filesByArch) *renewal {
 	r := &renewal{
-		oldOrigins: map[string][]string{},
-		oldSums:    map[string]easyconfig.Source{},
-		changed:    map[string]bool{},
-		touched:    map[slot]bool{},
+		oldFiles:     map[string][]easyconfig.Source{},
+		oldDownloads: map[string][]string{},
+		oldSums:      map[string]easyconfig.Source{},
+		changed:      map[ownedFile]bool{},
+		unmoved:      map[ownedFile]bool{},
+		touched:      map[slot]bool{},
 	}
 	if base != nil {
 		r.before = everyFile(base)
 	}
 	for _, files := range r.before {
 		for _, source := range files {
-			r.oldOrigins[source.Name] = append(r.oldOrigins[source.Name], origin(source))
+			r.oldFiles[source.Name] = append(r.oldFiles[source.Name], source)
+			r.oldDownloads[source.DownloadName()] = append(r.oldDownloads[source.DownloadName()], origin(source))
 			for sum := range sumIn(source.Checksum, source.List, source.Key()).Strings() {
 				r.oldSums[sum.Text()] = source
 			}
 		}
 	}
-	for _, files := range after {
-		for _, source := range files {
-			if r.isNew(source) {
-				r.changed[source.Name], r.touched[ownerOf(source)] = true, true
+	for arch, files := range after {
+		for place, source := range files {
+			old := r.before[arch][place]
+			if isNextVersion(source, old) && source.Name == old.Name && origin(source) == origin(old) {
+				r.unmoved[fileOf(source)] = true
+			}
+			if r.isNew(source, old) {
+				r.changed[fileOf(source)], r.touched[ownerOf(source)] = true, true
 			}
 		}
 	}
@@ -84,26 +95,51 @@ func ownerOf(source easyconfig.Source) slot {
 	return slot{scope: source.List.Scope, owner: source.List.Owner.Name}
 }
 
-func (r *renewal) isNew(source easyconfig.Source) bool {
+// ownedFile tells apart the files of one name that several extensions or components have.
+type ownedFile struct {
+	owner         slot
+	version, name string
+}
+
+func fileOf(source easyconfig.Source) ownedFile {
+	return ownedFile{ownerOf(source), source.List.Owner.Version, source.Name}
+}
+
+// isNew reports whether a source needs a new sum. The old one is what the base has in its slot, if anything.
+func (r *renewal) isNew(source, old easyconfig.Source) bool {
 	if r.before == nil {
 		return !sumIn(source.Checksum, source.List, source.Key()).Truth()
 	}
-	origins, known := r.oldOrigins[source.Name]
-	if known && source.List.Scope == easyconfig.InExtension && source.Git() == nil && strings.Contains(source.Name, source.List.Owner.Version) {
-		return false // the same release of an extension, although the bundle now looks for it in a newer repository
+	if old.List != nil && source.Kind == easyconfig.KindSource && source.List.Checksums.Kind() != easyconfig.Dict && source.Checksum.Equal(old.Checksum) &&
+		source.Name != old.Name || isNextVersion(source, old) {
+		return true // its entry was made for another file, even if the base has this one elsewhere
 	}
-	return !slices.Contains(origins, origin(source))
+	return !slices.ContainsFunc(r.oldFiles[source.Name], func(known easyconfig.Source) bool {
+		// A release of an extension is the same, although the bundle now looks for it in a newer repository.
+		return origin(known) == origin(source) || source.List.Scope == easyconfig.InExtension && source.Git() == nil &&
+			releaseOf(known) == releaseOf(source) && strings.Contains(source.Name, source.List.Owner.Version)
+	})
+}
+
+// isNextVersion reports whether two sources are the archives of one extension or component at different versions.
+func isNextVersion(source, old easyconfig.Source) bool {
+	return old.List != nil && source.Kind == easyconfig.KindSource && source.Position == 0 && source.List.Owner.Version != old.List.Owner.Version
 }
 
 // concerns reports whether a file needs a new sum: it has changed, or it has no sum and shares a list with a changed
 // file, since a list of checksums allows no gaps.
 func (r *renewal) concerns(source easyconfig.Source) bool {
-	return r.changed[source.Name] || !source.Checksum.Exists() && r.touched[ownerOf(source)]
+	return r.changed[fileOf(source)] || !source.Checksum.Exists() && r.touched[ownerOf(source)]
 }
 
 // reusesName reports whether a changed file is stored under the name of one of the base's.
 func (r *renewal) reusesName(source easyconfig.Source) bool {
-	return r.changed[source.Name] && r.oldOrigins[source.Name] != nil
+	return r.changed[fileOf(source)] && slices.ContainsFunc(r.oldFiles[source.Name], func(old easyconfig.Source) bool { return origin(old) != origin(source) })
+}
+
+// reusesDownloadName reports whether a mirror knows one of the base's files by the name of a source that comes from elsewhere.
+func (r *renewal) reusesDownloadName(source easyconfig.Source) bool {
+	return r != nil && slices.ContainsFunc(r.oldDownloads[source.DownloadName()], func(old string) bool { return old != origin(source) })
 }
 
 // obtainUnderOldName gets a file whose stored copy may well be the old version's. That copy stays, but is not trusted.

@@ -38,7 +38,7 @@ func (r *renewal) dropStale(file *easyconfig.File, after filesByArch) (*easyconf
 				entries[site] = &staleEntry{byArch: map[string]easyconfig.Source{}, renames: map[string]string{}, kept: map[string]bool{}}
 			}
 			entries[site].byArch[arch] = source
-			entries[site].addFile(source, r.before[arch][place], r.changed[source.Name])
+			entries[site].addFile(source, r.before[arch][place], r.changed[fileOf(source)])
 		}
 	}
 	var edits []text.Edit

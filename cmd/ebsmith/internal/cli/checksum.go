@@ -82,7 +82,7 @@ func (c *checksumCmd) print(s *session, in workspace.Input, outcomes []checksum.
 	tally := map[string]int{}
 	for _, outcome := range outcomes {
 		// When asked to test the addresses, a file that only the mirror has is what the caller is looking for.
-		if outcome.Status.NeedsPerson() || outcome.SameAs != "" || outcome.Mirrored && c.Refetch {
+		if outcome.Status.NeedsPerson() || outcome.SameAs != "" || outcome.IsShadowed() || outcome.Mirrored && c.Refetch {
 			s.leaveOpen()
 		}
 		if finding := advice.Describe(outcome); finding != "" {

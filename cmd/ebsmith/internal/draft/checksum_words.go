@@ -78,7 +78,11 @@ func (a *Adviser) sumOrigin(o checksum.Outcome) string {
 // WhyUnavailable ends a sentence about a source that could not be had.
 func WhyUnavailable(dir workspace.Dir, err error) string {
 	var dead *fetch.UnavailableError
+	var doubt *checksum.DoubtError
 	switch {
+	case errors.As(err, &doubt):
+		return fmt.Sprintf("is in doubt: %s may be another release of the same name, and the address was not to be had (%v); give the source a 'filename' with the version",
+			dir.Short(doubt.Path), doubt.Err)
 	case errors.Is(err, fetch.ErrOffline):
 		return "is not on disk, and --offline forbids a download"
 	case errors.As(err, &dead) && len(dead.Failures) == 0:
@@ -112,7 +116,9 @@ func (a *Adviser) On(o checksum.Outcome) (notes remark.List) {
 	case len(notes) > 0:
 		notes.Note(remark.Checksum, "%s came from %s instead", name, o.URL)
 	}
-	if o.Shadowed != "" {
+	if o.IsShadowed() {
+		notes.Open(remark.Checksum, "%s is another file of the same name, which EasyBuild will take and refuse; give the source a 'filename' of its own, or move that file away", a.Dir.Short(o.Shadowed))
+	} else if o.Shadowed != "" {
 		notes.Note(remark.Checksum, "%s is another file of the same name; it is left in place, and EasyBuild will use it instead of downloading", a.Dir.Short(o.Shadowed))
 	}
 	switch {

@@ -18,7 +18,7 @@ const namedSums = 5
 
 // renewChecksums brings the draft's sums in line with its sources.
 func (p *pipeline) renewChecksums(d *Draft) error {
-	options := checksum.Options{Known: d.KnownSums, Folders: d.sourceFolders()}
+	options := checksum.Options{Known: d.KnownSums, Folders: d.sourceFolders(), Others: otherBuilds(p.Tree, d.File)}
 	renewed, outcomes, err := checksum.Renew(p.ctx, d.Base, d.File, p.Finder(), options)
 	if err != nil {
 		return storeAdvice(p.Dir, err)
@@ -42,7 +42,7 @@ func (d *Draft) sourceFolders() []string {
 
 func (p *pipeline) explainSums(d *Draft, outcomes []checksum.Outcome) {
 	advice := Adviser{Dir: p.Dir}
-	written, unavailable, command := 0, 0, "ebsmith checksum"
+	written, unavailable := 0, 0
 	isCrate := map[string]bool{}
 	for _, crate := range cratesOf(d.File) {
 		isCrate[crate.Name] = true
@@ -59,9 +59,6 @@ func (p *pipeline) explainSums(d *Draft, outcomes []checksum.Outcome) {
 		}
 		if outcome.Status == checksum.Unavailable {
 			unavailable++
-			if outcome.Shadowed != "" {
-				command = "ebsmith checksum --refetch" // or it would hash the old version's file
-			}
 		}
 		d.Remarks.Add(advice.On(outcome)...)
 	}
@@ -70,7 +67,7 @@ func (p *pipeline) explainSums(d *Draft, outcomes []checksum.Outcome) {
 	}
 	d.Remarks.Add(advice.Closing()...)
 	if unavailable > 0 {
-		d.Remarks.Open(remark.Checksum, "fill in %s with: %s %s", words.Count(unavailable, "missing checksum"), command, p.Short(d.File.Path()))
+		d.Remarks.Open(remark.Checksum, "fill in %s with: ebsmith checksum %s", words.Count(unavailable, "missing checksum"), p.Short(d.File.Path()))
 	}
 }
 
@@ -90,7 +87,7 @@ func Sum(ctx context.Context, inputs []workspace.Input, mode checksum.Mode) []Su
 		if d.Base, result.Err = w.Read(inputs[i].Path); result.Err != nil {
 			return
 		}
-		d.File, result.Outcomes, result.Err = checksum.Update(ctx, d.Base, w.Finder(), checksum.Options{Mode: mode})
+		d.File, result.Outcomes, result.Err = checksum.Update(ctx, d.Base, w.Finder(), checksum.Options{Mode: mode, Others: otherBuilds(w.Tree, d.Base)})
 		if result.Err = storeAdvice(w.Dir, result.Err); result.Err == nil {
 			result.Change = d.Change()
 		}

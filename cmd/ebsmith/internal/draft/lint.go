@@ -18,7 +18,7 @@ import (
 const maxNotesOfRule = 3
 
 // lint is the last step, and takes all drafts at once, since they share the rules' view of the tree. It mends the tree-wide
-// errors that have a safe fix. Those that remain are open points unless the base has them too; all other findings are notes.
+// errors that have a safe fix. The errors that remain, of any scope, are open points unless the base has them too; all other findings are notes.
 func (p *pipeline) lint() (err error) {
 	if p.lintOptions, err = p.LintOptions(lint.Selection{}); err != nil {
 		return err
@@ -28,7 +28,7 @@ func (p *pipeline) lint() (err error) {
 		return err
 	}
 	faulty := slices.DeleteFunc(slices.Clone(p.drafts), func(d *Draft) bool {
-		return !slices.ContainsFunc(findings[d], func(f lint.Finding) bool { return isTreeError(f) && !alreadySaid(d, f) })
+		return !slices.ContainsFunc(findings[d], func(f lint.Finding) bool { return f.Severity == lint.Error && !alreadySaid(d, f) })
 	})
 	ofBases, err := p.lintInTree(slices.DeleteFunc(slices.Clone(faulty), func(d *Draft) bool { return d.Base == nil }), true)
 	if err != nil {
@@ -101,7 +101,7 @@ func (d *Draft) takeFindings(findings, ofBase []lint.Finding) {
 			place = filepath.Base(f.File)
 		}
 		inherited[findingKey(f)]--
-		if isTreeError(f) && inherited[findingKey(f)] < 0 {
+		if f.Severity == lint.Error && inherited[findingKey(f)] < 0 {
 			d.Remarks.Open(remark.Lint, "%s: %s [%s]", place, f.Message, f.Rule)
 			continue
 		}

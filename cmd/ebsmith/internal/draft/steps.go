@@ -59,7 +59,8 @@ func (p *pipeline) run() error {
 		work string
 		run  func(*Draft) error
 	}{
-		{"naming sources", p.followIndexes}, {"reading releases", p.meetNeeds}, {"updating extensions", p.updateExtensions},
+		{"naming sources", p.nameSourcesApart}, {"naming sources", p.followIndexes}, {"reading releases", p.meetNeeds},
+		{"updating extensions", p.updateExtensions}, {"naming sources", p.nameSourcesApart},
 		{"checking sources", p.checkOwnSource}, {"finding patches", p.keepPatches}, {"renewing crates", p.renewCrates},
 		{"renewing checksums", p.renewChecksums}, {"trying patches", p.tryPatches},
 	} {
