@@ -122,6 +122,21 @@ func (r Rules) Check(stack []Item) []Violation {
 	return violations
 }
 
+// Relate reports whether one rule names both of two kinds of software, which may be the same.
+func (r Rules) Relate(a, b string) bool {
+	set := r.set()
+	first, second := set.names[a], set.names[b]
+	if first == "" || second == "" {
+		return false
+	}
+	for _, rule := range set.rules {
+		if rule.names(first) && rule.names(second) {
+			return true
+		}
+	}
+	return false
+}
+
 // member is an item under the name that the rules use for it.
 type member struct {
 	name string
@@ -190,6 +205,10 @@ func (r *rule) check(stack members) []Violation {
 		}
 	}
 	return violations
+}
+
+func (r *rule) names(name string) bool {
+	return r.isAbout(name) || slices.ContainsFunc(r.require, func(c condition) bool { return c.name == name })
 }
 
 func (r *rule) isAbout(name string) bool {

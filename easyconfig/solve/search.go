@@ -1,15 +1,11 @@
 package solve
 
 import (
-	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/compat"
-	"github.com/ebsmith/ebsmith/easyconfig/graph"
-	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // What each kind of fault costs. One of a kind outweighs many of the next.
@@ -24,6 +20,9 @@ const (
 // maxEffort bounds the comparisons for one problem. Past it, a search takes the cheapest option
 // for each want in turn and does not go back, and an option is judged beside the others as they stand.
 const maxEffort = 2_000_000
+
+// effortOfRules is how many comparisons take as long as checking the rules.
+const effortOfRules = 20
 
 type fault struct {
 	cost int
@@ -52,7 +51,7 @@ type search struct {
 	clashes        map[[2]*option]fault
 	effort         int
 	leading        combination // the best for the options left, once decisions have begun
-	hasChoice      bool
+	links          [][]int     // by want, those on which its cost may depend
 }
 
 func (s *Solver) newSearch(problem Problem) *search {
@@ -77,58 +76,82 @@ func (s *Solver) newSearch(problem Problem) *search {
 			options = append(options, x.guess(want))
 		}
 		x.options = append(x.options, options)
-		x.hasChoice = x.hasChoice || len(options) > 1
 		before = append(before, &option{spec: want.Spec})
 	}
 	for _, broken := range x.brokenRules(before, x.oldCore) {
 		x.inherited = append(x.inherited, broken.text)
 	}
+	x.link()
 	return x
 }
 
-// best finds the cheapest combination of the options left, by branch and bound.
-func (s *search) best() (best []*option, lowest int) {
-	chosen, cost := make([]*option, len(s.options)), 0
-	var open []int
+// best finds the cheapest combination. Its cost leaves out the faults that no choice changes.
+func (s *search) best() combination {
+	chosen := make([]*option, len(s.options))
 	for i, options := range s.options {
 		if len(options) == 1 {
-			cost += s.costOfAdding(chosen, i, options[0])
 			chosen[i] = options[0]
-		} else {
+		}
+	}
+	return combination{chosen, s.complete(chosen, s.open(), math.MaxInt)}
+}
+
+// open returns the wants that still have a choice.
+func (s *search) open() (open []int) {
+	for i, options := range s.options {
+		if len(options) > 1 {
 			open = append(open, i)
 		}
 	}
-	slices.SortStableFunc(open, func(a, b int) int { return len(s.options[a]) - len(s.options[b]) })
-	lowest = math.MaxInt
-	var descend func(open []int, cost int)
-	descend = func(open []int, cost int) {
-		if s.isSpent() && best != nil {
-			return
-		}
-		// Each open want adds at least its cheapest option, and a broken rule stays broken.
-		bound := cost + total(s.brokenRules(chosen, s.core))
+	return open
+}
+
+// complete chooses for the open wants, each group by itself, and returns what that adds.
+// If it cannot stay below the limit, it returns at least that, and its choices mean nothing.
+func (s *search) complete(chosen []*option, open []int, limit int) (cost int) {
+	if s.isSpent() {
 		for _, i := range open {
-			if !s.isSpent() {
-				bound += s.costOfAdding(chosen, i, s.cheapestFirst(chosen, i)[0])
-			}
+			chosen[i] = s.cheapestFirst(chosen, i)[0]
+			cost += s.costOfAdding(chosen, i, chosen[i])
 		}
-		if bound >= lowest {
-			return
+		return cost
+	}
+	// Each want adds at least its cheapest option.
+	groups := s.groups(open)
+	floors := make([]int, len(groups))
+	for g, group := range groups {
+		for _, i := range group {
+			floors[g] += s.costBeside(chosen, i, s.cheapestFirst(chosen, i)[0])
 		}
-		if len(open) == 0 {
-			best, lowest = slices.Clone(chosen), bound
-			return
+		cost += floors[g]
+	}
+	for g := 0; g < len(groups) && cost < limit; g++ {
+		cost -= floors[g]
+		cost += s.completeGroup(chosen, groups[g], floors[g], limit-cost)
+	}
+	return cost
+}
+
+// completeGroup branches on the want with the most links, as CUDA, after which the rest mostly falls apart.
+func (s *search) completeGroup(chosen []*option, group []int, floor, limit int) int {
+	hub := slices.MaxFunc(group, func(a, b int) int { return s.openLinks(chosen, a) - s.openLinks(chosen, b) })
+	rest := slices.DeleteFunc(slices.Clone(group), func(i int) bool { return i == hub })
+	var best []*option
+	for tried, o := range s.cheapestFirst(chosen, hub) {
+		if limit <= floor || tried > 0 && s.isSpent() || s.costBeside(chosen, hub, o) >= limit {
+			break
 		}
-		for _, o := range s.cheapestFirst(chosen, open[0]) {
-			if added := s.costOfAdding(chosen, open[0], o); bound < lowest {
-				chosen[open[0]] = o
-				descend(open[1:], cost+added)
-				chosen[open[0]] = nil
-			}
+		chosen[hub] = o
+		cost := s.costOfAdding(chosen, hub, o)
+		if cost += s.complete(chosen, rest, limit-cost); cost < limit {
+			best, limit = slices.Clone(chosen), cost
+		}
+		for _, i := range group {
+			chosen[i] = nil
 		}
 	}
-	descend(open, cost)
-	return best, lowest
+	copy(chosen, best)
+	return limit
 }
 
 func (s *search) isSpent() bool { return s.effort > maxEffort }
@@ -136,19 +159,34 @@ func (s *search) isSpent() bool { return s.effort > maxEffort }
 func (s *search) cheapestFirst(chosen []*option, i int) []*option {
 	options, costs := slices.Clone(s.options[i]), map[*option]int{}
 	for _, o := range options {
-		costs[o] = s.costOfAdding(chosen, i, o)
+		costs[o] = s.costBeside(chosen, i, o)
 	}
 	slices.SortStableFunc(options, func(a, b *option) int { return costs[a] - costs[b] })
 	return options
 }
 
-func (s *search) costOfAdding(chosen []*option, i int, o *option) int {
+// costBeside is what an option costs by itself and beside each chosen one.
+func (s *search) costBeside(chosen []*option, i int, o *option) int {
 	cost := score(o.entry == nil) * costMissing
-	s.effort += len(chosen)
-	for j, other := range chosen {
-		if other != nil && j != i {
-			cost += s.clash(i, o, j, other).cost
+	s.effort += 1 + len(s.links[i])
+	for _, j := range s.links[i] {
+		if chosen[j] != nil {
+			cost += s.clash(i, o, j, chosen[j]).cost
 		}
+	}
+	return cost
+}
+
+// costOfAdding is costBeside with the rules that the option breaks.
+func (s *search) costOfAdding(chosen []*option, i int, o *option) int {
+	cost := s.costBeside(chosen, i, o)
+	if s.solver.Rules.Relate(o.spec.Name, o.spec.Name) {
+		s.effort += effortOfRules
+		stack := slices.Clone(chosen)
+		stack[i] = nil
+		cost -= total(s.brokenRules(stack, s.core))
+		stack[i] = o
+		cost += total(s.brokenRules(stack, s.core))
 	}
 	return cost
 }
@@ -162,21 +200,21 @@ func total(faults []fault) (cost int) {
 
 // bestWith finds the cheapest combination in which a want has a given option. Mostly the others can stay as they are.
 func (s *search) bestWith(i int, o *option) combination {
-	share := func(chosen []*option) int {
-		return s.costOfAdding(chosen, i, chosen[i]) + total(s.brokenRules(chosen, s.core))
-	}
 	swapped := slices.Clone(s.leading.options)
 	swapped[i] = o
-	cost := s.leading.cost - share(s.leading.options) + share(swapped)
+	cost := s.leading.cost - s.costOfAdding(swapped, i, s.leading.options[i]) + s.costOfAdding(swapped, i, o)
 	if cost <= s.leading.cost || s.isSpent() {
 		return combination{swapped, cost}
 	}
-	all := s.options[i]
-	s.options[i] = []*option{o}
-	best, lowest := s.best()
-	s.options[i] = all
-	if lowest < cost {
-		return combination{best, lowest}
+	// Only the want's own group can do anything about it.
+	rest := s.groups(append([]int{i}, s.open()...))[0][1:]
+	chosen, without := slices.Clone(swapped), cost
+	for _, j := range rest {
+		without -= s.costOfAdding(chosen, j, chosen[j])
+		chosen[j] = nil
+	}
+	if lowest := without + s.complete(chosen, rest, cost-without); lowest < cost {
+		return combination{chosen, lowest}
 	}
 	return combination{swapped, cost}
 }
@@ -207,7 +245,7 @@ func (s *search) clash(i int, a *option, j int, b *option) fault {
 		i, a, j, b = j, b, i, a
 	}
 	first, second := s.Wants[i], s.Wants[j]
-	if !s.hasChoice || first.Iteration != 0 && second.Iteration != 0 && first.Iteration != second.Iteration {
+	if first.Iteration != 0 && second.Iteration != 0 && first.Iteration != second.Iteration {
 		return fault{}
 	}
 	found, ok := s.clashes[[2]*option{a, b}]
@@ -259,48 +297,4 @@ func (s *search) brokenRules(chosen []*option, core easyconfig.Toolchain) []faul
 		}
 	}
 	return faults
-}
-
-// closure holds, by software, the file names of all that a module loads, itself included.
-type closure map[string]string
-
-// closure is worked out once for a file, in the tree of the first problem that needs it, and from the
-// closures of its dependencies. That keeps a run quick in which each result is laid over the tree.
-func (s *Solver) closure(entry *tree.Entry) closure {
-	if known, ok := s.closures[entry]; ok {
-		return known
-	}
-	n, loads := s.graph.Node(entry), closure{}
-	s.closures[entry] = loads // before the descent, which a cycle would make endless
-	if n.Err() == nil {
-		loads[n.Spec().Name] = entry.FileName
-	}
-	for _, e := range n.Edges() {
-		if e.Kind == graph.Runtime && e.To != nil {
-			// A wrapper such as Java 17 has the name of what it wraps, which so takes its place.
-			maps.Copy(loads, s.closure(e.To.Entry()))
-		}
-	}
-	return loads
-}
-
-// firstDifference returns the first software by name of which the two load different builds, or "".
-func (c closure) firstDifference(other closure) (first string) {
-	if len(other) < len(c) {
-		c, other = other, c
-	}
-	for software, fileName := range c {
-		if theirs, ok := other[software]; ok && theirs != fileName && (first == "" || software < first) {
-			first = software
-		}
-	}
-	return first
-}
-
-func (c closure) route(from *option, software string) string {
-	build := strings.TrimSuffix(c[software], ".eb")
-	if from.spec.Name == software {
-		return build
-	}
-	return from.spec.Name + "'s " + build
 }

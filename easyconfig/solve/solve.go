@@ -59,6 +59,8 @@ type Pick struct {
 	Choice Choice
 	// Missing tells that no easyconfig provides it, so that Spec is a guess.
 	Missing bool
+	// Unproven tells that the search had reached its limit, so that a better choice may exist.
+	Unproven bool
 	// Start is the easyconfig from which a missing one could be made, or nil.
 	Start *tree.Entry
 }
@@ -95,8 +97,7 @@ func (s *Solver) prepare() {
 // Unmet names the wants that the best combination leaves missing. It is quicker than Solve.
 func (s *Solver) Unmet(problem Problem) []string {
 	var names []string
-	best, _ := s.newSearch(problem).best()
-	for _, o := range best {
+	for _, o := range s.newSearch(problem).best().options {
 		if o.entry == nil {
 			names = append(names, o.spec.Name)
 		}
@@ -107,7 +108,7 @@ func (s *Solver) Unmet(problem Problem) []string {
 // Solve picks a build for every want. A conflict or a broken rule that no choice avoids is for lint to report.
 func (s *Solver) Solve(problem Problem) []Pick {
 	search := s.newSearch(problem)
-	search.leading.options, search.leading.cost = search.best()
+	search.leading = search.best()
 	picks := make([]Pick, len(problem.Wants))
 	for _, i := range search.decisionOrder() {
 		picks[i] = search.decide(i)
@@ -156,7 +157,7 @@ func (s *search) decide(i int) Pick {
 		s.leading = outcomes[winner]
 	}
 
-	pick := Pick{Spec: winner.spec, Missing: winner.entry == nil, Start: winner.start}
+	pick := Pick{Spec: winner.spec, Missing: winner.entry == nil, Start: winner.start, Unproven: len(all) > 1 && s.isSpent()}
 	losers := slices.DeleteFunc(slices.Clone(all), func(o *option) bool { return o == winner || o.entry == nil })
 	if len(viable) == 1 && len(losers) > 0 {
 		rival := closestTo(winner, losers, outcomes)

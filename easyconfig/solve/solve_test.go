@@ -2,6 +2,9 @@ package solve_test
 
 import (
 	"fmt"
+	"math"
+	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -111,8 +114,66 @@ func TestAProblemWithoutAGoodAnswerStillEnds(t *testing.T) {
 	}
 	solver := solve.Solver{Tree: offering(strings.Join(builds, ","))}
 	for _, pick := range solver.Solve(problem("", strings.Join(wants, " "))) {
-		if pick.Missing || pick.Version == "" {
+		if pick.Missing || pick.Version == "" || !pick.Unproven {
 			t.Fatalf("got %+v", pick)
+		}
+	}
+}
+
+func TestIndependentGroupsAreSolvedApart(t *testing.T) {
+	// In each of twelve groups every combination has one conflict, which shows only once both are chosen.
+	var builds, wants []string
+	for g := range 12 {
+		for v := range 6 {
+			builds = append(builds, fmt.Sprintf("a%d/%d lib%[1]d/1.%[2]d, b%[1]d/%[2]d lib%[1]d/2.%[2]d, lib%[1]d/1.%[2]d, lib%[1]d/2.%[2]d", g, v))
+		}
+		wants = append(wants, fmt.Sprintf("a%d/9 b%[1]d/9", g))
+	}
+	solver := solve.Solver{Tree: offering(strings.Join(builds, ","))}
+	for _, pick := range solver.Solve(problem("", strings.Join(wants, " "))) {
+		if pick.Version != "5" || pick.Unproven {
+			t.Errorf("got %+v", pick)
+		}
+	}
+}
+
+// Trying all combinations is the judge.
+func TestNoCombinationHasFewerConflicts(t *testing.T) {
+	const software, versions, libraries = 6, 3, 4
+	for seed := range uint64(60) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		var builds, wants []string
+		var loads [software][versions][2]int // a library and its version
+		for s := range software {
+			for v := range versions {
+				loads[s][v] = [2]int{random.IntN(libraries), random.IntN(3)}
+				builds = append(builds, fmt.Sprintf("p%d/%d lib%d/%d, lib%[3]d/%[4]d", s, v, loads[s][v][0], loads[s][v][1]))
+			}
+			wants = append(wants, fmt.Sprintf("p%d/0", s))
+		}
+		conflicts := func(chosen [software]int) (count int) {
+			for a := range software {
+				for b := range a {
+					if x, y := loads[a][chosen[a]], loads[b][chosen[b]]; x[0] == y[0] && x[1] != y[1] {
+						count++
+					}
+				}
+			}
+			return count
+		}
+		var chosen [software]int
+		solver := solve.Solver{Tree: offering(strings.Join(builds, ","))}
+		for s, pick := range solver.Solve(problem("", strings.Join(wants, " "))) {
+			chosen[s], _ = strconv.Atoi(pick.Version)
+		}
+		for n := range int(math.Pow(versions, software)) {
+			var other [software]int
+			for s := range other {
+				other[s], n = n%versions, n/versions
+			}
+			if conflicts(other) < conflicts(chosen) {
+				t.Fatalf("seed %d: %v is better than %v", seed, other, chosen)
+			}
 		}
 	}
 }
