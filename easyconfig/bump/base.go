@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
@@ -16,13 +17,26 @@ import (
 // If the request has no version, it is one of the newest version whose dependencies can all be met.
 // If recursive, a dependency of which the target has no build at all counts as met, as it will be ported.
 func ChooseBase(solver *solve.Solver, software string, request Request, recursive bool) (base *easyconfig.File, reason string, err error) {
-	bases, err := rankedBases(solver, software, request)
+	starts, twins, err := rankedStarts(solver, software, request)
 	if err != nil {
 		return nil, "", err
 	}
-	if err := unreadableRival(solver.Tree, software, bases, request.Version); err != nil {
+	if err := unreadableRival(solver.Tree, software, filesOf(slices.Concat(starts, twins)), request.Version); err != nil {
 		return nil, "", err
 	}
+	if base, reason, err = chooseAmong(solver, filesOf(starts), request, recursive); err != nil {
+		return nil, "", err
+	}
+	core, _ := solver.Tree.Core(base.Toolchain())
+	for _, twin := range twins {
+		if version.Compare(twin.core.Version, core.Version) >= 0 || version.Compare(twin.file.Version(), base.Version()) >= 0 {
+			return base, fmt.Sprintf("%s; for its twin %s, give --toolchain %s", reason, twin.file.FileName(), twin.target), nil
+		}
+	}
+	return base, reason, nil
+}
+
+func chooseAmong(solver *solve.Solver, bases []*easyconfig.File, request Request, recursive bool) (base *easyconfig.File, reason string, err error) {
 	if request.Version != "" {
 		return bases[0], "the easyconfig that needs the least change", nil
 	}
@@ -101,9 +115,17 @@ type start struct {
 	target, core easyconfig.Toolchain
 }
 
-func rankedBases(solver *solve.Solver, software string, request Request) ([]*easyconfig.File, error) {
+func filesOf(starts []start) []*easyconfig.File {
+	files := make([]*easyconfig.File, len(starts))
+	for i, s := range starts {
+		files[i] = s.file
+	}
+	return files
+}
+
+// rankedStarts returns the best first. The twins are those that gave way to a build of the foss family.
+func rankedStarts(solver *solve.Solver, software string, request Request) (starts, twins []start, err error) {
 	t := solver.Tree
-	var starts []start
 	var failure error
 	for _, entry := range t.Entries(software) {
 		file, err := entry.Load()
@@ -123,25 +145,42 @@ func rankedBases(solver *solve.Solver, software string, request Request) ([]*eas
 		if failure == nil {
 			failure = unknownSoftware(t, software)
 		}
-		return nil, failure
+		return nil, nil, failure
 	}
-	// A file that would be its own result is no start, while there is another.
-	// Nor is one that only wraps what the operating system has, or that belongs to another project of the name.
-	for _, unfit := range []func(start) bool{
-		func(s start) bool { return s.file.Version() == "system" && request.Version != "system" },
-		func(s start) bool { return !solver.SameProject(software, s.file.Version(), request.Version) },
-		request.changesNothing,
-	} {
+	slices.SortStableFunc(starts, request.compareStarts)
+	// While there is another, a file is no start if it only wraps what the operating system has,
+	// belongs to another project of the name, or would be its own result.
+	passOver := func(unfit func(start) bool) {
 		if others := slices.DeleteFunc(slices.Clone(starts), unfit); len(others) > 0 {
 			starts = others
 		}
 	}
-	slices.SortStableFunc(starts, request.compareStarts)
-	files := make([]*easyconfig.File, len(starts))
-	for i, s := range starts {
-		files[i] = s.file
+	passOver(func(s start) bool { return s.file.Version() == "system" && request.Version != "system" })
+	passOver(func(s start) bool { return !solver.SameProject(software, s.file.Version(), request.Version) })
+	twins = request.twinsAmong(starts)
+	passOver(func(s start) bool { return slices.Contains(twins, s) })
+	passOver(request.changesNothing)
+	return starts, twins, nil
+}
+
+// twinsAmong returns, for a generation, the builds with other compilers for which one of the foss family serves as well.
+func (r Request) twinsAmong(starts []start) []start {
+	if _, named := ParseToolchain(r.Toolchain); named || r.Toolchain == "" {
+		return nil
 	}
-	return files, nil
+	return slices.DeleteFunc(slices.Clone(starts), func(s start) bool {
+		return s.target.IsSystem() || isOfFoss(s.target) || !slices.ContainsFunc(starts, func(other start) bool {
+			return isOfFoss(other.target) && hasCUDA(other.file) == hasCUDA(s.file) && (r.hasSuffix(other) || !r.hasSuffix(s))
+		})
+	})
+}
+
+func isOfFoss(toolchain easyconfig.Toolchain) bool {
+	return slices.Contains(facts.CommonLevels(), toolchain.Name)
+}
+
+func (r Request) hasSuffix(s start) bool {
+	return r.Suffix != nil && s.file.Param("versionsuffix").Text() == *r.Suffix
 }
 
 func (r Request) changesNothing(s start) bool {
@@ -156,7 +195,7 @@ func (r Request) compareStarts(a, b start) int {
 	by := func(holds func(s start) bool) int { return first(holds(a), holds(b)) }
 	return cmp.Or(
 		by(func(s start) bool { return hasCUDA(s.file) == wantsCUDA }),
-		by(func(s start) bool { return r.Suffix != nil && s.file.Param("versionsuffix").Text() == *r.Suffix }),
+		by(r.hasSuffix),
 		// A build with the system toolchain is often a bare one, made only to build a compiler with.
 		by(func(s start) bool {
 			return r.Toolchain == "" || s.file.Toolchain().IsSystem() == (named && asked.IsSystem())
@@ -167,6 +206,7 @@ func (r Request) compareStarts(a, b start) int {
 		strings.Count(a.file.Suffix(), "-")-strings.Count(b.file.Suffix(), "-"),
 		version.Compare(b.core.Version, a.core.Version),
 		version.Compare(b.file.Version(), a.file.Version()),
+		by(func(s start) bool { return isOfFoss(s.file.Toolchain()) == (!named || isOfFoss(asked)) }),
 		version.Compare(b.file.Toolchain().Version, a.file.Toolchain().Version),
 		len(a.file.Suffix())-len(b.file.Suffix()),
 	)

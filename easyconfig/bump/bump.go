@@ -101,6 +101,8 @@ type update struct {
 	target  easyconfig.Toolchain
 	// added holds the names of the dependencies that still have a placeholder for a version.
 	added map[string]bool
+	// gone holds, by a dependency that the file no longer has, the one that took its place, or "".
+	gone map[string]string
 	// settled tells for each dependency whether another CPU family has decided it.
 	settled []bool
 	// spellOut keeps edits from changing variables.
@@ -110,7 +112,7 @@ type update struct {
 }
 
 func newUpdate(solver *solve.Solver, base *easyconfig.File, request Request) (*update, error) {
-	u := &update{Result: &Result{Base: base, File: base}, solver: solver, tree: solver.Tree, request: request, added: map[string]bool{}}
+	u := &update{Result: &Result{Base: base, File: base}, solver: solver, tree: solver.Tree, request: request, added: map[string]bool{}, gone: map[string]string{}}
 	var err error
 	u.target, err = Target(u.tree, base.Toolchain(), request.Toolchain)
 	if err == nil {
@@ -128,7 +130,7 @@ func (u *update) prepare() error {
 }
 
 func (u *update) run() error {
-	return inTurn(u.prepare, u.setDependencies, u.verify, u.followVersions, u.pointOutLeftovers, u.rename)
+	return inTurn(u.prepare, u.setDependencies, u.verify, u.followVersions, u.followVariables, u.pointOutLeftovers, u.rename)
 }
 
 func inTurn(steps ...func() error) error {

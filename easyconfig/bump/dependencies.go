@@ -25,6 +25,9 @@ func (u *update) solve() error {
 		if u.settled[i] {
 			picks[i] = solve.Pick{Spec: deps[i].Spec}
 		}
+		if picks[i].Name != deps[i].Name {
+			u.gone[deps[i].Name] = picks[i].Name
+		}
 		// One variable cannot hold two versions, so a guess follows the build that it is tied to.
 		for j, other := range problem.Wants {
 			if picks[i].Missing && want.Pin == "" && want.Tie != 0 && want.Tie == other.Tie && (!picks[j].Missing || j < i) {
@@ -190,7 +193,11 @@ func (u *update) checkPicks(picks []solve.Pick) error {
 }
 
 func (u *update) record(picks []solve.Pick) {
+	var unproven []string
 	for _, pick := range picks {
+		if pick.Unproven {
+			unproven = append(unproven, pick.Name)
+		}
 		if pick.Name == "Python" && strings.HasPrefix(pick.Choice.From, "2.") && !strings.HasPrefix(pick.Version, "2.") {
 			u.Remarks.Open(remark.Dependency, "%s has no Python 2; check that the software runs with Python %s", u.target, pick.Version)
 		}
@@ -211,6 +218,10 @@ func (u *update) record(picks []solve.Pick) {
 			said := fmt.Sprintf("no easyconfig provides %s %s%s for %s%s", pick.Name, pick.Version, pick.Suffix, cmp.Or(pick.Toolchain, u.target), u.alternatives(pick))
 			u.Remarks.Add(remark.Remark{Kind: remark.Missing, Open: true, Subject: pick.Name, Text: said})
 		}
+	}
+	if unproven != nil {
+		u.Remarks.Open(remark.Dependency, "the search for versions reached its limit, so these may not be the best: %s; check them, or narrow the search with --pin",
+			strings.Join(unproven, ", "))
 	}
 }
 

@@ -31,6 +31,7 @@ func (u *update) dropDependencies() error {
 		switch {
 		case slices.Contains(u.request.Drop, dep.Name):
 			u.choose(dep.Name, dep.Version+dep.Suffix, "", asAsked)
+			u.gone[dep.Name] = ""
 		case leavesCore && dep.Name == "binutils" && dep.Role == easyconfig.Build:
 			u.choose(dep.Name, dep.Version, "", "only GCCcore needs it as a build dependency")
 		default:

@@ -73,6 +73,32 @@ func TestChooseBaseDoesNotFallBackToASpecialBuild(t *testing.T) {
 	}
 }
 
+func TestAGenerationStartsFromTheFossFamily(t *testing.T) {
+	s := solver(
+		"intel-compilers 2040.1 system: dependencies = [('GCCcore', '20.1')]", "intel-compilers 2040.2 system: dependencies = [('GCCcore', '21.1')]",
+		"wren 1 GCC/20.1:", "wren 1 intel-compilers/2040.1:", "wren 2 intel-compilers/2040.1:", "wren 1 intel-compilers/2040.1: versionsuffix = '-mkl'",
+		"lark 1 intel-compilers/2040.1:",
+	)
+	const twin = "for its twin wren-2-intel-compilers-2040.1.eb, give --toolchain intel-compilers/2040.2"
+	mkl := "-mkl"
+	for _, c := range []struct {
+		software   string
+		request    bump.Request
+		want, says string
+	}{
+		{"wren", bump.Request{Toolchain: "2040b"}, "wren-1-GCC-20.1.eb", twin},
+		{"wren", bump.Request{Toolchain: "2040b", Version: "2"}, "wren-1-GCC-20.1.eb", twin},
+		{"wren", bump.Request{Version: "1"}, "wren-1-GCC-20.1.eb", ""},
+		{"wren", bump.Request{Toolchain: "2040b", Version: "1", Suffix: &mkl}, "wren-1-intel-compilers-2040.1-mkl.eb", ""},
+		{"wren", bump.Request{Toolchain: "intel-compilers/2040.2"}, "wren-2-intel-compilers-2040.1.eb", ""},
+		{"lark", bump.Request{Toolchain: "2040b"}, "lark-1-intel-compilers-2040.1.eb", ""},
+	} {
+		if base, reason, err := bump.ChooseBase(s, c.software, c.request, false); err != nil || base.FileName() != c.want || !strings.Contains(reason, c.says) {
+			t.Errorf("%+v: got %s, %s, %v", c.request, base.FileName(), reason, err)
+		}
+	}
+}
+
 func TestUnknownNamesGetTheNearest(t *testing.T) {
 	for _, c := range [][3]string{
 		{"zlb", "2040b", "nearest: zlib"},

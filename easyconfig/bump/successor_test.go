@@ -1,6 +1,7 @@
 package bump_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -45,5 +46,31 @@ func TestSuccessorsAreLearntFromTheTree(t *testing.T) {
 				t.Errorf("got\n%s%s\nwant %s and %q", result.File.Source(), said, c.want, c.says)
 			}
 		})
+	}
+}
+
+func TestTheVariablesOfADependencyThatGoes(t *testing.T) {
+	s := solver("pkgconf 2 GCCcore/21.1:", "rush.x 3 GCCcore/21.1:", "marsh 2 GCCcore/21.1: modextrapaths = {'EBROOTZLIB': ''}",
+		"user 1 GCCcore/21.1: dependencies = [('zlib', '1.1')]")
+	for _, c := range []struct {
+		dep, heir, before, want string
+		drop, open              bool
+	}{
+		{dep: "pkg-config", before: "$EBROOTPKGMINCONFIG/bin", want: "$EBROOTPKGCONF/bin"},
+		{dep: "zlib", heir: "rush.x", before: "${EBROOTZLIB} $EBROOTZLIBMINNG $EBROOTZLIB", want: "${EBROOTRUSHX} $EBROOTZLIBMINNG $EBROOTRUSHX"},
+		{dep: "zlib", heir: "rush.x", before: "$EBVERSIONZLIB", open: true},
+		{dep: "zlib", heir: "rush.x", before: "EBROOTZLIB=/usr; echo $EBROOTZLIB"},
+		{dep: "zlib", heir: "marsh", before: "$EBROOTZLIB"},
+		{dep: "zlib", heir: "user", before: "$EBROOTZLIB $EBVERSIONZLIB"},
+		{dep: "zlib", drop: true, before: "$EBROOTZLIB", open: true},
+	} {
+		request := bump.Request{Toolchain: "2040b", Replace: map[string]string{c.dep: c.heir}}
+		if c.drop {
+			request.Drop = []string{c.dep}
+		}
+		result, err := bump.File(s, parse(source("wren 1 GCC/20.1", fmt.Sprintf("dependencies = [(%q, '1.0')]\nconfigopts = %q", c.dep, c.before))), request)
+		if err != nil || result.File.Param("configopts").Text() != cmp.Or(c.want, c.before) || result.Remarks.HasOpen() != c.open {
+			t.Errorf("%+v: got %s, %v, %v", c, result.File.Source(), result.Remarks, err)
+		}
 	}
 }
