@@ -20,8 +20,8 @@ type Draft struct {
 	Choices []solve.Choice
 	Remarks remark.List
 
-	// ReplacesBase tells that the base goes once the draft is written.
-	ReplacesBase bool
+	// ReplacesBase tells that the draft is written beside the base, which then goes, unless KeepsBase.
+	ReplacesBase, KeepsBase bool
 	// UpdatesExtensions asks for the newest extensions, except for those in PinnedExtensions.
 	UpdatesExtensions bool
 	PinnedExtensions  []string
@@ -39,7 +39,7 @@ type Draft struct {
 
 // Change returns what writing the draft's own text comes to.
 func (d *Draft) Change() workspace.Change {
-	change := workspace.Change{After: workspace.File{Path: d.File.Path(), Text: d.File.Source()}, Removes: d.ReplacesBase}
+	change := workspace.Change{After: workspace.File{Path: d.File.Path(), Text: d.File.Source()}, Removes: d.ReplacesBase && !d.KeepsBase}
 	if d.Base != nil {
 		change.Before = workspace.File{Path: d.Base.Path(), Text: d.Base.Source()}
 	}

@@ -51,6 +51,17 @@ func (s *setting) readInputs(plan *draft.Plan) error {
 	return nil
 }
 
+// namesInInputs returns the software of the inputs and of their dependencies.
+func (s *setting) namesInInputs() (names []string) {
+	for _, root := range s.roots {
+		names = append(names, root.Spec().Name)
+		for _, e := range root.Edges() {
+			names = append(names, e.Spec().Name)
+		}
+	}
+	return names
+}
+
 func (s *setting) addInput(plan *draft.Plan, input string) error {
 	switch {
 	case origin.IsSoftwareName(input):

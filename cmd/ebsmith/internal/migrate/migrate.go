@@ -12,6 +12,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
@@ -60,6 +61,9 @@ func (m *Migration) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Wo
 	}
 	if err := s.readInputs(plan); err != nil {
 		return w.WithTreeAdvice(err)
+	}
+	if err := origin.CheckNames(plan, w, bump.Request{Pins: m.Pins}, s.namesInInputs()); err != nil {
+		return err
 	}
 	p := s.plan(ctx)
 	if m.Latest {

@@ -61,6 +61,9 @@ func (b Bump) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspac
 			return err
 		}
 	}
+	if err := CheckNames(plan, w, b.Request, r.namesInInputs()); err != nil {
+		return err
+	}
 	for name, version := range b.Request.Exts {
 		switch {
 		case len(r.items) == 1 && bump.TakesExtensions(r.items[0].Base):
@@ -77,6 +80,7 @@ func (b Bump) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspac
 	for _, result := range bumped.Results {
 		r.addResult(result)
 	}
+	r.keepNeededBases()
 	return r.updateEasystacks(bumped.Results)
 }
 
