@@ -1,10 +1,10 @@
 """Write the facts of the EasyBuild that loads this file as its hooks, to the file that EBSMITH_FACTS_OUT names.
 
 `ebsmith facts sync` runs it. Only names and values are written, and no easyconfig is loaded.
+It runs on Python 3.6, whose annotations must be strings, and with EasyBuild 4.9 and 5.
 """
-from __future__ import annotations
-
 import bisect
+import functools
 import hashlib
 import importlib
 import inspect
@@ -13,11 +13,14 @@ import math
 import os
 import pkgutil
 import sys
+import types
 from typing import Iterable, Iterator, Mapping, Sequence
 
 import easybuild.easyblocks
+import easybuild.tools.version
 from easybuild.framework.easyblock import EasyBlock
 from easybuild.framework.easyconfig import MANDATORY, parser, templates
+from easybuild.framework.easyconfig.constants import EASYCONFIG_CONSTANTS
 from easybuild.framework.easyconfig.default import DEFAULT_CONFIG
 from easybuild.framework.easyconfig.format import format as layout
 from easybuild.framework.easyconfig.format import pyheaderconfigobj as header
@@ -25,7 +28,6 @@ from easybuild.framework.easyconfig.licenses import EASYCONFIG_LICENSES_DICT
 from easybuild.tools.config import DEFAULT_MODULECLASSES, module_classes
 from easybuild.tools.filetools import STRING_ENCODING_CHARMAP
 from easybuild.tools.toolchain.utilities import search_toolchain
-from easybuild.tools.version import VERSION
 
 Row = Sequence[str]
 Option = Sequence[object]  # default, help text, category
@@ -37,21 +39,43 @@ HOST_CONSTANTS = {"ARCH", "HOME", "OS_NAME", "OS_TYPE", "OS_VERSION", "SYS_PYTHO
 FUTURE = 3000
 
 
-def words(names: Iterable[str] | None) -> str:
+def words(names: "Iterable[str] | None") -> str:
     return " ".join(names or ())
 
 
-def is_plain(value: object) -> bool:
+def leaves(value: object) -> Iterator[object]:
     if type(value) is dict:
-        return is_plain(list(value.items()))
+        value = list(value.items())
+    elif type(value) is types.CodeType:
+        value = value.co_consts
     if type(value) in (list, tuple):
-        return all(map(is_plain, value))
-    return value is None or type(value) in (bool, int, str) or type(value) is float and math.isfinite(value)
+        for item in value:
+            yield from leaves(item)
+    else:
+        yield value
 
 
-def literal(value: object) -> str:
-    """Return Python for a value. A site's easyblock may have a default that no easyconfig could spell."""
-    return repr(value) if is_plain(value) else "None"
+def is_plain(leaf: object) -> bool:
+    return leaf is None or type(leaf) in (bool, int, str) or type(leaf) is float and math.isfinite(leaf)
+
+
+@functools.lru_cache(maxsize=None)
+def spelled_out() -> "set[object]":
+    """Return the texts and numbers that stand in the code of EasyBuild and the easyblocks, once those are loaded."""
+    found = {None, True, False, ""}
+    for name, module in list(sys.modules.items()):
+        loader = getattr(module, "__loader__", None)
+        if name.startswith("easybuild.") and hasattr(loader, "get_code"):
+            found.update(filter(is_plain, leaves(loader.get_code(getattr(loader, "name", name)))))
+    return found
+
+
+def literal(value: object, otherwise: str = "None") -> str:
+    """Return Python for a value that the code spells out.
+
+    The facts get committed, and a value that was computed may come from the environment or from a private file.
+    """
+    return repr(value) if all(is_plain(leaf) and leaf in spelled_out() for leaf in leaves(value)) else otherwise
 
 
 def leave_out(name: str, error: Exception) -> None:
@@ -65,7 +89,8 @@ def mandatory(options: Mapping[str, Option]) -> str:
 def constants() -> Iterator[Row]:
     values = header.build_easyconfig_constants_dict()
     for name in sorted(values.keys() - HOST_CONSTANTS):
-        yield name, literal(values[name])
+        # Those for templates, such as SOURCE_TAR_GZ, are put together from fixed parts.
+        yield name, literal(values[name], "''") if name in EASYCONFIG_CONSTANTS else repr(values[name])
 
 
 def flatten(names: object) -> Iterator[str]:
@@ -92,7 +117,7 @@ def toolchain_options(toolchain: type) -> str:
     return words(sorted(instance.options))
 
 
-def toolchains(option_sets: dict[str, str]) -> Iterator[Row]:
+def toolchains(option_sets: "dict[str, str]") -> Iterator[Row]:
     """Yield a row for each name. NVHPC has a current and a legacy class, whose facts are merged.
 
     Many share their options, so each set is entered in option_sets under its first toolchain.
@@ -117,7 +142,13 @@ def toolchains(option_sets: dict[str, str]) -> Iterator[Row]:
             leave_out(f"the toolchain {name}", error)
 
 
-def easyblock_classes() -> dict[str, type]:
+def site_toolchains() -> "list[str]":
+    framework = os.path.dirname(os.path.dirname(os.path.realpath(easybuild.tools.version.__file__)))
+    files = ((c.NAME, os.path.realpath(inspect.getfile(c))) for c in search_toolchain("")[1])
+    return sorted({name for name, file in files if not file.startswith(framework + os.sep)})
+
+
+def easyblock_classes() -> "dict[str, type]":
     package = easybuild.easyblocks
     classes = {}
     for found in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
@@ -131,13 +162,12 @@ def easyblock_classes() -> dict[str, type]:
     return classes
 
 
-def defaults(block: type) -> dict[str, str]:
+def defaults(block: type) -> "dict[str, str]":
     return {name: literal(option[0]) for name, option in block.extra_options().items()}
 
 
-def easyblocks() -> Iterator[Row]:
+def easyblocks(classes: "dict[str, type]") -> Iterator[Row]:
     """Yield a row for each class, with only those parameters that it does not share with a base."""
-    classes = easyblock_classes()
     for name, block in sorted(classes.items()):
         ancestors = [c.__name__ for c in block.__mro__[1:] if issubclass(c, EasyBlock) and c is not EasyBlock]
         own = defaults(block)
@@ -154,41 +184,48 @@ def easyblocks() -> Iterator[Row]:
         )
 
 
+def table(module: types.ModuleType, name: str) -> "dict[str, object]":
+    """Return one of EasyBuild's tables. Release 4 has some as lists of pairs, and lacks others."""
+    return dict(getattr(module, name, {}))
+
+
 def template_names() -> Iterator[str]:
     yield from templates.TEMPLATE_NAMES_CONFIG
-    yield from templates.TEMPLATE_NAMES_DYNAMIC
-    yield from templates.TEMPLATE_NAMES_EASYBLOCK_RUN_STEP
-    yield from templates.TEMPLATE_NAMES_EASYCONFIG
+    yield from table(templates, "TEMPLATE_NAMES_DYNAMIC")
+    yield from table(templates, "TEMPLATE_NAMES_EASYBLOCK_RUN_STEP")
+    yield from table(templates, "TEMPLATE_NAMES_EASYCONFIG")
     yield from (name + "lower" for name in templates.TEMPLATE_NAMES_LOWER)
-    for prefix in templates.TEMPLATE_SOFTWARE_VERSIONS.values():
+    for prefix in table(templates, "TEMPLATE_SOFTWARE_VERSIONS").values():
         yield from (prefix + part for part in ("majver", "minver", "shortver", "ver"))
 
 
-def sections() -> dict[str, Iterable[Row]]:
-    option_sets: dict[str, str] = {}
+def sections() -> "dict[str, Iterable[Row]]":
+    classes = easyblock_classes()
+    option_sets: "dict[str, str]" = {}
     toolchain_rows = list(toolchains(option_sets))
     return {
         "lists": [
-            ("release", str(VERSION)),
+            ("release", str(easybuild.tools.version.VERSION)),
             ("module-classes", words(dict.fromkeys([*(name for name, _ in DEFAULT_MODULECLASSES), *module_classes()]))),
             ("licenses", words(sorted(EASYCONFIG_LICENSES_DICT))),
             ("steps", words(step[0] for step in EasyBlock.get_steps())),
             ("templates", words(sorted(set(template_names())))),
             ("last-parameters", words(layout.LAST_PARAMS)),
+            ("site-toolchains", words(site_toolchains())),
         ],
         "first-parameters": [[words(group)] for group in layout.GROUPED_PARAMS],
         "constants": constants(),
-        "alternative-constants": sorted(templates.ALTERNATIVE_EASYCONFIG_TEMPLATE_CONSTANTS.items()),
+        "alternative-constants": sorted(table(templates, "ALTERNATIVE_EASYCONFIG_TEMPLATE_CONSTANTS").items()),
         "parameters": sorted((name, literal(option[0])) for name, option in DEFAULT_CONFIG.items()),
-        "alternative-parameters": sorted(parser.ALTERNATIVE_EASYCONFIG_PARAMETERS.items()),
-        "deprecated-parameters": sorted((old, new) for old, (new, _) in parser.DEPRECATED_EASYCONFIG_PARAMETERS.items()),
+        "alternative-parameters": sorted(table(parser, "ALTERNATIVE_EASYCONFIG_PARAMETERS").items()),
+        "deprecated-parameters": sorted((old, new) for old, (new, _) in table(parser, "DEPRECATED_EASYCONFIG_PARAMETERS").items()),
         "removed-parameters": sorted(parser.REPLACED_PARAMETERS.items()),
-        "alternative-templates": sorted(templates.ALTERNATIVE_EASYCONFIG_TEMPLATES.items()),
-        "software-templates": sorted(templates.TEMPLATE_SOFTWARE_VERSIONS.items()),
+        "alternative-templates": sorted(table(templates, "ALTERNATIVE_EASYCONFIG_TEMPLATES").items()),
+        "software-templates": sorted(table(templates, "TEMPLATE_SOFTWARE_VERSIONS").items()),
         "class-name-characters": sorted(item for item in STRING_ENCODING_CHARMAP.items() if len(item[0]) == 1),
         "toolchains": toolchain_rows,
         "toolchain-options": [(name, options) for options, name in option_sets.items()],
-        "easyblocks": easyblocks(),
+        "easyblocks": easyblocks(classes),
     }
 
 

@@ -5,6 +5,7 @@ import (
 	_ "embed" // for the generator
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -47,5 +48,19 @@ func Read(src string) (*Set, error) {
 			}
 		}
 	}
+	s.declared = s.siteToolchains()
 	return s, nil
+}
+
+// siteToolchains returns those that a site has added to EasyBuild. One that takes the place of a built-in one
+// still has its easyconfigs. Where the facts do not list them, any that is not built in counts.
+func (s *Set) siteToolchains() []string {
+	names := s.ToolchainNames()
+	if listed, ok := s.lists["site-toolchains"]; ok {
+		names = words(listed)
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		_, builtIn := Builtin().Toolchain(name)
+		return builtIn
+	})
 }

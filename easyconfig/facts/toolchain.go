@@ -41,7 +41,7 @@ func (s *Set) Toolchain(name string) (Toolchain, bool) {
 // ToolchainNames returns the names of all toolchains, sorted.
 func (s *Set) ToolchainNames() []string { return sortedKeys(s.toolchains) }
 
-// DeclaredToolchains returns the names of those that a site has declared. They need no easyconfig.
+// DeclaredToolchains returns the names of those that a site has declared or synced. They need no easyconfig.
 func (s *Set) DeclaredToolchains() []string { return s.declared }
 
 // IsDeclared reports whether a toolchain is among the [Set.DeclaredToolchains].
