@@ -114,7 +114,7 @@ func (e editor) newEntry(r *row, keyed bool) string {
 	case r.listed:
 		return "None"
 	}
-	if (keyed || r.varies) && r.Name != "" {
+	if (keyed && !e.file.Reveals(r.key) || r.varies) && r.Name != "" {
 		return "{" + e.file.Quote(r.key) + ": " + e.file.Quote(sum) + "}"
 	}
 	return e.file.Quote(sum)

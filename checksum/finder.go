@@ -99,7 +99,7 @@ func (f *Finder) query(file *easyconfig.File, source easyconfig.Source, folders 
 	}
 	if config := source.Git(); config != nil {
 		q.git, q.refusal = gitOf(config)
-	} else if f.Mirror != "" {
+	} else if f.Mirror != "" && !file.Reveals(fmt.Sprint(q.urls, source.DownloadName())) {
 		q.mirror = q.place.MirrorURL(f.Mirror, source.DownloadName())
 	}
 	return q
@@ -206,10 +206,7 @@ func (f *Finder) hashed(ctx context.Context, path string) (Copy, error) {
 }
 
 func (f *Finder) download(ctx context.Context, q query, target, stored string) (Copy, error) {
-	request := fetch.Request{Path: target, URLs: q.urls, Git: q.git}
-	if q.mirror != "" {
-		request.URLs = append(slices.Clip(q.urls), q.mirror)
-	}
+	request := fetch.Request{Path: target, URLs: q.urls, Mirror: q.mirror, Git: q.git}
 	found := Copy{Path: target}
 	request.Keep = func(staged, sum string) bool {
 		if q.neverStore {
@@ -226,7 +223,7 @@ func (f *Finder) download(ctx context.Context, q query, target, stored string) (
 	if err != nil {
 		return Copy{}, err
 	}
-	found.SHA256, found.URL, found.Mirrored = result.SHA256, result.URL, result.URL == fetch.Redact(q.mirror)
+	found.SHA256, found.URL, found.Mirrored = result.SHA256, result.URL, result.Mirrored
 	// Another spelling of the name in the same folder is a guess that failed, not an address that died.
 	found.Dead = slices.DeleteFunc(result.Dead, func(dead *fetch.Failure) bool {
 		return strings.ReplaceAll(dead.URL, "-", "_") == strings.ReplaceAll(result.URL, "-", "_")

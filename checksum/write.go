@@ -17,8 +17,12 @@ func write(file *easyconfig.File, tables []*table) *easyconfig.File {
 		return file
 	}
 	plans := plan(file, tables)
+	cause := errShared
 	for range 2 {
 		edited, err := file.Apply(merge(tables, plans)...)
+		if errors.Is(err, easyconfig.ErrPrivate) {
+			cause = err
+		}
 		if err != nil || !onlySumsChanged(file, edited) {
 			break
 		}
@@ -32,7 +36,7 @@ func write(file *easyconfig.File, tables []*table) *easyconfig.File {
 		}
 	}
 	for _, t := range tables {
-		t.giveUp(errShared)
+		t.giveUp(cause)
 	}
 	return file
 }

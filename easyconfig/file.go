@@ -27,6 +27,8 @@ type Options struct {
 	Arch string
 	// Env is what os.getenv and os.environ show.
 	Env map[string]string
+	// Private names the variables of Env whose values must be neither published nor written.
+	Private []string
 }
 
 func (o Options) world() eval.World { return eval.World{Constant: o.constant, Env: o.Env} }
@@ -67,6 +69,7 @@ type File struct {
 	extensions   lazy[[]Extension]
 	sourceLists  lazy[[]*SourceList]
 	lines        lazy[*text.Lines]
+	secrets      lazy[[]string]
 }
 
 type lazy[T any] struct {
@@ -150,6 +153,9 @@ func (f *File) Lines() *text.Lines {
 func (f *File) Apply(edits ...text.Edit) (*File, error) {
 	if len(edits) == 0 {
 		return f, nil
+	}
+	if f.RevealedBy(edits) {
+		return nil, ErrPrivate
 	}
 	src, err := text.Apply(f.Source(), edits)
 	if err != nil {

@@ -94,21 +94,6 @@ func TestCredentialsStayWithTheirHost(t *testing.T) {
 	}
 }
 
-func TestRedact(t *testing.T) {
-	for address, want := range map[string]string{
-		"https://ann:secret@example.org/a@b": "https://***@example.org/a@b",
-		"https://token@example.org":          "https://***@example.org",
-		"ftp://ann:se/cr@et@example.org/a":   "ftp://***@example.org/a",
-		"https://example.org/@scope/a.tgz":   "https://example.org/@scope/a.tgz",
-		"ftp://anonymous@example.org/a":      "ftp://anonymous@example.org/a",
-		"a.tar.gz":                           "a.tar.gz",
-	} {
-		if got := Redact(address); got != want {
-			t.Errorf("Redact(%q) = %q, want %q", address, got, want)
-		}
-	}
-}
-
 func TestAddressesThatAreRefused(t *testing.T) {
 	address, hits := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, r.URL.Query().Get("to"), http.StatusFound)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 )
@@ -17,6 +18,8 @@ type Request struct {
 	Path string
 	// URLs are tried in order until one gives the file.
 	URLs []string
+	// Mirror, if set, is tried last, unless the file is behind a login: its very name may be private.
+	Mirror string
 	// Git, if set, is cloned and packed instead. That takes the git program, and xz for a compressed archive.
 	Git *Git
 	// Keep, if set, is shown the complete file under a temporary name, and decides whether it takes the place of Path.
@@ -25,9 +28,10 @@ type Request struct {
 
 // A Result describes a file that arrived whole.
 type Result struct {
-	SHA256 string
-	URL    string     // the address that gave it, without credentials
-	Dead   []*Failure // what the addresses before it answered
+	SHA256   string
+	URL      string     // the address that gave it, without credentials
+	Mirrored bool       // that address is the mirror
+	Dead     []*Failure // what the addresses before it answered
 }
 
 // An UnavailableError says that no address gave the file, and what each one answered.
@@ -74,7 +78,11 @@ func (c *Client) Download(ctx context.Context, request Request) (Result, error) 
 	}
 	c.options.Progress(Progress{Path: request.Path, Size: -1})
 	var dead []*Failure
-	for _, address := range request.URLs {
+	for i, address := range append(slices.Clip(request.URLs), request.Mirror) {
+		mirrored := i == len(request.URLs)
+		if mirrored && (address == "" || slices.ContainsFunc(dead, (*Failure).isPrivate)) {
+			break
+		}
 		key := origin{address, request.Path}
 		if last, failed := c.dead.Load(key); failed && time.Since(last.(lastFailure).at) < downFor {
 			dead = append(dead, last.(lastFailure).Failure)
@@ -84,7 +92,7 @@ func (c *Client) Download(ctx context.Context, request Request) (Result, error) 
 		var disk *StoreError
 		switch {
 		case err == nil:
-			return Result{SHA256: sum, URL: Redact(address), Dead: dead}, nil
+			return Result{SHA256: sum, URL: Redact(address), Mirrored: mirrored, Dead: dead}, nil
 		case ctx.Err() != nil:
 			return Result{}, ctx.Err()
 		case errors.As(err, &disk):
@@ -110,6 +118,9 @@ func (c *Client) downloadFrom(ctx context.Context, address string, request Reque
 	err = c.request(ctx, address, nil, func(response *http.Response) error {
 		body := bufio.NewReaderSize(response.Body, 64<<10)
 		if err := checkBeginning(request.Path, body); err != nil {
+			if redirected := response.Request.Response != nil; redirected && isLogin(response.Request.URL) {
+				return permanent{fmt.Errorf("%w: %w", errLogin, err)}
+			}
 			return err
 		}
 		staged, err := stage(request.Path)

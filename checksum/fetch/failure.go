@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // A Failure says what an address answered instead of the file.
@@ -29,26 +31,8 @@ func (e *StatusError) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Code, http.StatusText(e.Code)))
 }
 
-// Redact hides the credentials in an address, also in one that is not a valid URL. In HTTP a lone user name goes
-// too, since tokens are often written in its place; in FTP and ssh it is a login such as anonymous or git, and stays.
-func Redact(address string) string {
-	scheme, rest, found := strings.Cut(address, "://")
-	if !found {
-		return address
-	}
-	authority := rest
-	// An unescaped slash in a password makes the URL invalid, and then any @ may be the one that ends it.
-	if _, err := url.Parse(address); err == nil {
-		if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-			authority = rest[:end]
-		}
-	}
-	at := strings.LastIndexByte(authority, '@')
-	if at < 0 || (scheme == "ftp" || scheme == "ssh") && !strings.Contains(authority[:at], ":") {
-		return address
-	}
-	return scheme + "://***" + rest[at:]
-}
+// Redact is [text.Redact].
+func Redact(address string) string { return text.Redact(address) }
 
 // withoutURL strips the wrapper in which net/http repeats the address.
 func withoutURL(err error) error {

@@ -90,6 +90,9 @@ func (p *pass) located() []Finding {
 	at := cursor{src: p.src, lines: text.NewLines(p.src)}
 	readsHost := sync.OnceValue(p.readsHost)
 	for _, f := range p.findings {
+		if f.Fix != nil && p.file != nil && p.file.RevealedBy(f.Fix.Edits) {
+			f.Fix = nil
+		}
 		// Such a fix was tried for one environment only.
 		if f.Fix != nil && len(f.Fix.changes) > 0 && readsHost() {
 			f.Fix.OnRequest = true

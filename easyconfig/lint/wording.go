@@ -32,7 +32,7 @@ func (p *pass) choiceAdvice(word string, choices []string) string {
 // abridged shows a value in a message.
 func abridged(v easyconfig.Value) string {
 	const width = 70
-	code := v.String()
+	code := text.Redact(v.String()) // a credential that is cut could no longer be told
 	if short := fmt.Sprintf("%.*s", width, code); short != code {
 		return short + "..."
 	}

@@ -26,6 +26,8 @@ type World struct {
 	Constant func(name string) (python string, ok bool)
 	// Env is the environment that the modelled os shows.
 	Env map[string]string
+	// Made, if set, hears of every string that the run makes.
+	Made func(string)
 }
 
 // Fault tells why a run stopped.
@@ -254,6 +256,9 @@ func (m *machine) str(s string) *Value {
 	m.reserve(len(s), 1)
 	value := m.make(String)
 	value.Str = s
+	if m.world.Made != nil {
+		m.world.Made(s)
+	}
 	return value
 }
 

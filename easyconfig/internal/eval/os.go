@@ -12,6 +12,9 @@ import (
 
 const needsVariable = "the environment variable %.80s is not set; give it with --env NAME=VALUE"
 
+// StandIn is the value of a variable that is set, but not told. A default that the file gives beats it.
+func StandIn(name string) string { return "$" + name }
+
 func (v *Value) isEnviron() bool { return v.Kind == Builtin && v.Str == "os.environ" }
 
 // ownEnvironment returns the environment for a change, which this file alone will see.
@@ -61,13 +64,15 @@ func (m *machine) osFunction(args arguments) *Value {
 	switch args.function {
 	case "os.getenv", "os.environ.get":
 		m.checkArguments(args, 1, 2, "default")
-		if value, ok := m.world.Env[m.text(args.get(0, ""))]; ok {
+		name, fallback := m.text(args.get(0, "")), args.get(1, "default")
+		hasDefault := fallback != nil && (fallback.Truth() || fallback.isNumber())
+		if value, ok := m.world.Env[name]; ok && (value != StandIn(name) || !hasDefault) {
 			return m.str(value)
 		}
-		if fallback := args.get(1, "default"); fallback != nil {
+		if fallback != nil {
 			return fallback
 		}
-		m.unset = args.get(0, "").Str
+		m.unset = name
 		return m.none()
 	case "os.path.join":
 		m.checkArguments(args, 1, math.MaxInt)

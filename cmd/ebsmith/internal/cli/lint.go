@@ -90,6 +90,7 @@ type lintBatch struct {
 	*session
 	cmd    *lintCmd
 	inputs []workspace.Input
+	public bool
 
 	space    *workspace.Workspace
 	linter   *lint.Linter
@@ -110,7 +111,9 @@ func (b *lintBatch) check() (err error) {
 			around = append(around, in.Path)
 		}
 	}
-	if b.space, err = b.OpenAt(b.inputs[0].Home(), around...); err != nil {
+	call := b.Call
+	call.Public = b.public
+	if b.space, err = call.OpenAt(b.inputs[0].Home(), around...); err != nil {
 		return err
 	}
 	options, err := b.space.LintOptions(b.cmd.selection())
@@ -144,6 +147,19 @@ func (b *lintBatch) check() (err error) {
 	return b.ctx.Err()
 }
 
+// publicFindings lints again, without the values of --env.
+func publicFindings(batches []*lintBatch) (findings []lint.Finding, err error) {
+	for _, b := range batches {
+		again := *b
+		again.public = true
+		if err := again.check(); err != nil {
+			return nil, err
+		}
+		findings = append(findings, again.findings...)
+	}
+	return findings, nil
+}
+
 // conclude prints the findings that remain, and sets the status.
 func (c *lintCmd) conclude(s *session, batches []*lintBatch) error {
 	var findings []lint.Finding
@@ -163,6 +179,13 @@ func (c *lintCmd) conclude(s *session, batches []*lintBatch) error {
 		}
 	}
 	if !c.Diff {
+		if c.Format != "text" && c.Format != "json" && len(s.Env) > 0 { // these formats get posted
+			public, err := publicFindings(batches)
+			if err != nil {
+				return err
+			}
+			findings = lint.InPublicWords(findings, public)
+		}
 		if err := c.print(s, findings); err != nil {
 			return err
 		}

@@ -67,7 +67,7 @@ func (s *session) printPlan(plan report.Plan, output outputFlags) error {
 	}
 	brief := plan.IsOfSeveral() && !output.Verbose
 	for _, file := range plan.Files {
-		if err := report.Diff(s.stdout.forDiffs(), file.Diff, s.stdout.screen()); err != nil {
+		if err := report.Diff(s.stdout.forDiffs(), string(file.Diff), s.stdout.screen()); err != nil {
 			return err
 		}
 		for _, line := range file.Reasons(plan.Written, brief) {

@@ -6,16 +6,18 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/term"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // stream is standard output or standard error. Whatever a command prints, the runner of a workflow
-// finds no command in it. It passes on whole lines, and remembers the first failure.
+// finds no command in it, and nobody the credentials of an address. It passes on whole lines, and remembers the first failure.
 type stream struct {
 	raw io.Writer
 
@@ -29,11 +31,19 @@ func (s *stream) Write(p []byte) (int, error) {
 	defer s.mu.Unlock()
 	end := bytes.LastIndexByte(p, '\n') + 1
 	if end > 0 {
-		s.pass(defuse(append(s.partial, p[:end]...)))
+		s.pass(safe(append(s.partial, p[:end]...)))
 		s.partial = s.partial[:0]
 	}
 	s.partial = append(s.partial, p[end:]...)
 	return len(p), s.err
+}
+
+func safe(lines []byte) []byte {
+	var redacted []byte
+	for line := range strings.Lines(string(lines)) {
+		redacted = append(redacted, text.Redact(line)...)
+	}
+	return defuse(redacted)
 }
 
 func (s *stream) pass(p []byte) {
@@ -46,7 +56,7 @@ func (s *stream) pass(p []byte) {
 func (s *stream) flush() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.pass(defuse(s.partial))
+	s.pass(safe(s.partial))
 	s.partial = nil
 	return s.err
 }
@@ -75,7 +85,7 @@ func defuse(lines []byte) []byte {
 	if !mayBeLive(lines) {
 		return lines
 	}
-	var safe []byte
+	var defused []byte
 	for line := range bytes.Lines(lines) {
 		if mayBeLive(line) {
 			line = live().ReplaceAllFunc(line, func(match []byte) []byte {
@@ -83,9 +93,9 @@ func defuse(lines []byte) []byte {
 				return fmt.Appendf(nil, `%s\u%04x`, match[:len(match)-size], last)
 			})
 		}
-		safe = append(safe, line...)
+		defused = append(defused, line...)
 	}
-	return safe
+	return defused
 }
 
 // mayBeLive spares nearly all output the regular expression.

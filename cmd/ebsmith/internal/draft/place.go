@@ -47,6 +47,9 @@ func (p *pipeline) destination(d *Draft) (string, error) {
 	if err := CheckFileName(d.File); err != nil {
 		return "", err
 	}
+	if d.Base != nil && d.Base.Reveals(name) && !d.Base.Reveals(filepath.Base(d.Base.Path())) {
+		return "", fmt.Errorf("%s: the name of the result would hold a value from --env; if that is no secret, set it under env in the settings", p.Short(d.Base.Path()))
+	}
 	if d.ReplacesBase {
 		path = filepath.Join(filepath.Dir(d.Base.Path()), name)
 	}

@@ -178,7 +178,8 @@ func (c *Contribution) Message() string {
 func (c *Contribution) Branch(now time.Time) string {
 	label := "patches"
 	if len(c.Easyconfigs) > 0 {
-		label = c.Easyconfigs[0].Name() + strings.NewReplacer(".", "", "-", "").Replace(c.Easyconfigs[0].Version())
+		main := inPublic(c.Easyconfigs[0])
+		label = main.Name() + strings.NewReplacer(".", "", "-", "").Replace(main.Version())
 	}
 	return now.Format("20060102150405") + "_new_pr_" + regexp.MustCompile(`[^\w.+-]|\.\.+|\.(lock)?$`).ReplaceAllString(label, "")
 }

@@ -25,11 +25,15 @@ type Document struct {
 }
 
 // NewDocument takes the results of [easyconfig.Parse] or of loading a tree's
-// entry. It fails only if there is no text to compare.
+// entry. It fails only if there is no text to compare. Comparisons get
+// posted, so it forgets the private variables.
 func NewDocument(file *easyconfig.File, err error) (Document, error) {
 	var fault *easyconfig.Error
 	if file == nil || errors.As(err, &fault) && fault.Kind == easyconfig.Limit && file.Source() == "" {
 		return Document{}, err
+	}
+	if file.MayBePrivate() {
+		file, err = file.Public()
 	}
 	return Document{file, err}, nil
 }

@@ -103,8 +103,8 @@ type analysis struct {
 	hasTree       bool
 }
 
-// Analyze reviews a pull request as it would be once merged into the base.
-func Analyze(ctx context.Context, request Request) (*Review, error) {
+// analyze knows all variables that the request has, so its result may not be fit to post.
+func analyze(ctx context.Context, request Request) (*Review, error) {
 	a := &analysis{Request: request, Review: Review{onlyNew: request.OnlyNew}, merged: request.Base.With(request.Changes)}
 	a.openTrees()
 	changedWorkflow := false

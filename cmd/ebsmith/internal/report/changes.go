@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ebsmith/ebsmith/easyconfig/diff"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // valueWidth is about the most characters of a value that a summary shows.
@@ -83,7 +84,7 @@ func describe(c diff.Change, quote func(string) string) string {
 	case c.To == "":
 		words = []string{name, "no longer with", show(c.From)}
 	default:
-		from, to := dropCommonStart(c.From, c.To)
+		from, to := dropCommonStart(text.Redact(c.From), text.Redact(c.To))
 		words = []string{name, show(from), "→", show(to)}
 	}
 	if len(c.Options) > 0 {
@@ -117,6 +118,7 @@ func shorten(value string) string { return cutAt(value, valueWidth) }
 
 // cutAt keeps the first characters of a value, and marks the cut.
 func cutAt(value string, width int) string {
+	value = text.Redact(value) // a credential that is cut could no longer be told
 	for offset := range value {
 		if width--; width < 0 {
 			return value[:offset] + "…"

@@ -68,7 +68,7 @@ type comparisonRecord struct {
 	Lines   int           `json:"changed_lines"`
 	Changes []diff.Change `json:"changes"`
 	Error   string        `json:"error,omitempty"`
-	Diff    string        `json:"diff,omitempty"`
+	Diff    ExactDiff     `json:"diff,omitempty"`
 }
 
 func comparisonRecords(comparisons []pr.Comparison, name Namer, summaryOnly bool) []comparisonRecord {
@@ -82,7 +82,7 @@ func comparisonRecords(comparisons []pr.Comparison, name Namer, summaryOnly bool
 			records[i].Error = err.Error()
 		}
 		if !summaryOnly {
-			records[i].Diff = exactDiff(c, name)
+			records[i].Diff = ExactDiff(exactDiff(c, name))
 		}
 	}
 	return records

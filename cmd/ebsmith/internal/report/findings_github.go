@@ -38,7 +38,7 @@ func FindingsGitHub(w io.Writer, findings []lint.Finding) error {
 	for _, f := range rest {
 		// A line that starts with "::", or holds "##[" anywhere, would be run as a command.
 		line := fmt.Sprintf("%s: %s:%d:%d: %s [%s]", f.Severity, f.File, f.Start.Line, f.Start.Column, f.Message, f.Rule)
-		fmt.Fprintln(out, strings.ReplaceAll(text.Printable(line), "##[", "## ["))
+		fmt.Fprintln(out, strings.ReplaceAll(text.Printable(text.Redact(line)), "##[", "## ["))
 	}
 	return out.Flush()
 }
@@ -57,4 +57,6 @@ func annotate(w io.Writer, f lint.Finding) {
 }
 
 // commandData escapes text for a workflow command. Printable leaves no line break to encode.
-func commandData(s string) string { return strings.ReplaceAll(text.Printable(s), "%", "%25") }
+func commandData(s string) string {
+	return strings.ReplaceAll(text.Printable(text.Redact(s)), "%", "%25")
+}

@@ -12,10 +12,10 @@ import (
 // parsers limit the length of what opens a code span or a fence, which must be longer.
 const maxBackticks = 16
 
-// inert makes one line of untrusted text safe for a terminal and for the log of
+// inert makes one line of untrusted text safe for posting, for a terminal and for the log of
 // a workflow, whose runner obeys "::" at the start of a line and "##[" anywhere.
 func inert(line string) string {
-	line = strings.ReplaceAll(text.Printable(line), "##[", `##\x5b`)
+	line = strings.ReplaceAll(text.Printable(text.Redact(line)), "##[", `##\x5b`)
 	line = strings.ReplaceAll(line, strings.Repeat("`", maxBackticks+1), strings.Repeat("`", maxBackticks)+`\x60`)
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		return strings.Replace(line, "::", `\x3a:`, 1)
@@ -62,7 +62,7 @@ func backticksBeyond(s string, atLeast int) string {
 // link makes a link of a label that is Markdown already, and any address.
 func link(label, address string) string {
 	var safe strings.Builder
-	for _, c := range []byte(address) {
+	for _, c := range []byte(text.Redact(address)) {
 		if c <= ' ' || c > '~' || strings.IndexByte("\"()<>[\\]`|&", c) >= 0 {
 			safe.WriteString(strings.ReplaceAll(url.QueryEscape(string([]byte{c})), "+", "%20"))
 		} else {

@@ -31,7 +31,7 @@ type PlannedFile struct {
 	Choices []solve.Choice `json:"choices"`
 	Notes   []string       `json:"notes"`
 	Open    []string       `json:"open"`
-	Diff    string         `json:"diff"`
+	Diff    ExactDiff      `json:"diff"`
 
 	remarks remark.List
 }
@@ -56,7 +56,7 @@ func NewPlan(plan *draft.Plan, dir workspace.Dir) Plan {
 		shown.Files = append(shown.Files, PlannedFile{
 			File: dir.Short(change.After.Path), Base: dir.Short(change.Before.Path),
 			Choices: append([]solve.Choice{}, choices...), Notes: notes, Open: open,
-			Diff: textdiff.Unified(before, textdiff.File{Path: dir.InDiff(change.After.Path), Text: change.After.Text}), remarks: remarks,
+			Diff: ExactDiff(textdiff.Unified(before, textdiff.File{Path: dir.InDiff(change.After.Path), Text: change.After.Text})), remarks: remarks,
 		})
 	}
 	for _, d := range plan.Drafts {

@@ -26,6 +26,8 @@ type Call struct {
 	Robot []string
 	Arch  string
 	Env   []string // each NAME=VALUE
+	// Public withholds the values of Env, for a result that gets posted.
+	Public bool
 
 	Fetch    Fetch
 	Indexes  config.Indexes
@@ -131,7 +133,10 @@ func (c Call) ParseOptions(settings *config.Settings) (easyconfig.Options, error
 		if !ok || name == "" {
 			return options, fmt.Errorf("--env needs NAME=VALUE, not %q", assignment)
 		}
-		options.Env[name] = value
+		options.Env[name], options.Private = value, append(options.Private, name)
+	}
+	if c.Public {
+		options = options.Public()
 	}
 	return options, nil
 }

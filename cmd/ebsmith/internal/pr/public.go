@@ -1,0 +1,48 @@
+package pr
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/lint"
+)
+
+// Analyze reviews a pull request as it would be once merged into the base.
+// Private variables decide what is a fault, but all words come from a second review that does not know them.
+func Analyze(ctx context.Context, request Request) (*Review, error) {
+	informed, err := analyze(ctx, request)
+	if err != nil || len(request.Lint.Parse.Private) == 0 {
+		return informed, err
+	}
+	request.Lint.Parse = request.Lint.Parse.Public()
+	review, err := analyze(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	public := make(map[string]File, len(review.Files))
+	for _, f := range review.Files {
+		public[f.Path] = f
+	}
+	review.Files = nil
+	for _, f := range informed.Files {
+		shown, ok := public[f.Path]
+		if !ok {
+			shown = File{Path: f.Path, Status: f.Status}
+		}
+		shown.Findings, shown.Users = lint.InPublicWords(f.Findings, shown.Findings), f.Users
+		shown.Lacks = slices.DeleteFunc(shown.Lacks, func(lack Lack) bool {
+			return !slices.ContainsFunc(f.Lacks, func(known Lack) bool { return known.Software == lack.Software })
+		})
+		review.Files = append(review.Files, shown)
+	}
+	return review, nil
+}
+
+// inPublic returns a file as those see it who lack the private variables. If it needs them, it has no values.
+func inPublic(file *easyconfig.File) *easyconfig.File {
+	if file.MayBePrivate() {
+		file, _ = file.Public()
+	}
+	return file
+}
