@@ -37,7 +37,7 @@ var layers = []string{
 	"~/workspace ~/draft/carry",
 	"~/draft ~/query",
 	"~/origin ~/pr",
-	"~/migrate ~/assist",
+	"~/migrate ~/propose ~/assist",
 	"~/report ~/lsp",
 	"~/cli",
 	"cmd/ebsmith",

@@ -44,16 +44,10 @@ func workflowEvent() (github.Event, error) {
 
 func repositoryOr(flag string) string { return cmp.Or(flag, os.Getenv("GITHUB_REPOSITORY")) }
 
-// connect returns the repository on GitHub, with a client that can blank its token out of a text.
-func (f threadFlags) connect(s *session, token string) (*github.Client, *github.Repository, error) {
-	client, err := github.New(github.Options{
-		BaseURL: os.Getenv("GITHUB_API_URL"), Token: token, MaxWait: f.MaxWait, Notify: func(message string) { s.note("%s", message) },
+func newClient(s *session, token string, maxWait time.Duration) (*github.Client, error) {
+	return github.New(github.Options{
+		BaseURL: os.Getenv("GITHUB_API_URL"), Token: token, MaxWait: maxWait, Notify: func(message string) { s.note("%s", message) },
 	})
-	if err != nil {
-		return nil, nil, err
-	}
-	repository, err := client.Repository(repositoryOr(f.Repo))
-	return client, repository, err
 }
 
 // find returns the pull request that the flags or the workflow's event name. Only its number is sure to be known.
@@ -70,7 +64,11 @@ func (f threadFlags) find(s *session, token string) (*github.Repository, github.
 	if repositoryOr(f.Repo) == "" || pull.Number <= 0 && event.Run.Commit == "" {
 		return nil, pull, errors.New("name the pull request with --repo OWNER/NAME and --pr N")
 	}
-	_, repository, err := f.connect(s, token)
+	client, err := newClient(s, token, f.MaxWait)
+	if err != nil {
+		return nil, pull, err
+	}
+	repository, err := client.Repository(repositoryOr(f.Repo))
 	if err == nil && pull.Number == 0 {
 		var found bool
 		if pull, found, err = repository.PullAt(s.ctx, event.Run); err == nil && !found {

@@ -11,11 +11,22 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github/githubtest"
 )
 
-// withFork gives a proposal the remote fork, whose folder it returns.
+const server = "https://example.invalid/"
+
+// addRemote makes a repository that has develop, and returns its folder.
+func (p *proposal) addRemote(name, repository string) (folder string) {
+	folder = p.t.TempDir()
+	p.Git("init", "--bare", folder)
+	p.Git("config", "url."+folder+".insteadOf", server+repository+".git")
+	p.Git("remote", "add", name, server+repository+".git")
+	p.Git("push", name, "develop")
+	return folder
+}
+
+// withFork gives a proposal the remotes upstream and fork, and returns the latter's folder.
 func (p *proposal) withFork() (fork string) {
-	fork = p.t.TempDir()
-	p.Git("init", "--bare", fork)
-	p.Git("remote", "add", "fork", fork)
+	p.addRemote("upstream", githubtest.Repository)
+	fork = p.addRemote("fork", "me/easyconfigs")
 	p.Git("config", "user.name", "Test")
 	p.Git("config", "user.email", "test@example.invalid")
 	return fork
@@ -24,7 +35,7 @@ func (p *proposal) withFork() (fork string) {
 func (p *proposal) open(want int, args ...string) string {
 	p.t.Helper()
 	var out strings.Builder
-	args = append([]string{"pr", "open", "--repo", githubtest.Repository, "--fork=me"}, args...)
+	args = append([]string{"pr", "open", "--repo", githubtest.Repository}, args...)
 	if status := Run(p.t.Context(), args, &out, &out); status != want {
 		p.t.Fatalf("status %d, want %d: %s", status, want, &out)
 	}
@@ -51,7 +62,7 @@ func TestPROpen(t *testing.T) {
 	mustHave(t, p.open(statusOpen, outside), true, "Wren-2.0.eb is also added by #4")
 	p.api.Pulls = p.api.Pulls[:1]
 	mustHave(t, p.open(statusDone, outside, "--dry-run"), true, "commit: adding easyconfigs: Wren-2.0.eb\n  "+wrenFile("2.0"), "title: {tools}[system/system] Wren v2.0")
-	if refs := p.Git("ls-remote", "fork"); refs != "" || p.api.Writes != 0 {
+	if refs := p.Git("ls-remote", "fork", "*_new_pr_*"); refs != "" || p.api.Writes != 0 {
 		t.Fatalf("%d writes, and the branches %s", p.api.Writes, refs)
 	}
 

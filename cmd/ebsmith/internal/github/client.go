@@ -90,6 +90,10 @@ func (c *Client) explain(doing string, err error) error {
 func refusalError(refusal *gh.ErrorResponse) error {
 	status := refusal.Response.StatusCode
 	answer := fmt.Sprintf("HTTP %d, %q", status, cmp.Or(refusal.Message, http.StatusText(status)))
+	// The message of a 422 is always "Validation Failed".
+	for _, reason := range refusal.Errors {
+		answer += fmt.Sprintf(": %q", cmp.Or(reason.Message, strings.Join(strings.Fields(reason.Resource+" "+reason.Field+" "+reason.Code), " ")))
+	}
 	switch {
 	case status == http.StatusUnauthorized:
 		return fmt.Errorf("GITHUB_TOKEN is missing, wrong or expired (%s)", answer)

@@ -237,13 +237,17 @@ func TestServerURL(t *testing.T) {
 	}
 }
 
-func TestRepositoryAt(t *testing.T) {
-	for address, want := range map[string]string{
-		"https://github.com/me/r.git": "me/r", "git@github.com:me/r": "me/r", "ssh://git@host:22/me/r.git/": "me/r",
-		"https://x:secret@host/me/r.eb": "me/r.eb", "/srv/me/r": "", "../me/r": "", "file:///me/r": "",
+func TestParseAddress(t *testing.T) {
+	for address, want := range map[string][3]string{
+		"https://me:secret@GitHub.com/a/b.c.git": {"github.com", "a/b.c", "https://me:secret@GitHub.com/x/y.git"},
+		"git@github.com:a/b":                     {"github.com", "a/b", "git@github.com:x/y.git"},
+		"ssh://git@example.org:22/a/b.git/":      {"example.org", "a/b", "ssh://git@example.org:22/x/y.git"},
+		"/srv/a/b.git":                           {"", "", "x/y.git"},
+		"../a/b":                                 {"", "", "x/y.git"},
+		"file:///a/b":                            {"", "", "x/y.git"},
 	} {
-		if got := RepositoryAt(address); got != want {
-			t.Errorf("%s: %q, want %q", address, got, want)
+		if got := ParseAddress(address); [3]string{got.Host, got.Repository, got.Sibling("x/y")} != want {
+			t.Errorf("%s is %+v, want %q", address, got, want)
 		}
 	}
 }

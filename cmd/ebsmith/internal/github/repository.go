@@ -26,15 +26,6 @@ func (c *Client) Repository(name string) (*Repository, error) {
 	return &Repository{c, owner, repo}, nil
 }
 
-// RepositoryAt returns the OWNER/NAME in the address of a git remote, or "" for a local folder.
-func RepositoryAt(address string) string {
-	match := regexp.MustCompile(`^(?:(?:https?|ssh|git)://[^/]+/|[^/:]+:)([\w.-]+/[\w.-]+?)(?:\.git)?/?$`).FindStringSubmatch(address)
-	if match == nil {
-		return ""
-	}
-	return match[1]
-}
-
 // A Pull is what a list says of a pull request.
 type Pull struct {
 	Number             int

@@ -39,8 +39,8 @@ func Analyze(ctx context.Context, request Request) (*Review, error) {
 	return review, nil
 }
 
-// inPublic returns a file as those see it who lack the private variables. If it needs them, it has no values.
-func inPublic(file *easyconfig.File) *easyconfig.File {
+// InPublic returns a file as those see it who lack the private variables. If it needs them, it has no values.
+func InPublic(file *easyconfig.File) *easyconfig.File {
 	if file.MayBePrivate() {
 		file, _ = file.Public()
 	}

@@ -14,7 +14,7 @@ import (
 func Title(files []*easyconfig.File) string {
 	var classes, toolchains, software, suffixes []string
 	for _, f := range files {
-		f = inPublic(f)
+		f = InPublic(f)
 		classes = append(classes, cmp.Or(f.Resolve(f.Param("moduleclass").Text()), f.Default("moduleclass").Text()))
 		toolchains = append(toolchains, f.Toolchain().Name+"/"+f.Toolchain().Version)
 		if name := f.Name() + " v" + f.Version(); len(software) <= titleNames && !slices.Contains(software, name) {

@@ -30,7 +30,8 @@ func New(t testing.TB) *Repo {
 		t.Fatal(err)
 	}
 	r := &Repo{Dir: dir, t: t}
-	r.Git("init", "-b", "develop")
+	r.Git("init")
+	r.Git("symbolic-ref", "HEAD", "refs/heads/develop") // git 2.27 has no init -b
 	return r
 }
 
