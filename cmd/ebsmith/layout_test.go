@@ -35,7 +35,7 @@ var layers = []string{
 	"~/extension/resolve",
 	"~/extension",
 	"~/workspace ~/draft/carry",
-	"~/draft ~/query",
+	"~/draft ~/query ~/verdict",
 	"~/origin ~/pr",
 	"~/migrate ~/propose ~/assist",
 	"~/report ~/lsp",

@@ -23,6 +23,15 @@ var dates = sync.OnceValue(func() []*regexp.Regexp {
 	}
 })
 
+// WithoutMonthName writes a date such as 29Aug2024 in a version as 2024.8.29, and reports whether there is one.
+func WithoutMonthName(v string) (string, bool) {
+	if !hasMonthName(v) {
+		return v, false
+	}
+	dotted := withDottedDate(v)
+	return strings.TrimSuffix(dotted, "."), dotted != v
+}
+
 // withDottedDate writes a date in a version as year.month.day, which sorts by time.
 func withDottedDate(v string) string {
 	if !mayHoldDate(v) {
@@ -48,9 +57,10 @@ func withDottedDate(v string) string {
 
 // mayHoldDate spares nearly all versions the regular expressions.
 func mayHoldDate(v string) bool {
-	if len(v) >= len("20240829") && (v[:2] == "20" || v[:2] == "19") && isDigit(v[2]) && v[4] != '.' {
-		return true
-	}
+	return len(v) >= len("20240829") && (v[:2] == "20" || v[:2] == "19") && isDigit(v[2]) && v[4] != '.' || hasMonthName(v)
+}
+
+func hasMonthName(v string) bool {
 	for i := 2; i < len(v); i++ {
 		if isLetter(v[i]) && isLetter(v[i-1]) && isLetter(v[i-2]) && strings.Contains(months, strings.ToLower(v[i-2:i+1])) {
 			return true

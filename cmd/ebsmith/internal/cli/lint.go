@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
-	"path/filepath"
 	"slices"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/verdict"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
@@ -15,7 +13,7 @@ import (
 
 type lintCmd struct {
 	Paths   []string `arg:"" optional:"" name:"file-or-dir" help:"Easyconfigs and patches, held to the rules for new files too; easystacks; or folders to search."`
-	Changed string   `placeholder:"REF" help:"Take the files that changed since this branch left REF, uncommitted ones too."`
+	Changed string   `placeholder:"REF" help:"Take the files that changed since this branch left REF, uncommitted ones too, and report what deletions break."`
 	Format  string   `unless:"diff" enum:"text,json,sarif,github" default:"text" help:"Output format: text, json, sarif, or github for annotations."`
 	Strict  *bool    `negatable:"" help:"Let warnings fail too."`
 	OnlyNew *bool    `negatable:"" help:"Report and fix only what a file did not have at HEAD, or with --changed where the branch began."`
@@ -53,150 +51,50 @@ func (c *lintCmd) Run(s *session) error {
 	if err := c.selection().Validate(); err != nil {
 		return err
 	}
-	inputs, err := c.inputs(s)
+	paceCollector(roomForFiles)
+	run, err := verdict.Reach(s.ctx, s.Call, verdict.Request{
+		Paths: c.Paths, Changed: c.Changed, Rules: c.selection(), Strict: c.Strict, OnlyNew: c.OnlyNew,
+	})
 	if err != nil {
 		return err
-	}
-	if len(inputs) == 0 {
-		s.note("no easyconfig to lint")
-	}
-	paceCollector(roomForFiles)
-	var batches []*lintBatch
-	for _, group := range workspace.BySettings(inputs) {
-		batch := &lintBatch{session: s, cmd: c, inputs: group}
-		if err := batch.check(); err != nil {
-			return err
-		}
-		batches = append(batches, batch)
 	}
 	if c.Fix || c.Diff {
-		if err := c.mend(s, batches); err != nil {
+		if err := c.mend(s, run); err != nil {
 			return err
 		}
 	}
-	return c.conclude(s, batches)
-}
-
-// inputs returns the files to lint. With --changed, the arguments only narrow the changes.
-func (c *lintCmd) inputs(s *session) ([]workspace.Input, error) {
-	if c.Changed == "" {
-		return s.Inputs(c.Paths)
-	}
-	return s.Changed(s.ctx, c.Changed, c.Paths)
-}
-
-// A lintBatch is the inputs that one settings file governs.
-type lintBatch struct {
-	*session
-	cmd    *lintCmd
-	inputs []workspace.Input
-	public bool
-
-	space    *workspace.Workspace
-	linter   *lint.Linter
-	findings []lint.Finding
-	unread   error
-	// old counts the findings that --only-new leaves out.
-	old int
-}
-
-// check reads everything afresh and lints it.
-func (b *lintBatch) check() (err error) {
-	b.linter = nil // a second run need not keep the first one's files
-	around := append([]string{b.inputs[0].Path}, b.cmd.Paths...)
-	targets := make([]lint.Target, len(b.inputs))
-	for i, in := range b.inputs {
-		targets[i] = lint.Target{Path: workspace.LintPath(in.Path), Name: in.Shown, Proposed: in.Named}
-		if b.cmd.Changed != "" {
-			around = append(around, in.Path)
-		}
-	}
-	call := b.Call
-	call.Public = b.public
-	if b.space, err = call.OpenAt(b.inputs[0].Home(), around...); err != nil {
-		return err
-	}
-	options, err := b.space.LintOptions(b.cmd.selection())
-	if err != nil {
-		return err
-	}
-	past := workspace.NewHistory(b.ctx, filepath.Dir(b.inputs[0].Path), cmp.Or(b.cmd.Changed, "HEAD"))
-	options.Unchanged, options.Existed = past.Unchanged, past.Existed
-	isStack := func(target lint.Target) bool { return easystack.IsFileName(target.Path) }
-	b.linter = lint.New(options, slices.DeleteFunc(slices.Clone(targets), isStack)...)
-	b.findings, b.unread = b.linter.Check()
-	for _, target := range targets {
-		if isStack(target) {
-			src, err := workspace.ReadText("/" + target.Path)
-			if err != nil {
-				return err
-			}
-			b.findings = append(b.findings, b.space.LintEasystack(options, target, src)...)
-		}
-	}
-	if *cmp.Or(b.cmd.OnlyNew, &b.space.Settings.Lint.OnlyNew) {
-		former, err := b.space.FormerFindings(past, options, targets, b.findings)
-		if err != nil {
+	result := run.Result()
+	if c.Format != "text" && c.Format != "json" && len(s.Env) > 0 { // these formats get posted
+		if result.Findings, err = run.PublicFindings(s.ctx); err != nil {
 			return err
 		}
-		b.linter.Compare(b.findings, former)
-		all := len(b.findings)
-		b.findings = slices.DeleteFunc(b.findings, func(f lint.Finding) bool { return f.Old })
-		b.old = all - len(b.findings)
 	}
-	return b.ctx.Err()
-}
-
-// publicFindings lints again, without the values of --env.
-func publicFindings(batches []*lintBatch) (findings []lint.Finding, err error) {
-	for _, b := range batches {
-		again := *b
-		again.public = true
-		if err := again.check(); err != nil {
-			return nil, err
-		}
-		findings = append(findings, again.findings...)
-	}
-	return findings, nil
+	return c.conclude(s, result)
 }
 
 // conclude prints the findings that remain, and sets the status.
-func (c *lintCmd) conclude(s *session, batches []*lintBatch) error {
-	var findings []lint.Finding
-	old := 0
-	for _, b := range batches {
-		findings, old = append(findings, b.findings...), old+b.old
-		strict := *cmp.Or(c.Strict, &b.space.Settings.Lint.Strict)
-		if b.unread != nil || slices.ContainsFunc(b.findings, func(f lint.Finding) bool {
-			return f.Severity == lint.Error || strict && f.Severity == lint.Warning
-		}) {
-			s.leaveOpen()
-		}
-		if joined, ok := b.unread.(interface{ Unwrap() []error }); ok {
-			for _, err := range joined.Unwrap() {
-				s.note("ebsmith: cannot read %v", err)
-			}
-		}
+func (c *lintCmd) conclude(s *session, result verdict.Result) error {
+	if result.Fails {
+		s.leaveOpen()
+	}
+	for _, err := range result.Unread {
+		s.note("ebsmith: cannot read %v", err)
 	}
 	if !c.Diff {
-		if c.Format != "text" && c.Format != "json" && len(s.Env) > 0 { // these formats get posted
-			public, err := publicFindings(batches)
-			if err != nil {
-				return err
-			}
-			findings = lint.InPublicWords(findings, public)
-		}
-		if err := c.print(s, findings); err != nil {
+		if err := c.print(s, result.Findings); err != nil {
 			return err
 		}
 	}
-	if slices.ContainsFunc(batches, func(b *lintBatch) bool { return len(b.space.Roots) == 0 }) {
+	if result.Idle {
+		s.note("no easyconfig to lint")
+	}
+	if result.LackedTree {
 		s.note("note: no tree of easyconfigs, so the rules about dependencies were skipped; %s", workspace.HowToGetATree)
 	}
-	if old > 0 {
-		s.note("note: left out %s from before; --no-only-new shows all", words.Count(old, "finding"))
+	if result.Old > 0 {
+		s.note("note: left out %s from before; --no-only-new shows all", words.Count(result.Old, "finding"))
 	}
-	c.sumUp(s, findings)
+	c.sumUp(s, result.Findings)
 	return nil
 }
 

@@ -2,9 +2,9 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/verdict"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
@@ -13,12 +13,9 @@ import (
 
 func (c *lintCmd) requestsAll() bool { return c.AllFixes || len(c.Select) > 0 }
 
-// mend previews or applies the fixes. All texts are written or none, and the batches are then linted again.
-func (c *lintCmd) mend(s *session, batches []*lintBatch) error {
-	var repairs []lint.Repair
-	for _, b := range batches {
-		repairs = append(repairs, b.repairs()...)
-	}
+// mend previews or applies the fixes. All texts are written or none.
+func (c *lintCmd) mend(s *session, run *verdict.Run) error {
+	repairs := run.Repairs(c.requestsAll())
 	if c.Diff || len(repairs) == 0 {
 		return s.previewRepairs(repairs)
 	}
@@ -33,41 +30,16 @@ func (c *lintCmd) mend(s *session, batches []*lintBatch) error {
 	if err != nil {
 		return err
 	}
-	moved := map[string]lint.Target{}
+	var made []lint.Repair
 	for i, r := range repairs {
 		if err := unsettled[i]; err != nil {
 			s.note("%s: %v", r.Target.Name, err) // the finding stays, and with it the status
 		} else {
-			moved["/"+r.Target.Path] = r.Moved
+			made = append(made, r)
 			s.note("fixed %s", describeRepair(r))
 		}
 	}
-	for _, b := range batches {
-		for i, in := range b.inputs {
-			if target, ok := moved[in.Path]; ok {
-				b.inputs[i].Path, b.inputs[i].Shown = "/"+target.Path, target.Name
-			}
-		}
-		if err := b.check(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// repairs leaves alone an easyconfig that is only linted because it uses a named patch, unless asked.
-func (b *lintBatch) repairs() []lint.Repair {
-	given := make(map[string]bool, len(b.inputs))
-	for _, in := range b.inputs {
-		given[in.Shown] = true
-	}
-	want := func(f lint.Finding) bool {
-		return f.Fix != nil && !f.Old && (b.cmd.requestsAll() || given[f.File] && !f.Fix.OnRequest)
-	}
-	if !slices.ContainsFunc(b.findings, want) {
-		return nil
-	}
-	return b.linter.Fix(want)
+	return run.Repeat(s.ctx, made)
 }
 
 func (s *session) previewRepairs(repairs []lint.Repair) error {

@@ -109,6 +109,9 @@ func (c *outdatedCmd) print(s *session, statuses []extension.Status, shown map[*
 		switch {
 		case status.Err != nil:
 			unknown++
+			if status.Failed() {
+				s.leaveOpen()
+			}
 			s.note("%s: %s %s: unknown: %v", shown[status.File], status.Name, status.Version, status.Err)
 			advice = max(advice, workspace.RateAdvice(status.Err))
 		case status.Newer:

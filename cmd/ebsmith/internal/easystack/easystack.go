@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -39,6 +40,14 @@ type Entry struct {
 // IsFileName tells an easystack by its name.
 func IsFileName(name string) bool {
 	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml")
+}
+
+// IsMeant tells an easystack, even a broken one, from the other YAML files of a repository.
+func IsMeant(src string) bool {
+	if _, err := Parse("", src); err == nil {
+		return true
+	}
+	return regexp.MustCompile(`(?m)^\x{FEFF}?["']?easyconfigs?["']?[ \t]*(:|\r?$)`).MatchString(src)
 }
 
 // IsFetched reports whether EasyBuild takes the entry's file from GitHub, so that no tree need have it.

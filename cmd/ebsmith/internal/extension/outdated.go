@@ -3,6 +3,7 @@ package extension
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,6 +24,13 @@ type Status struct {
 	File *easyconfig.File
 	Item // its Err also tells why a look-up failed
 	upstream.Answer
+}
+
+// Failed reports whether somebody should have had the answer. That an index lacks a name which was merely guessed
+// means that there is nobody to ask.
+func (s Status) Failed() bool {
+	isKnown := func(p upstream.Project) bool { return !p.Guessed }
+	return s.Err != nil && len(s.Projects) > 0 && (!errors.Is(s.Err, upstream.ErrNotFound) || slices.ContainsFunc(s.Projects, isKnown))
 }
 
 // Check fills in the answer or the error of each status whose item has somebody to ask.

@@ -151,5 +151,28 @@ func (p Project) newestTag(tags []tag, latest tag) (string, error) {
 	if versions == nil {
 		return "", fmt.Errorf("%s has no tag like %s", strings.TrimPrefix(p.address+"/"+p.Name, "/"), p.tag)
 	}
-	return slices.MaxFunc(versions, version.Compare), nil
+	newest := slices.MaxFunc(versions, version.Compare)
+	if later, found := p.laterInOtherSpelling(tags); found && newest == p.Current {
+		return "", fmt.Errorf("%s has the later tag %s, which is not spelt like %s", strings.TrimPrefix(p.address+"/"+p.Name, "/"), later.name, p.tag)
+	}
+	return newest, nil
+}
+
+// laterInOtherSpelling finds a release that time and number both put after the one in use, but that is not taken for a
+// version, as with a code name in it. The software cannot be called current then.
+func (p Project) laterInOtherSpelling(tags []tag) (tag, bool) {
+	own := slices.IndexFunc(tags, func(t tag) bool { return t.name == p.tag && !t.date.IsZero() })
+	if own < 0 {
+		return tag{}, false
+	}
+	series, _ := patternOf(p.tag, p.Current)
+	for _, t := range tags {
+		spelt, fits := between(t.name, series.prefix, series.suffix)
+		spelt = strings.ReplaceAll(spelt, series.dot, ".")
+		if _, isVersion := series.match(t.name); fits && !isVersion && t.date.After(tags[own].date) && isDigit(spelt[0]) &&
+			!strings.HasPrefix(spelt, p.Current) && !version.IsPrerelease(spelt) && version.Compare(spelt, p.Current) > 0 {
+			return t, true
+		}
+	}
+	return tag{}, false
 }

@@ -18,7 +18,7 @@ type Answer struct {
 
 // Latest returns the newest final release that is not yanked and supports the project's
 // Python or R. The projects are places to look for the same software, of which there must
-// be one: the first answer counts, and of the errors, the first.
+// be one: the first answer counts, and of the errors, the first that is more than "not found".
 func (c *Client) Latest(ctx context.Context, projects []Project) (Answer, error) {
 	var first error
 	for _, p := range projects {
@@ -26,7 +26,7 @@ func (c *Client) Latest(ctx context.Context, projects []Project) (Answer, error)
 		if err == nil {
 			return answer, nil
 		}
-		if first == nil {
+		if first == nil || errors.Is(first, ErrNotFound) && !errors.Is(err, ErrNotFound) {
 			first = err
 		}
 		// An index that is merely out of reach is not replaced by a lesser source.

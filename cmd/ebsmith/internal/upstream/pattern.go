@@ -57,16 +57,20 @@ func (p pattern) match(name string) (string, bool) {
 // resembles tells versions from what else may stand in their place, such as "1.2-win64",
 // "nightly" or the date of a snapshot.
 func (p pattern) resembles(found string) bool {
-	if isDate(found) != isDate(p.sample) || isDigit(found[0]) != isDigit(p.sample[0]) {
+	sample, dated := version.WithoutMonthName(p.sample)
+	if dated {
+		found, _ = version.WithoutMonthName(found)
+	}
+	if isDate(found) != isDate(sample) || isDigit(found[0]) != isDigit(sample[0]) {
 		return false
 	}
-	own, other := words(p.sample), words(found)
+	own, other := words(sample), words(found)
 	if len(other) == 0 {
-		return isDigit(found[len(found)-1]) && strings.Count(found, "-") <= strings.Count(p.sample, "-")
+		return isDigit(found[len(found)-1]) && strings.Count(found, "-") <= strings.Count(sample, "-")
 	}
 	// A single letter counts like a number, as in 1.1.1w, 9f and 2024a.
 	return slices.EqualFunc(own, other, func(a, b string) bool { return a == b || len(a) == 1 && len(b) == 1 }) ||
-		len(own) == 0 && len(other) == 1 && (other[0] == "post" || len(other[0]) == 1 && isRevision(found))
+		len(own) == 0 && len(other) == 1 && (other[0] == "post" || other[0] == "update" || len(other[0]) == 1 && isRevision(found))
 }
 
 // isRevision reports whether a version ends in a number with one letter attached.

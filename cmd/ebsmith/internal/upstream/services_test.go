@@ -250,3 +250,22 @@ func TestOnlyAnUnknownNameLeadsToTheNextPlace(t *testing.T) {
 		t.Errorf("got %v, %v", answer, err)
 	}
 }
+
+func TestTagsWithWords(t *testing.T) {
+	for _, c := range []struct{ current, other, want string }{
+		{"29Aug2024", "22Jul2025", "GitHub 22Jul2025"},
+		{"22Jul2025", "29Aug2024", "current"},
+		{"29Aug2024_update2", "2Feb2025_update1", "GitHub 2Feb2025_update1"},
+		{"22Jul2025", "22Jul2025_update1", "GitHub 22Jul2025_update1"},
+		{"may-2023", "january-2024", "GitHub january-2024"},
+		{"2024Aug", "2025Mar", "GitHub 2025Mar"},
+		{"29Aug2024", "22Jul2025-rc1", "current"},
+		{"1.2", "1.2-win64", "current"},
+		{"1.2-yak", "1.3-zebu", "unknown: o/knot has the later tag stable_1.3-zebu, which is not spelt like stable_1.2-yak"},
+	} {
+		s, client := start(t)
+		s.Page("/repos/o/knot/releases", fmt.Sprintf(`[{"tag_name": "stable_%s", "published_at": "2025-08-01T00:00:00Z"},
+			{"tag_name": "stable_%s", "published_at": "2025-01-01T00:00:00Z"}]`, c.other, c.current))
+		expect(t, latest(t, client, "https://github.com/o/knot/archive/stable_"+c.current+".tar.gz", c.current), c.want)
+	}
+}

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"errors"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -18,7 +19,8 @@ func (w *Workspace) LocateEntry(stack string, entry easystack.Entry) (string, er
 	return w.Locate(entry.FileName)
 }
 
-// LintEasystack checks that a text is an easystack whose entries exist. One from a pull request or a commit need not.
+// LintEasystack checks that a text is an easystack whose entries exist in the files and the tree of options.
+// One from a pull request or a commit need not.
 func (w *Workspace) LintEasystack(options lint.Options, target lint.Target, src string) (findings []lint.Finding) {
 	report := func(rule string, line int, message string) {
 		if at := (text.Position{Line: line, Column: 1}); options.Runs(rule, target.Path) {
@@ -34,9 +36,17 @@ func (w *Workspace) LintEasystack(options lint.Options, target lint.Target, src 
 		if entry.IsFetched() || options.Tree == nil {
 			continue
 		}
-		if _, err := w.LocateEntry(target.Name, entry); err != nil {
-			_, nearest, _ := strings.Cut(err.Error(), ";")
-			report("dep-missing", entry.Line, strings.TrimSuffix("no tree has "+entry.FileName+";"+nearest, ";"))
+		exists := func(path string) bool {
+			_, err := fs.Stat(options.FS, LintPath(path))
+			return err == nil
+		}
+		name := entry.FileName
+		switch {
+		case exists(w.Full(name)), exists(filepath.Join("/", filepath.Dir(target.Path), name)):
+		case strings.Contains(name, "/"):
+			report("dep-missing", entry.Line, "no tree has "+name)
+		case entryNamed(options.Tree, name) == nil:
+			report("dep-missing", entry.Line, "no tree has "+name+nearestFiles(options.Tree, name))
 		}
 	}
 	if stack.SecondDocument > 0 {

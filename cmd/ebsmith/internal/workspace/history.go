@@ -3,11 +3,9 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
@@ -29,7 +27,7 @@ type History struct {
 // NewHistory compares the files of the repository around dir with those at ref.
 func NewHistory(ctx context.Context, dir, ref string) *History {
 	h := &History{ctx: ctx, ref: ref, repo: sync.OnceValue(func() (repo *git.Repo) {
-		if nearestWith(".git", dir, map[string]string{}) != "" {
+		if nearestWith(".git", resolved(dir), map[string]string{}) != "" {
 			repo, _ = git.Open(ctx, dir)
 		}
 		return repo
@@ -69,6 +67,33 @@ func (h *History) Existed(path string) bool {
 	return inside && h.files().Has(name)
 }
 
+// Differs reports whether the history's commit differs from the working tree in a way that could bring a new finding
+// to the inputs. An untracked file counts only if it is one of them, since a CI job leaves many lying around.
+func (h *History) Differs(inputs []Input) (bool, error) {
+	if !slices.ContainsFunc(inputs, func(in Input) bool { return h.Existed(LintPath(in.Path)) }) {
+		return true, nil
+	}
+	changed, err := h.repo().ChangedSince(h.ctx, h.ref)
+	if err != nil {
+		return false, err
+	}
+	if slices.ContainsFunc(changed, func(path string) bool { return isBuildFile(path) && h.Existed(LintPath(path)) }) {
+		return true, nil
+	}
+	if len(changed) > 0 && slices.ContainsFunc(inputs, func(in Input) bool {
+		_, found := slices.BinarySearch(changed, resolved(in.Path))
+		return found
+	}) {
+		return true, nil
+	}
+	snapshot, gone, err := h.repo().Before(h.ctx, h.ref)
+	if err != nil {
+		return false, err
+	}
+	snapshot.Close()
+	return slices.ContainsFunc(gone, isBuildFile), nil
+}
+
 // FormerFindings lints, as they and the trees were at the history's commit, the files that have findings now.
 // The result is by the names of the findings' files.
 func (w *Workspace) FormerFindings(h *History, options lint.Options, targets []lint.Target, now []lint.Finding) (map[string][]lint.Finding, error) {
@@ -87,7 +112,7 @@ func (w *Workspace) FormerFindings(h *History, options lint.Options, targets []l
 		return nil, err
 	}
 	defer snapshot.Close()
-	past := pastFS{LintPath(h.repo().Root), snapshot}
+	past := pastFS{h.repo().Root, snapshot}
 	if options.FS = past; options.Tree != nil {
 		options.Tree = tree.New(w.Parse, past.roots(w.roots)...)
 	}
@@ -104,10 +129,14 @@ func (w *Workspace) FormerFindings(h *History, options lint.Options, targets []l
 			continue
 		}
 		content, _ := ReadText("/" + target.Path) // lint has told of a file that cannot be read
-		if name = snapshot.FormerName(name, content, gone); name == "" {
-			continue
+		before := target
+		if !snapshot.Has(name) {
+			if name = snapshot.FormerName(name, content, gone); name == "" {
+				continue
+			}
+			before.Path, before.Name = LintPath(path.Join(past.root, name)), filepath.Join(filepath.Dir(target.Name), path.Base(name))
 		}
-		before := lint.Target{Path: path.Join(past.root, name), Name: filepath.Join(filepath.Dir(target.Name), path.Base(name)), Proposed: target.Proposed}
+		before.Text = ""
 		if src, err := snapshot.ReadFile(name); err == nil && easystack.IsFileName(name) {
 			former[target.Name] = w.LintEasystack(options, target, string(src))
 		} else {
@@ -120,28 +149,4 @@ func (w *Workspace) FormerFindings(h *History, options lint.Options, targets []l
 		former[name] = append(former[name], f)
 	}
 	return former, h.ctx.Err()
-}
-
-// pastFS is the disk, with a snapshot in place of its checkout.
-type pastFS struct {
-	root     string
-	snapshot *git.Snapshot
-}
-
-func (p pastFS) Open(name string) (fs.File, error) {
-	if inside, ok := strings.CutPrefix(name+"/", p.root+"/"); ok {
-		return p.snapshot.Open(path.Clean("./" + inside))
-	}
-	return disk("/").Open(name)
-}
-
-// roots keeps on disk those that git does not track, such as a clone of upstream within a site's checkout.
-func (p pastFS) roots(present []tree.Root) []tree.Root {
-	roots := slices.Clone(present)
-	for i, root := range roots {
-		if _, err := fs.Stat(p, LintPath(root.Path)); err == nil && strings.HasPrefix(root.Path+"/", "/"+p.root+"/") {
-			roots[i].FS, _ = fs.Sub(p, LintPath(root.Path)) // the path has just been opened
-		}
-	}
-	return roots
 }

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,10 +12,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // Input is a file that a call is about.
@@ -83,20 +82,32 @@ func (w *Workspace) Locate(name string) (string, error) {
 	if !errors.Is(err, fs.ErrNotExist) || strings.Contains(name, "/") {
 		return name, readError(name, err)
 	}
-	// Any hyphen may be the one that ends the software's name.
+	if entry := entryNamed(w.Tree, name); entry != nil {
+		return w.Short(entry.Path()), nil
+	}
+	return "", fmt.Errorf("%w%s", IOError("read", name, err), nearestFiles(w.Tree, name))
+}
+
+// entryNamed tries each hyphen as the one that ends the software's name.
+func entryNamed(trees *tree.Tree, name string) *tree.Entry {
 	for i := 1; i < len(name); i++ {
 		if name[i] != '-' {
 			continue
 		}
-		if entry := w.Tree.Find(easyconfig.Spec{Name: name[:i], Version: strings.TrimSuffix(name[i+1:], ".eb")}); entry != nil {
-			return w.Short(entry.Path()), nil
+		if entry := trees.Find(easyconfig.Spec{Name: name[:i], Version: strings.TrimSuffix(name[i+1:], ".eb")}); entry != nil {
+			return entry
 		}
 	}
+	return nil
+}
+
+// nearestFiles ends a message about a file that the trees lack.
+func nearestFiles(trees *tree.Tree, name string) string {
 	var known []string
-	for _, entry := range w.Tree.All() {
+	for _, entry := range trees.All() {
 		known = append(known, entry.FileName)
 	}
-	return "", fmt.Errorf("%w%s", IOError("read", name, err), words.Nearest(name, known))
+	return words.Nearest(name, known)
 }
 
 // easyconfigsIn lists one level of folders after the other, each on all CPUs.
@@ -123,37 +134,6 @@ func easyconfigsIn(top string) ([]string, error) {
 	}
 	slices.Sort(found)
 	return found, nil
-}
-
-// Changed returns the easyconfigs and patches that changed since the branch left ref. Paths, if any, narrow them down.
-func (c Call) Changed(ctx context.Context, ref string, paths []string) ([]Input, error) {
-	var within []string
-	for _, arg := range paths {
-		resolved, err := filepath.EvalSymlinks(c.Full(arg))
-		if err != nil {
-			return nil, IOError("read", arg, err)
-		}
-		within = append(within, resolved)
-	}
-	dir := string(c.Dir)
-	if len(within) > 0 {
-		if dir = within[0]; !IsDir(dir) {
-			dir = filepath.Dir(dir)
-		}
-	}
-	repo, err := git.Open(ctx, dir)
-	if err != nil {
-		return nil, err
-	}
-	changed, err := repo.ChangedSince(ctx, ref)
-	var inputs []Input
-	for _, path := range changed {
-		wanted := len(within) == 0 || slices.ContainsFunc(within, func(p string) bool { return strings.HasPrefix(path+"/", p+"/") })
-		if ext := filepath.Ext(path); wanted && (ext == ".eb" || ext == ".patch") && !strings.Contains(path, "/__archive__/") {
-			inputs = append(inputs, Input{Path: path, Shown: c.Short(path), Named: true})
-		}
-	}
-	return inputs, err
 }
 
 // OpenInputs is Inputs, with each file in the workspace of its own settings.

@@ -1,0 +1,114 @@
+package verdict
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig/lint"
+)
+
+// A batch is the inputs that one settings file governs.
+type batch struct {
+	Request
+	call   workspace.Call
+	inputs []workspace.Input
+	// bystanders says that the inputs have not changed, and answer only for what they have lost.
+	bystanders bool
+
+	space    *workspace.Workspace
+	past     *workspace.History
+	linter   *lint.Linter
+	findings []lint.Finding
+	unread   []error
+	old      int
+}
+
+// rulesOfLoss are those that a file breaks when another has gone. A later tree may have another patch of the same name.
+var rulesOfLoss = []string{"dep-missing", "patch-missing", "patch-checksum"}
+
+func (b *batch) onlyNew() bool {
+	return b.bystanders || *cmp.Or(b.OnlyNew, &b.space.Settings.Lint.OnlyNew)
+}
+
+// check reads everything afresh and lints it.
+func (b *batch) check(ctx context.Context) (err error) {
+	b.linter = nil // a second run need not keep the first one's files
+	if b.space, err = b.call.OpenAt(b.inputs[0].Home(), b.surroundings()...); err != nil {
+		return err
+	}
+	options, err := b.space.LintOptions(b.Rules)
+	if err != nil {
+		return err
+	}
+	b.past = workspace.NewHistory(ctx, filepath.Dir(b.inputs[0].Path), cmp.Or(b.Changed, "HEAD"))
+	options.Unchanged, options.Existed = b.past.Unchanged, b.past.Existed
+	if b.bystanders {
+		options.Rules = onlyLosses(options)
+	}
+	targets := make([]lint.Target, len(b.inputs))
+	for i, in := range b.inputs {
+		targets[i] = lint.Target{Path: workspace.LintPath(in.Path), Name: in.Shown, Proposed: in.Named}
+	}
+	if err := b.lint(options, targets); err != nil {
+		return err
+	}
+	if b.onlyNew() {
+		former, err := b.space.FormerFindings(b.past, options, targets, b.findings)
+		if err != nil {
+			return err
+		}
+		b.linter.Compare(b.findings, former)
+		all := len(b.findings)
+		b.findings = slices.DeleteFunc(b.findings, func(f lint.Finding) bool { return f.Old })
+		b.old = all - len(b.findings)
+	}
+	if b.bystanders {
+		b.old, b.unread = 0, nil // nobody asked about these files
+	}
+	return ctx.Err()
+}
+
+// surroundings returns the paths whose folders count as available.
+func (b *batch) surroundings() []string {
+	paths := append([]string{b.inputs[0].Path}, b.Paths...)
+	if b.Changed != "" {
+		for i, in := range b.inputs[1:] {
+			if filepath.Dir(in.Path) != filepath.Dir(b.inputs[i].Path) {
+				paths = append(paths, in.Path)
+			}
+		}
+	}
+	return paths
+}
+
+// onlyLosses narrows the rules of each file down to rulesOfLoss.
+func onlyLosses(options lint.Options) func(string) []lint.Selection {
+	return func(path string) []lint.Selection {
+		off := slices.DeleteFunc(slices.Clone(rulesOfLoss), func(rule string) bool { return options.Runs(rule, path) })
+		return append(slices.Clip(options.Rules(path)), lint.Selection{Select: rulesOfLoss, Ignore: off})
+	}
+}
+
+func (b *batch) lint(options lint.Options, targets []lint.Target) error {
+	isStack := func(target lint.Target) bool { return easystack.IsFileName(target.Path) }
+	b.linter = lint.New(options, slices.DeleteFunc(slices.Clone(targets), isStack)...)
+	findings, err := b.linter.Check()
+	b.findings, b.unread = findings, nil
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		b.unread = joined.Unwrap()
+	}
+	for _, target := range targets {
+		if isStack(target) {
+			src, err := workspace.ReadText("/" + target.Path)
+			if err != nil {
+				return err
+			}
+			b.findings = append(b.findings, b.space.LintEasystack(options, target, src)...)
+		}
+	}
+	return nil
+}
