@@ -6,8 +6,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 )
 
@@ -37,13 +37,13 @@ func (c *diffCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	neighbours := map[*workspace.Workspace]*pr.Neighbours{}
+	neighbours := map[*workspace.Workspace]*review.Neighbours{}
 	for _, in := range inputs {
 		if neighbours[in.Space] == nil {
-			neighbours[in.Space] = pr.NewNeighbours(in.Space.Tree)
+			neighbours[in.Space] = review.NewNeighbours(in.Space.Tree)
 		}
 	}
-	found, failures := make([][]pr.Comparison, len(inputs)), make([]error, len(inputs))
+	found, failures := make([][]review.Comparison, len(inputs)), make([]error, len(inputs))
 	if err := s.parallel(len(inputs), func(i int) { found[i], failures[i] = c.compare(inputs[i], neighbours[inputs[i].Space]) }); err != nil {
 		return err
 	}
@@ -56,9 +56,9 @@ func (c *diffCmd) Run(s *session) error {
 }
 
 // compare returns the comparisons of a file. If it does not evaluate, they come with the reason.
-func (c *diffCmd) compare(in workspace.Input, neighbours *pr.Neighbours) ([]pr.Comparison, error) {
+func (c *diffCmd) compare(in workspace.Input, neighbours *review.Neighbours) ([]review.Comparison, error) {
 	w := in.Space
-	file, err := pr.NewDocument(w.Load(in.Path))
+	file, err := review.NewDocument(w.Load(in.Path))
 	if err != nil {
 		return nil, err
 	}
@@ -66,16 +66,16 @@ func (c *diffCmd) compare(in workspace.Input, neighbours *pr.Neighbours) ([]pr.C
 		nearest := neighbours.Nearest(file)
 		return slices.Clone(nearest[:min(c.Count, len(nearest))]), file.Err
 	}
-	old, err := pr.NewDocument(w.LoadNamed(c.Against))
+	old, err := review.NewDocument(w.LoadNamed(c.Against))
 	if err != nil {
 		return nil, err
 	}
-	comparison := pr.Compare(old, file)
+	comparison := review.Compare(old, file)
 	_, err = comparison.Changes()
-	return []pr.Comparison{comparison}, err
+	return []review.Comparison{comparison}, err
 }
 
-func (c *diffCmd) explain(s *session, in workspace.Input, found []pr.Comparison, failure error) error {
+func (c *diffCmd) explain(s *session, in workspace.Input, found []review.Comparison, failure error) error {
 	switch {
 	case failure != nil:
 		return s.skip(failure)
@@ -88,15 +88,15 @@ func (c *diffCmd) explain(s *session, in workspace.Input, found []pr.Comparison,
 	return nil
 }
 
-func (c *diffCmd) print(s *session, found [][]pr.Comparison) error {
+func (c *diffCmd) print(s *session, found [][]review.Comparison) error {
 	switch c.Format {
 	case "json":
 		return report.ComparisonsJSON(s.stdout, slices.Concat(found...), s.InDiff, c.Summary)
 	case "markdown":
-		var files []pr.File
+		var files []review.File
 		for _, comparisons := range found {
 			if len(comparisons) > 0 {
-				files = append(files, pr.File{Path: comparisons[0].New.Path(), Status: pr.Updated, Comparisons: comparisons})
+				files = append(files, review.File{Path: comparisons[0].New.Path(), Status: review.Updated, Comparisons: comparisons})
 			}
 		}
 		_, err := io.WriteString(s.stdout, report.ReviewMarkdown(files, report.Page{Name: s.InDiff, SummaryOnly: c.Summary, Unfolded: true}))

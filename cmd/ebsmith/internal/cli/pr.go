@@ -10,9 +10,9 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr/testreport"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review/testreport"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -124,10 +124,10 @@ func (c *prTitleCmd) Run(s *session) error {
 		}
 	}
 	if len(c.Paths) == 0 {
-		pr.MainFirst(files)
+		review.MainFirst(files)
 	}
 	if len(files) > 0 {
-		_, err = fmt.Fprintln(s.stdout, text.Printable(pr.Title(files)))
+		_, err = fmt.Fprintln(s.stdout, text.Printable(review.Title(files)))
 	}
 	return err
 }

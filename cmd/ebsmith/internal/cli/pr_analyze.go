@@ -12,8 +12,8 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 )
 
 // commentBudget leaves room below GitHub's limit of 65,536 characters.
@@ -27,13 +27,13 @@ type changeFlags struct {
 	OnlyNew *bool  `negatable:"" help:"Count and annotate only the findings that the files did not have before."`
 }
 
-// analysed is a review, and how to show it.
-type analysed struct {
-	*pr.Review
+// A shownReview is a review with the address that its links start with.
+type shownReview struct {
+	*review.Review
 	blobURL string
 }
 
-func (a analysed) markdown(budget int, elsewhere string) string {
+func (a shownReview) markdown(budget int, elsewhere string) string {
 	return report.ReviewMarkdown(a.Files, report.Page{Budget: budget, Elsewhere: elsewhere, BlobURL: a.blobURL, Name: inReview})
 }
 
@@ -46,7 +46,7 @@ func inReview(name string) string {
 }
 
 // comment is the same in every run, so that a run that changes nothing edits nothing.
-func (a analysed) comment() string {
+func (a shownReview) comment() string {
 	elsewhere := "Run `ebsmith diff` on the files to see the rest."
 	if os.Getenv("GITHUB_STEP_SUMMARY") != "" {
 		elsewhere = "The job summary, under Checks, has the whole report."
@@ -54,41 +54,27 @@ func (a analysed) comment() string {
 	return a.markdown(commentBudget, elsewhere)
 }
 
-func (f changeFlags) analyze(s *session, repository string) (analysed, error) {
+func (f changeFlags) analyze(s *session, repository string) (shownReview, error) {
 	repo, err := git.Open(s.ctx, string(s.Dir))
 	if err != nil {
-		return analysed{}, err
+		return shownReview{}, err
 	}
-	request := pr.Request{Repo: repo, Newest: f.Order == "newest"}
 	if f.Base == "" {
 		if f.Base, err = defaultBase(s, repo); err != nil {
-			return analysed{}, err
+			return shownReview{}, err
 		}
 	}
-	if request.Changes, err = repo.Changes(s.ctx, f.Base, cmp.Or(f.Head, "HEAD")); err != nil {
-		return analysed{}, err
-	}
-	if request.BaseCommit, err = repo.Commit(s.ctx, f.Base); err != nil {
-		return analysed{}, err
-	}
-	if request.Base, err = repo.Snapshot(s.ctx, request.BaseCommit); err != nil {
-		return analysed{}, err
-	}
-	defer request.Base.Close()
-	if err := applyBaseSettings(s, &request); err != nil {
-		return analysed{}, fmt.Errorf("with the settings of %s: %w", f.Base, err)
-	}
-	request.OnlyNew = *cmp.Or(f.OnlyNew, &request.OnlyNew)
-	var result analysed
-	if result.Review, err = pr.Analyze(s.ctx, request); err != nil {
-		return analysed{}, err
+	var result shownReview
+	options := review.Options{Base: f.Base, Head: cmp.Or(f.Head, "HEAD"), Newest: f.Order == "newest", OnlyNew: f.OnlyNew}
+	if result.Review, err = review.Branch(s.ctx, s.Call, repo, options); err != nil {
+		return shownReview{}, err
 	}
 	for _, note := range result.Notes {
 		s.note("note: %s", note)
 	}
 	if repository != "" {
 		server := cmp.Or(os.Getenv("GITHUB_SERVER_URL"), github.ServerURL(os.Getenv("GITHUB_API_URL")))
-		blob := url.URL{Path: path.Join("/", repository, "blob", cmp.Or(repo.Branch(s.ctx, f.Base), request.BaseCommit))}
+		blob := url.URL{Path: path.Join("/", repository, "blob", cmp.Or(repo.Branch(s.ctx, f.Base), result.BaseCommit))}
 		result.blobURL = strings.TrimRight(server, "/") + blob.EscapedPath()
 	}
 	return result, nil

@@ -8,8 +8,8 @@ import (
 	"os"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
@@ -39,7 +39,7 @@ func (c *prCommentCmd) Run(s *session) error {
 		return err
 	}
 	if found.Number == 0 {
-		return writeOutputs(skipped, &pr.Review{Labels: []string{}})
+		return writeOutputs(skipped, &review.Review{Labels: []string{}})
 	}
 	pull := repository.PullRequest(found.Number)
 	c.Head = cmp.Or(c.Head, found.Head.Commit)
@@ -73,7 +73,7 @@ func (c *prCommentCmd) Run(s *session) error {
 	return cmp.Or(commentErr, labelErr, writeOutputs(outcome, result.Review))
 }
 
-func (c *prCommentCmd) postComment(s *session, pull *github.PullRequest, result analysed) (github.Outcome, error) {
+func (c *prCommentCmd) postComment(s *session, pull *github.PullRequest, result shownReview) (github.Outcome, error) {
 	if !c.Comment {
 		return skipped, nil
 	}
@@ -98,7 +98,7 @@ func (c *prCommentCmd) postLabels(s *session, pull *github.PullRequest, labels [
 	if !c.Labels {
 		return nil
 	}
-	err := pull.SetLabels(s.ctx, labels, pr.OwnsLabel)
+	err := pull.SetLabels(s.ctx, labels, review.OwnsLabel)
 	if errors.Is(err, github.ErrForbidden) {
 		s.note("note: %v", err)
 		return nil
@@ -110,7 +110,7 @@ func (c *prCommentCmd) postLabels(s *session, pull *github.PullRequest, labels [
 }
 
 // writeOutputs gives the Action its outputs. None holds text of the pull request.
-func writeOutputs(outcome github.Outcome, result *pr.Review) error {
+func writeOutputs(outcome github.Outcome, result *review.Review) error {
 	counts := map[lint.Severity]int{}
 	for _, finding := range result.Findings() {
 		counts[finding.Severity]++

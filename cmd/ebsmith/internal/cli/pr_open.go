@@ -9,9 +9,9 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/propose"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -95,7 +95,7 @@ func (c *prOpenCmd) open(s *session, client *github.Client) error {
 }
 
 // examine reviews the commit as the bot would.
-func (c *prOpenCmd) examine(s *session, p *propose.Proposal) (*pr.Review, error) {
+func (c *prOpenCmd) examine(s *session, p *propose.Proposal) (*review.Review, error) {
 	result, err := changeFlags{Base: p.BaseCommit, Head: p.Commit}.analyze(s, "")
 	if err != nil {
 		return nil, err
@@ -110,7 +110,7 @@ func (c *prOpenCmd) examine(s *session, p *propose.Proposal) (*pr.Review, error)
 }
 
 // reportObstacles tells what the base lacks, and what stops the pull request unless it is forced.
-func (c *prOpenCmd) reportObstacles(s *session, result *pr.Review, base string) (stopped bool, err error) {
+func (c *prOpenCmd) reportObstacles(s *session, result *review.Review, base string) (stopped bool, err error) {
 	notes, rivals := report.Others(result, base)
 	for _, note := range notes {
 		s.Note(note)

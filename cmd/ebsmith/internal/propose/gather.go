@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
@@ -53,7 +53,7 @@ func (p *Proposal) gather(ctx context.Context, m *merger) (*contribution, error)
 		return nil, err
 	}
 	if len(p.Paths) == 0 {
-		pr.MainFirst(files)
+		review.MainFirst(files)
 	}
 	for _, file := range files {
 		if err := c.addEasyconfig(ctx, file, namedPatches); err != nil {

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -113,7 +113,7 @@ func (c *contribution) placeOf(file *easyconfig.File) (string, error) {
 		return name, nil
 	}
 	if path.Base(file.Path()) != file.FileName() { // a new name must not show a value from --env
-		file = pr.InPublic(file)
+		file = review.InPublic(file)
 	}
 	proper := path.Join(easyconfig.Folder(file.Name()), file.FileName())
 	if file.Name() == "" || file.Version() == "" || strings.Count(proper, "/") != 2 || !filepath.IsLocal(proper) || strings.HasPrefix(file.Name(), ".") {

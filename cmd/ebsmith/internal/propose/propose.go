@@ -14,7 +14,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 )
@@ -148,7 +148,7 @@ func (p *Proposal) commit(ctx context.Context, parent string) error {
 	}
 	subject, _, _ := strings.Cut(p.Message, "\n")
 	if usual != "" {
-		subject = pr.Title(c.easyconfigs)
+		subject = review.Title(c.easyconfigs)
 	}
 	p.Title, p.Branch = cmp.Or(p.Title, subject), cmp.Or(p.Branch, c.branch(time.Now()))
 	p.Files, p.record = c.files, m.record
@@ -207,7 +207,7 @@ func (c *contribution) message() string {
 func (c *contribution) branch(now time.Time) string {
 	label := "patches"
 	if len(c.easyconfigs) > 0 {
-		main := pr.InPublic(c.easyconfigs[0])
+		main := review.InPublic(c.easyconfigs[0])
 		label = main.Name() + strings.NewReplacer(".", "", "-", "").Replace(main.Version())
 	}
 	return now.Format("20060102150405") + "_new_pr_" + regexp.MustCompile(`[^\w.+-]|\.\.+|\.(lock)?$`).ReplaceAllString(label, "")

@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/diff"
 	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
@@ -16,7 +16,7 @@ import (
 type Namer func(path string) string
 
 // exactDiff is the diff that applies.
-func exactDiff(c pr.Comparison, name Namer) string {
+func exactDiff(c review.Comparison, name Namer) string {
 	return textdiff.Unified(
 		textdiff.File{Path: name(c.Old.Path()), Text: c.Old.Source()},
 		textdiff.File{Path: name(c.New.Path()), Text: c.New.Source()},
@@ -24,13 +24,13 @@ func exactDiff(c pr.Comparison, name Namer) string {
 }
 
 // summaryOf words what changed in meaning, or why nothing can be said.
-func summaryOf(c pr.Comparison, quote func(string) string) []paramSummary {
+func summaryOf(c review.Comparison, quote func(string) string) []paramSummary {
 	changes, err := c.Changes()
 	summaries := summarise(changes, quote)
 	switch {
 	case err != nil:
 		reason := err.Error()
-		for _, d := range []pr.Document{c.New, c.Old} {
+		for _, d := range []review.Document{c.New, c.Old} {
 			reason = strings.Replace(reason, d.Path()+":", path.Base(d.Path())+":", 1)
 		}
 		summaries = []paramSummary{{line: "no summary, as a file cannot be evaluated: " + quote(cutAt(reason, messageWidth))}}
@@ -46,7 +46,7 @@ func summaryOf(c pr.Comparison, quote func(string) string) []paramSummary {
 }
 
 // ComparisonText writes a summary, which git skips, and then the diff unless summaryOnly.
-func ComparisonText(w io.Writer, c pr.Comparison, name Namer, screen Screen, summaryOnly bool) error {
+func ComparisonText(w io.Writer, c review.Comparison, name Namer, screen Screen, summaryOnly bool) error {
 	var out strings.Builder
 	heading := fmt.Sprintf("# %s against %s: %s changed", name(c.New.Path()), name(c.Old.Path()), words.Count(c.Lines, "line"))
 	out.WriteString(screen.paint(bold, inert(heading)) + "\n")
@@ -71,7 +71,7 @@ type comparisonRecord struct {
 	Diff    ExactDiff     `json:"diff,omitempty"`
 }
 
-func comparisonRecords(comparisons []pr.Comparison, name Namer, summaryOnly bool) []comparisonRecord {
+func comparisonRecords(comparisons []review.Comparison, name Namer, summaryOnly bool) []comparisonRecord {
 	records := make([]comparisonRecord, len(comparisons))
 	for i, c := range comparisons {
 		changes, err := c.Changes()
@@ -89,6 +89,6 @@ func comparisonRecords(comparisons []pr.Comparison, name Namer, summaryOnly bool
 }
 
 // ComparisonsJSON writes one array, with an object for each comparison.
-func ComparisonsJSON(w io.Writer, comparisons []pr.Comparison, name Namer, summaryOnly bool) error {
+func ComparisonsJSON(w io.Writer, comparisons []review.Comparison, name Namer, summaryOnly bool) error {
 	return JSON(w, comparisonRecords(comparisons, name, summaryOnly))
 }

@@ -7,15 +7,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 )
 
 // PullBody returns the text of a new pull request: what it waits for, and what each file changes in meaning.
-func PullBody(review *pr.Review) string {
+func PullBody(r *review.Review) string {
 	var out strings.Builder
 	var waits []string
-	for _, f := range review.Files {
+	for _, f := range r.Files {
 		for _, lack := range f.Lacks {
 			for _, number := range lack.Suppliers {
 				if line := "[ ] #" + strconv.Itoa(number); !slices.Contains(waits, line) {
@@ -28,10 +28,10 @@ func PullBody(review *pr.Review) string {
 		out.WriteString("Depends on:\n\n" + bullets(waits, unlimited) + "\n")
 	}
 	const room = 1000
-	for i, f := range review.Files {
+	for i, f := range r.Files {
 		part := describeForPull(f)
 		if out.Len()+len(part) > maxIssue-room {
-			out.WriteString("… and " + words.Count(len(review.Files)-i, "more file") + ".\n\n")
+			out.WriteString("… and " + words.Count(len(r.Files)-i, "more file") + ".\n\n")
 			break
 		}
 		out.WriteString(part)
@@ -39,12 +39,12 @@ func PullBody(review *pr.Review) string {
 	return out.String() + "(created using `ebsmith pr open`)\n"
 }
 
-func describeForPull(f pr.File) string {
-	if f.Status != pr.NewSoftware && f.Status != pr.Updated && f.Status != pr.Changed {
+func describeForPull(f review.File) string {
+	if f.Status != review.NewSoftware && f.Status != review.Updated && f.Status != review.Changed {
 		return ""
 	}
 	s := Page{SummaryOnly: true}.section(f)
-	if page := f.ReleasePage(); page != "" && f.Status != pr.Changed {
+	if page := f.ReleasePage(); page != "" && f.Status != review.Changed {
 		s.heading += " (" + link("release", page) + ")"
 	}
 	s.findings = nil
@@ -52,9 +52,9 @@ func describeForPull(f pr.File) string {
 }
 
 // Others words what a base branch lacks, and which files other pull requests add too.
-func Others(review *pr.Review, base string) (notes, rivals []string) {
+func Others(r *review.Review, base string) (notes, rivals []string) {
 	var elsewhere []string
-	for _, f := range review.Files {
+	for _, f := range r.Files {
 		if len(f.Rivals) > 0 {
 			rivals = append(rivals, fmt.Sprintf("%s is also added by %s", path.Base(f.Path), references(f.Rivals)))
 		}

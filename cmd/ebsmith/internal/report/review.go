@@ -11,7 +11,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
@@ -39,7 +39,7 @@ type Page struct {
 
 // A section is what a page says of one file.
 type section struct {
-	file          pr.File
+	file          review.File
 	heading, lead string
 	summary       []paramSummary
 	findings      []lint.Finding
@@ -58,10 +58,10 @@ type limits struct{ findings, params, items int }
 // ReviewMarkdown returns the comment on a pull request, or "" if there is nothing
 // to say. To stay within the budget it cuts long lists of findings, then drops
 // diffs, then shortens summaries and at last leaves out files, and says so.
-func ReviewMarkdown(files []pr.File, page Page) string {
+func ReviewMarkdown(files []review.File, page Page) string {
 	var sections []section
 	for _, f := range files {
-		if s := page.section(f); s.hasDetails() || f.Status == pr.NewSoftware && !page.Unfolded || f.Users > 0 {
+		if s := page.section(f); s.hasDetails() || f.Status == review.NewSoftware && !page.Unfolded || f.Users > 0 {
 			sections = append(sections, s)
 		}
 	}
@@ -105,26 +105,26 @@ func (p Page) fit(sections []section, budget int) string {
 	return p.render(sections[:kept], tightest) + "… and " + words.Count(len(sections)-kept, "more file") + ".\n"
 }
 
-func (p Page) section(f pr.File) section {
-	title := map[pr.Status]string{
-		pr.NewSoftware: "New software", pr.Updated: "Updated software", pr.Changed: "Changed easyconfig",
-		pr.Unread: "Not reviewed", pr.Affected: "Affected easyconfig", pr.Patch: "Patch",
+func (p Page) section(f review.File) section {
+	title := map[review.Status]string{
+		review.NewSoftware: "New software", review.Updated: "Updated software", review.Changed: "Changed easyconfig",
+		review.Unread: "Not reviewed", review.Affected: "Affected easyconfig", review.Patch: "Patch",
 	}[f.Status]
 	s := section{file: f, heading: title + " " + codeSpan(path.Base(f.Path)), findings: slices.Clone(f.Findings)}
 	slices.SortStableFunc(s.findings, func(a, b lint.Finding) int {
 		return slices.Index(gravestFirst(), a.Severity) - slices.Index(gravestFirst(), b.Severity)
 	})
 	switch f.Status {
-	case pr.Unread:
+	case review.Unread:
 		s.lead = "The file was not read: " + codeSpan(cutAt(f.Reason, messageWidth))
-	case pr.Changed:
+	case review.Changed:
 		// GitHub shows the diff of an edited file itself.
 		for _, c := range f.Comparisons {
 			if changes, _ := c.Changes(); len(changes) > 0 {
 				s.summary = summarise(changes, codeSpan)
 			}
 		}
-	case pr.Updated:
+	case review.Updated:
 		s.lead = "Compared with " + codeSpan(path.Base(f.Comparisons[0].Old.Path())) + ":"
 		s.summary = summaryOf(f.Comparisons[0], codeSpan)
 		for rank, c := range f.Comparisons {
@@ -136,7 +136,7 @@ func (p Page) section(f pr.File) section {
 	return s
 }
 
-func (p Page) fold(c pr.Comparison, rank int) *foldedDiff {
+func (p Page) fold(c review.Comparison, rank int) *foldedDiff {
 	old := c.Old.Path()
 	body := p.fileLink(p.Name(old), old) + "\n\n" + diffBlock(textdiff.Unified(
 		textdiff.File{Path: p.Name(old), Text: c.Old.Plain()},
@@ -157,7 +157,7 @@ func (p Page) fileLink(label, name string) string {
 }
 
 func (s section) hasDetails() bool {
-	return len(s.summary)+len(s.findings) > 0 || s.file.Status == pr.Unread
+	return len(s.summary)+len(s.findings) > 0 || s.file.Status == review.Unread
 }
 
 func (s section) details(l limits) string {
@@ -237,10 +237,10 @@ func bullets(items []string, limit int) string {
 }
 
 // ReviewJSON writes the labels, the comment and what is known of each file.
-func ReviewJSON(w io.Writer, r *pr.Review, comment string, name Namer) error {
+func ReviewJSON(w io.Writer, r *review.Review, comment string, name Namer) error {
 	type file struct {
 		File        string             `json:"file"`
-		Status      pr.Status          `json:"status"`
+		Status      review.Status      `json:"status"`
 		Comparisons []comparisonRecord `json:"comparisons"`
 		Findings    []findingRecord    `json:"findings"`
 	}

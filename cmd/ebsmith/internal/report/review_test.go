@@ -11,20 +11,20 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/diff"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
-func updatedFile(name, src string, neighbours ...string) pr.File {
-	parse := func(name, src string) pr.Document {
-		document, _ := pr.NewDocument(easyconfig.Parse(name, src, easyconfig.Options{}))
+func updatedFile(name, src string, neighbours ...string) review.File {
+	parse := func(name, src string) review.Document {
+		document, _ := review.NewDocument(easyconfig.Parse(name, src, easyconfig.Options{}))
 		return document
 	}
-	f := pr.File{Path: name, Status: pr.Updated}
+	f := review.File{Path: name, Status: review.Updated}
 	for i, old := range neighbours {
-		f.Comparisons = append(f.Comparisons, pr.Compare(parse(fmt.Sprint(name, "~", i), old), parse(name, src)))
+		f.Comparisons = append(f.Comparisons, review.Compare(parse(fmt.Sprint(name, "~", i), old), parse(name, src)))
 	}
 	return f
 }
@@ -83,9 +83,9 @@ func TestUntrustedTextStaysText(t *testing.T) {
 		}
 		f := updatedFile(planted.Draw(t, "name"), source(), source())
 		f.Findings = []lint.Finding{{Rule: "rule", Severity: lint.Error, Message: planted.Draw(t, "message")}}
-		unread := pr.File{Path: f.Path, Status: pr.Unread, Reason: planted.Draw(t, "reason")}
+		unread := review.File{Path: f.Path, Status: review.Unread, Reason: planted.Draw(t, "reason")}
 		page := Page{Budget: rapid.IntRange(300, 5000).Draw(t, "budget"), BlobURL: "https://example.org", Name: path.Clean}
-		markdown := ReviewMarkdown([]pr.File{f, unread}, page)
+		markdown := ReviewMarkdown([]review.File{f, unread}, page)
 		live := liveText(t, markdown)
 		if strings.Contains(live, "PLANTED") || strings.Count(live, "<details>") != strings.Count(live, "</details>") ||
 			strings.Contains(markdown, "\x1b") || len(markdown) > page.Budget {
@@ -99,7 +99,7 @@ func TestWhatGoesFirstWhenTooLong(t *testing.T) {
 		return "exts_list = [('ext%d' % i, '" + version + "') for i in range(300)]\n"
 	}
 	remarks := strings.Repeat("# a remark\n", 500)
-	files := []pr.File{
+	files := []review.File{
 		updatedFile("a.eb", bundle("2")+remarks, bundle("1"), bundle("0")),
 		updatedFile("b.eb", "version = '2'\n", "version = '1'\n", "version = '0'\n"+remarks),
 	}

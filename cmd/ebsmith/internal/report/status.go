@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr/testreport"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review/testreport"
 )
 
 func statusHeader() []string {

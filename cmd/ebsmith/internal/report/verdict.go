@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/diff"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
@@ -34,7 +34,7 @@ func (s section) verdict() string {
 		parts = append(parts, headline(s.file.Comparisons[0]))
 	}
 	switch fresh := s.fresh(); {
-	case s.file.Status == pr.Unread:
+	case s.file.Status == review.Unread:
 		parts = append(parts, "it cannot be read")
 	case s.errors() > 0:
 		parts = append(parts, "**"+Tally(fresh)+"**")
@@ -62,7 +62,7 @@ func references(numbers []int) string {
 }
 
 // headline spells out a new version or toolchain, and names the other parameters that changed.
-func headline(c pr.Comparison) string {
+func headline(c review.Comparison) string {
 	changes, err := c.Changes()
 	if err != nil {
 		return "it cannot be compared"
@@ -83,7 +83,7 @@ func headline(c pr.Comparison) string {
 }
 
 // lossLines tells what a file lacks of its nearest neighbour, and what else of its newest.
-func lossLines(f pr.File) (lines []string) {
+func lossLines(f review.File) (lines []string) {
 	comparisons := slices.Clone(f.Comparisons[:min(1, len(f.Comparisons))])
 	if f.Newest != nil {
 		comparisons = append(comparisons, *f.Newest)
@@ -103,7 +103,7 @@ func lossLines(f pr.File) (lines []string) {
 			}
 		}
 		switch {
-		case parts != nil && f.Status == pr.Changed:
+		case parts != nil && f.Status == review.Changed:
 			lines = append(lines, "**loses** "+strings.Join(parts, ", "))
 		case parts != nil:
 			lines = append(lines, "**lacks** "+strings.Join(parts, ", ")+" of "+codeSpan(path.Base(c.Old.Path())))

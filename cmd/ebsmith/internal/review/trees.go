@@ -1,4 +1,4 @@
-package pr
+package review
 
 import (
 	"fmt"

@@ -1,9 +1,9 @@
-// Package pr works out what a reviewer of easyconfigs wants to know: the
+// Package review works out what a reviewer of easyconfigs wants to know: the
 // nearest existing files, lint findings, labels and the title of a pull request.
 //
 // A pull request is untrusted. It is read from git's objects and never from the
 // working tree, so that none of its links is followed.
-package pr
+package review
 
 import (
 	"context"
@@ -62,6 +62,8 @@ type File struct {
 type Review struct {
 	Files  []File
 	Labels []string
+	// BaseCommit is the one that the pull request would be merged into.
+	BaseCommit string
 	// Notes are for the log. They hold no text of the pull request.
 	Notes   []string
 	onlyNew bool
@@ -105,7 +107,7 @@ type analysis struct {
 
 // analyze knows all variables that the request has, so its result may not be fit to post.
 func analyze(ctx context.Context, request Request) (*Review, error) {
-	a := &analysis{Request: request, Review: Review{onlyNew: request.OnlyNew}, merged: request.Base.With(request.Changes)}
+	a := &analysis{Request: request, Review: Review{BaseCommit: request.BaseCommit, onlyNew: request.OnlyNew}, merged: request.Base.With(request.Changes)}
 	a.openTrees()
 	changedWorkflow := false
 	var changes []git.Change
@@ -207,7 +209,7 @@ func (a *analysis) putNewestFirst(ctx context.Context, updated []*File) error {
 		}
 	}
 	slices.Sort(folders)
-	dates, err := a.Repo.FirstCommitted(ctx, a.BaseCommit, slices.Compact(folders))
+	dates, err := a.Repo.FirstCommitted(ctx, a.Request.BaseCommit, slices.Compact(folders))
 	for _, f := range updated {
 		sortNewest(f.Comparisons, dates)
 	}

@@ -1,19 +1,51 @@
-package cli
+package review
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/pr"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
+
+// Options name a branch and say how to review it.
+type Options struct {
+	Base, Head string
+	// Newest and OnlyNew are those of a [Request]. A nil OnlyNew leaves it to the settings.
+	Newest  bool
+	OnlyNew *bool
+}
+
+// Branch reviews the commits that one ref has made since it left another.
+func Branch(ctx context.Context, call workspace.Call, repo *git.Repo, options Options) (_ *Review, err error) {
+	request := Request{Repo: repo, Newest: options.Newest}
+	if request.Changes, err = repo.Changes(ctx, options.Base, options.Head); err != nil {
+		return nil, err
+	}
+	if request.BaseCommit, err = repo.Commit(ctx, options.Base); err != nil {
+		return nil, err
+	}
+	if request.Base, err = repo.Snapshot(ctx, request.BaseCommit); err != nil {
+		return nil, err
+	}
+	defer request.Base.Close()
+	if err := applyBaseSettings(call, &request); err != nil {
+		return nil, fmt.Errorf("with the settings of %s: %w", options.Base, err)
+	}
+	request.OnlyNew = *cmp.Or(options.OnlyNew, &request.OnlyNew)
+	return Analyze(ctx, request)
+}
 
 // applyBaseSettings takes the settings, and the files that they name, from the base branch, so that a
 // pull request cannot switch off what judges it. Each file gets the rules that the settings above it
 // choose. All else comes from those of the first file.
-func applyBaseSettings(s *session, request *pr.Request) error {
+func applyBaseSettings(call workspace.Call, request *Request) error {
 	root := request.Repo.Root
 	read := func(file string) ([]byte, error) {
 		if name, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(name) {
@@ -46,14 +78,14 @@ func applyBaseSettings(s *session, request *pr.Request) error {
 		return options.Rules(file)
 	}
 	var err error
-	if request.Robot, err = s.TreesFor(root, first); err == nil {
-		request.Lint.Parse, err = s.ParseOptions(first)
+	if request.Robot, err = call.TreesFor(root, first); err == nil {
+		request.Lint.Parse, err = call.ParseOptions(first)
 	}
 	return err
 }
 
 // changedFolders returns those with a changed easyconfig or patch, or else the top one.
-func changedFolders(request *pr.Request) []string {
+func changedFolders(request *Request) []string {
 	var folders []string
 	seen := map[string]bool{}
 	for _, change := range request.Changes {
