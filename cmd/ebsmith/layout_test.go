@@ -35,6 +35,7 @@ var layers = []string{
 	"~/extension/resolve",
 	"~/extension",
 	"~/workspace ~/draft/carry",
+	"~/write",
 	"~/draft ~/query ~/verdict",
 	"~/origin ~/review",
 	"~/migrate ~/propose ~/assist",

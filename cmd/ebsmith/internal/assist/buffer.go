@@ -26,7 +26,7 @@ type Space struct {
 
 // OpenSpace finds the settings, facts and trees for a file as lint does. One of the known spaces serves if it has the same.
 func OpenSpace(call workspace.Call, path string, known []*Space) (*Space, error) {
-	call.Ledger = &workspace.Ledger{}
+	call.Watcher = &workspace.Watcher{}
 	isSaved := workspace.IsFile(path)
 	if !isSaved {
 		call.Robot, call.Dir = call.FullAll(call.Robot), workspace.Dir(filepath.Dir(path))
@@ -39,7 +39,7 @@ func OpenSpace(call workspace.Call, path string, known []*Space) (*Space, error)
 		w.WriteTo(filepath.Dir(path)) // so that the files beside it count all the same
 	}
 	for _, space := range known {
-		if space.IsLike(w) && !space.Ledger.IsStale() {
+		if space.IsLike(w) && !space.Watcher.IsStale() {
 			return space, nil
 		}
 	}

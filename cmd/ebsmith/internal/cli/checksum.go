@@ -10,6 +10,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -43,7 +44,7 @@ func (c *checksumCmd) Run(s *session) error {
 	}
 	for batch := range slices.Chunk(inputs, checksumBatch) {
 		results := draft.Sum(s.ctx, batch, c.mode())
-		var changes []workspace.Change
+		var changes []write.Change
 		for _, result := range results {
 			if err := s.skip(result.Err); err != nil {
 				return err

@@ -6,7 +6,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
@@ -46,7 +46,7 @@ func (*factsSyncCmd) Run(s *session) error {
 		return fmt.Errorf("the answer of eb cannot be used: %w", err)
 	}
 	path := config.FactsPlace(string(s.Dir))
-	if _, err := s.write([]workspace.Change{{After: workspace.File{Path: path, Text: table}, Replaces: true}}); err != nil {
+	if _, err := s.write([]write.Change{{After: write.File{Path: path, Text: table}, Replaces: true}}); err != nil {
 		return err
 	}
 	for _, note := range leftOut {

@@ -6,7 +6,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/verdict"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
 )
@@ -19,11 +19,11 @@ func (c *lintCmd) mend(s *session, run *verdict.Run) error {
 	if c.Diff || len(repairs) == 0 {
 		return s.previewRepairs(repairs)
 	}
-	changes := make([]workspace.Change, len(repairs))
+	changes := make([]write.Change, len(repairs))
 	for i, r := range repairs {
 		path := "/" + r.Target.Path
-		changes[i] = workspace.Change{
-			Before: workspace.File{Path: path, Text: r.Before}, After: workspace.File{Path: path, Text: r.After}, Mode: r.Mode, MoveTo: "/" + r.Moved.Path,
+		changes[i] = write.Change{
+			Before: write.File{Path: path, Text: r.Before}, After: write.File{Path: path, Text: r.After}, Mode: r.Mode, MoveTo: "/" + r.Moved.Path,
 		}
 	}
 	unsettled, err := s.write(changes)

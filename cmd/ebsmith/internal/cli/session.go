@@ -14,6 +14,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -81,8 +82,8 @@ func (s *session) skip(err error) error {
 }
 
 // write hands changes to the one writer.
-func (s *session) write(changes []workspace.Change) (unsettled map[int]error, err error) {
-	written, err := s.Write(s.ctx, changes)
+func (s *session) write(changes []write.Change) (unsettled map[int]error, err error) {
+	written, err := write.All(s.ctx, s.Dir, changes)
 	s.wrote = s.wrote || written.Any
 	return written.Unsettled, err
 }

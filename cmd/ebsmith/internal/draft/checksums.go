@@ -10,6 +10,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
@@ -73,7 +74,7 @@ func (p *pipeline) explainSums(d *Draft, outcomes []checksum.Outcome) {
 
 // Summed is what came of filling in or verifying the sums of a file that exists.
 type Summed struct {
-	Change   workspace.Change
+	Change   write.Change
 	Outcomes []checksum.Outcome
 	Err      error
 }

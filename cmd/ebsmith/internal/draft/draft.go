@@ -5,7 +5,7 @@ package draft
 import (
 	"slices"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
@@ -38,10 +38,10 @@ type Draft struct {
 }
 
 // Change returns what writing the draft's own text comes to.
-func (d *Draft) Change() workspace.Change {
-	change := workspace.Change{After: workspace.File{Path: d.File.Path(), Text: d.File.Source()}, Removes: d.ReplacesBase && !d.KeepsBase}
+func (d *Draft) Change() write.Change {
+	change := write.Change{After: write.File{Path: d.File.Path(), Text: d.File.Source()}, Removes: d.ReplacesBase && !d.KeepsBase}
 	if d.Base != nil {
-		change.Before = workspace.File{Path: d.Base.Path(), Text: d.Base.Source()}
+		change.Before = write.File{Path: d.Base.Path(), Text: d.Base.Source()}
 	}
 	return change
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
@@ -30,7 +31,7 @@ func (p *pipeline) place() error {
 			return err
 		}
 	}
-	if err := p.Check(p.plan.ownChanges()); err != nil && !p.plan.Preview {
+	if err := write.Check(p.Dir, p.plan.ownChanges()); err != nil && !p.plan.Preview {
 		return err
 	}
 	for _, stack := range p.plan.Easystacks {
@@ -54,7 +55,7 @@ func (p *pipeline) destination(d *Draft) (string, error) {
 		path = filepath.Join(filepath.Dir(d.Base.Path()), name)
 	}
 	_, absent := os.Lstat(path)
-	switch isBase := d.Base != nil && workspace.LeadsTo(d.Base.Path(), path); {
+	switch isBase := d.Base != nil && write.LeadsTo(d.Base.Path(), path); {
 	case isBase && !d.ReplacesBase && !p.plan.Preview:
 		return "", fmt.Errorf("the result would replace its base %s; give --in-place for that, or --out DIR", p.Short(path))
 	case absent != nil || isBase || p.plan.Force:

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
@@ -16,9 +17,9 @@ type Plan struct {
 	// Drafts are in build order.
 	Drafts []*Draft
 	// Easystacks are the lists of easyconfigs that follow the drafts.
-	Easystacks []workspace.Change
+	Easystacks []write.Change
 	// Kept are the inputs that are as asked already. No draft may take their place.
-	Kept []workspace.File
+	Kept []write.File
 	// Missing names the easyconfigs that the drafts need and nothing provides, in build order.
 	Missing []string
 	// Remarks belong to no draft, and Unread tells of the inputs that could not be read.
@@ -37,7 +38,7 @@ func (p *Plan) HasOpen() bool {
 }
 
 // Changes returns what the writer has to do: the easystacks, and the drafts with their patches.
-func (p *Plan) Changes() ([]workspace.Change, error) {
+func (p *Plan) Changes() ([]write.Change, error) {
 	changes := p.ownChanges()
 	for _, d := range p.Drafts {
 		for _, patch := range slices.Sorted(maps.Values(d.copies)) {
@@ -45,9 +46,9 @@ func (p *Plan) Changes() ([]workspace.Change, error) {
 			if err != nil {
 				return nil, workspace.IOError("read", patch, err)
 			}
-			copied := workspace.Change{
-				Before: workspace.File{Path: patch, Text: string(content)}, Replaces: p.Force,
-				After: workspace.File{Path: filepath.Join(filepath.Dir(d.File.Path()), filepath.Base(patch)), Text: string(content)},
+			copied := write.Change{
+				Before: write.File{Path: patch, Text: string(content)}, Replaces: p.Force,
+				After: write.File{Path: filepath.Join(filepath.Dir(d.File.Path()), filepath.Base(patch)), Text: string(content)},
 			}
 			if present, err := os.ReadFile(copied.After.Path); err == nil && string(present) == string(content) {
 				copied.Before = copied.After
@@ -60,10 +61,10 @@ func (p *Plan) Changes() ([]workspace.Change, error) {
 	return changes, nil
 }
 
-func (p *Plan) ownChanges() []workspace.Change {
+func (p *Plan) ownChanges() []write.Change {
 	changes := slices.Clone(p.Easystacks)
 	for _, file := range p.Kept {
-		changes = append(changes, workspace.Change{Before: file, After: file})
+		changes = append(changes, write.Change{Before: file, After: file})
 	}
 	for _, d := range p.Drafts {
 		changes = append(changes, d.Change())

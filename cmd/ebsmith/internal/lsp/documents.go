@@ -79,11 +79,11 @@ func (s *server) refresh(certain bool) {
 	defer s.lock.Unlock()
 	for _, d := range s.documents {
 		if certain && d.buffer != nil {
-			d.buffer.Ledger.Expire()
+			d.buffer.Watcher.Expire()
 		}
 	}
 	for _, d := range s.documents {
-		if d.buffer == nil || d.buffer.Ledger.IsStale() {
+		if d.buffer == nil || d.buffer.Watcher.IsStale() {
 			s.put(*d)
 		}
 	}
@@ -91,7 +91,7 @@ func (s *server) refresh(certain bool) {
 
 // put makes a version the current one, in surroundings that are up to date, and has it checked. The caller holds the lock.
 func (s *server) put(d document) {
-	if d.buffer != nil && !d.buffer.Ledger.IsStale() {
+	if d.buffer != nil && !d.buffer.Watcher.IsStale() {
 		d.buffer = d.buffer.Buffer(d.text)
 	} else {
 		d.buffer, d.failure = s.newBuffer(d)

@@ -16,6 +16,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
@@ -183,7 +184,7 @@ func (r *bumping) addResult(result *bump.Result) {
 	case result.Reused:
 		r.plan.Remarks.Note(remark.Present, "%s is in the tree already, and is used as it is", file.FileName())
 	case r.staysAsItIs(result):
-		r.plan.Kept = append(r.plan.Kept, workspace.File{Path: base.Path(), Text: base.Source()})
+		r.plan.Kept = append(r.plan.Kept, write.File{Path: base.Path(), Text: base.Source()})
 		r.plan.Remarks.Add(slices.DeleteFunc(result.Remarks, func(said remark.Remark) bool { return !said.Open })...)
 	default:
 		r.plan.Drafts = append(r.plan.Drafts, r.draftOf(result))

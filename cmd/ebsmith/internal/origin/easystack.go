@@ -13,6 +13,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
@@ -23,7 +24,7 @@ type Easystack struct {
 	// Bases has the file of each entry, or nil.
 	Bases []*easyconfig.File
 
-	read  workspace.File
+	read  write.File
 	shown string
 }
 
@@ -33,7 +34,7 @@ func ReadEasystack(plan *draft.Plan, w *workspace.Workspace, path string) (*Easy
 	if err != nil {
 		return nil, err
 	}
-	stack := &Easystack{read: workspace.File{Path: w.Full(path), Text: src}, shown: path}
+	stack := &Easystack{read: write.File{Path: w.Full(path), Text: src}, shown: path}
 	if stack.File, err = easystack.Parse(path, src); err != nil {
 		return nil, err
 	}
@@ -91,7 +92,7 @@ func (s *Easystack) AddTo(plan *draft.Plan, update Update) error {
 			s.explain(&plan.Remarks, s.Entries[i], after.Entries[i], change)
 		}
 	}
-	plan.Easystacks = append(plan.Easystacks, workspace.Change{Before: s.read, After: workspace.File{Path: update.Path, Text: edited}, Removes: update.Path == s.read.Path})
+	plan.Easystacks = append(plan.Easystacks, write.Change{Before: s.read, After: write.File{Path: update.Path, Text: edited}, Removes: update.Path == s.read.Path})
 	return nil
 }
 

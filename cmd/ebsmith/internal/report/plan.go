@@ -8,6 +8,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
@@ -47,7 +48,7 @@ func NewPlan(plan *draft.Plan, dir workspace.Dir) Plan {
 		open = append(open, err.Error())
 	}
 	shown.Open = append([]string{}, open...)
-	add := func(change workspace.Change, choices []solve.Choice, remarks remark.List) {
+	add := func(change write.Change, choices []solve.Choice, remarks remark.List) {
 		var before textdiff.File
 		if change.Before.Path != "" {
 			before = textdiff.File{Path: dir.InDiff(change.Before.Path), Text: change.Before.Text}

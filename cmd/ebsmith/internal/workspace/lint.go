@@ -17,7 +17,7 @@ func (w *Workspace) LintOptions(flags lint.Selection) (lint.Options, error) {
 		options.Tree = w.Tree
 	}
 	var unread error
-	if options.Alternatives, unread = config.Alternatives(w.Roots, w.Ledger.readFile); unread != nil {
+	if options.Alternatives, unread = config.Alternatives(w.Roots, w.Watcher.readFile); unread != nil {
 		w.Note(strings.Replace(unread.Error(), " "+string(w.Dir)+"/", " ", 1))
 	}
 	return options, err

@@ -1,5 +1,5 @@
 // Package workspace is what surrounds the files of a call: their settings, facts and trees, and the ways
-// to sources and release indexes. It also holds the one writer of easyconfigs.
+// to sources and release indexes.
 package workspace
 
 import (
@@ -33,8 +33,8 @@ type Call struct {
 	Indexes  config.Indexes
 	Progress Progress
 	// Note hears what the user should know about the surroundings. It may hear the same several times.
-	Note   func(string)
-	Ledger *Ledger
+	Note    func(string)
+	Watcher *Watcher
 }
 
 // Workspace is a call with its settings and its trees.
@@ -69,7 +69,7 @@ func (c Call) OpenAt(home string, paths ...string) (w *Workspace, err error) {
 	}
 	w = &Workspace{Call: c}
 	w.Finder, w.installed = sync.OnceValue(w.newFinder), sync.OnceValue(w.newInstalled)
-	if w.Settings, err = config.Find(cmp.Or(home, anchor), c.Ledger.readFile); err != nil {
+	if w.Settings, err = config.Find(cmp.Or(home, anchor), c.Watcher.readFile); err != nil {
 		return nil, err
 	}
 	if w.Parse, err = c.ParseOptions(w.Settings); err != nil {
@@ -92,7 +92,7 @@ func (c Call) OpenAt(home string, paths ...string) (w *Workspace, err error) {
 }
 
 func (c Call) rootAt(dir string, flat bool) tree.Root {
-	return tree.Root{FS: watched{disk(dir), c.Ledger}, Path: dir, Flat: flat}
+	return tree.Root{FS: watched{disk(dir), c.Watcher}, Path: dir, Flat: flat}
 }
 
 func (c Call) rootsBeside(paths []string) []tree.Root {

@@ -1,10 +1,12 @@
-package workspace
+package write
 
 import (
 	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 )
 
 // place is the same for all paths of one entry in a folder. If that entry is a link, it is not followed.
@@ -41,11 +43,11 @@ func (c Change) target() string {
 }
 
 // Check refuses changes of which one would undo another.
-func (d Dir) Check(changes []Change) error {
+func Check(dir workspace.Dir, changes []Change) error {
 	writers := map[string]Change{}
 	for _, change := range changes {
 		if first, taken := writers[change.target()]; taken && first.After.Text != change.After.Text {
-			return fmt.Errorf("%s and %s would both become %s; take them one at a time", d.origin(first), d.origin(change), d.Short(change.After.Path))
+			return fmt.Errorf("%s and %s would both become %s; take them one at a time", origin(dir, first), origin(dir, change), dir.Short(change.After.Path))
 		}
 		writers[change.target()] = change
 	}
@@ -56,28 +58,30 @@ func (d Dir) Check(changes []Change) error {
 		for _, base := range []string{place(change.Before.Path), behind(change.Before.Path)} {
 			other, written := writers[base]
 			if written && other != change && (change.Removes || other.After.Text != change.Before.Text) {
-				return fmt.Errorf("%s is an input, and would also be made from %s; take them one at a time", d.Short(change.Before.Path), d.origin(other))
+				return fmt.Errorf("%s is an input, and would also be made from %s; take them one at a time", dir.Short(change.Before.Path), origin(dir, other))
 			}
 		}
 	}
 	return nil
 }
 
-func (d Dir) origin(change Change) string { return d.Short(cmp.Or(change.Before.Path, "a template")) }
+func origin(dir workspace.Dir, change Change) string {
+	return dir.Short(cmp.Or(change.Before.Path, "a template"))
+}
 
 // checkDisk refuses a change that rests on something which is no longer so. Downloads can take long enough for that.
-func (d Dir) checkDisk(change Change) error {
+func checkDisk(dir workspace.Dir, change Change) error {
 	if change.Before == change.After {
 		return nil
 	}
 	// A base that stays may have come through a pipe, which cannot be read again.
-	if base := change.Before.Path; change.isInPlace() || change.Removes || filepath.IsAbs(base) && IsFile(base) {
+	if base := change.Before.Path; change.isInPlace() || change.Removes || filepath.IsAbs(base) && workspace.IsFile(base) {
 		if now, err := os.ReadFile(base); err != nil || string(now) != change.Before.Text {
-			return fmt.Errorf("%s changed in the meantime; downloads are stored, so run the command again", d.Short(base))
+			return fmt.Errorf("%s changed in the meantime; downloads are stored, so run the command again", dir.Short(base))
 		}
 	}
 	if _, err := os.Lstat(change.After.Path); err == nil && !change.Replaces && !change.isInPlace() && !LeadsTo(change.Before.Path, change.After.Path) {
-		return fmt.Errorf("%s has appeared in the meantime; give --force to replace it", d.Short(change.After.Path))
+		return fmt.Errorf("%s has appeared in the meantime; give --force to replace it", dir.Short(change.After.Path))
 	}
 	return nil
 }

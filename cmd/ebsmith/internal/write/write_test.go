@@ -1,15 +1,17 @@
-package workspace
+package write
 
 import (
 	"os"
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 )
 
 // folderWith makes files, and links for the texts that start with "->".
-func folderWith(t *testing.T, files map[string]string) Dir {
-	dir := Dir(behind(t.TempDir()))
+func folderWith(t *testing.T, files map[string]string) workspace.Dir {
+	dir := workspace.Dir(behind(t.TempDir()))
 	for name, text := range files {
 		var err error
 		if to, isLink := strings.CutPrefix(text, "->"); isLink {
@@ -24,7 +26,7 @@ func folderWith(t *testing.T, files map[string]string) Dir {
 	return dir
 }
 
-func contents(dir Dir) string {
+func contents(dir workspace.Dir) string {
 	var all []string
 	entries, _ := os.ReadDir(string(dir))
 	for _, entry := range entries {
@@ -68,7 +70,7 @@ func TestWritingLosesNothing(t *testing.T) {
 			if c.refusal != "" {
 				c.want = contents(dir)
 			}
-			_, err := dir.Write(t.Context(), changes)
+			_, err := All(t.Context(), dir, changes)
 			if (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
 				t.Errorf("got %v, want %q", err, c.refusal)
 			}
@@ -87,7 +89,7 @@ func TestAReplacedFileKeepsItsGroup(t *testing.T) {
 	if err := os.Chown(dir.Full("a"), -1, group); err != nil {
 		t.Skip(err)
 	}
-	if _, err := dir.Write(t.Context(), []Change{{Before: File{dir.Full("a"), "1"}, After: File{dir.Full("a"), "2"}}}); err != nil {
+	if _, err := All(t.Context(), dir, []Change{{Before: File{dir.Full("a"), "1"}, After: File{dir.Full("a"), "2"}}}); err != nil {
 		t.Fatal(err)
 	}
 	if info, _ := os.Stat(dir.Full("a")); int(info.Sys().(*syscall.Stat_t).Gid) != group || contents(dir) != "a=2" {
