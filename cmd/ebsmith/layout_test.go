@@ -35,7 +35,7 @@ var layers = []string{
 	"~/extension/resolve",
 	"~/extension",
 	"~/workspace ~/draft/carry",
-	"~/write",
+	"~/write ~/history",
 	"~/draft ~/query ~/verdict",
 	"~/origin ~/review",
 	"~/migrate ~/propose ~/assist",

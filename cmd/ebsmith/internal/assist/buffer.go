@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/history"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
@@ -52,7 +53,7 @@ type Document struct {
 	*Space
 	Path string
 
-	history *workspace.History
+	history *history.Baseline
 	lock    sync.Mutex
 	// unchanged holds git's answers by the list of patches, and former the findings at HEAD once they are known.
 	unchanged map[string]map[string]bool
@@ -61,7 +62,7 @@ type Document struct {
 
 // NewDocument asks git nothing yet.
 func NewDocument(ctx context.Context, space *Space, path string) *Document {
-	return &Document{Space: space, Path: path, history: workspace.NewHistory(ctx, filepath.Dir(path), "HEAD"), unchanged: map[string]map[string]bool{}}
+	return &Document{Space: space, Path: path, history: history.At(ctx, filepath.Dir(path), "HEAD"), unchanged: map[string]map[string]bool{}}
 }
 
 func (d *Document) unchangedPatches(paths []string) map[string]bool {
@@ -79,7 +80,7 @@ func (d *Document) formerFindings(target lint.Target, now []lint.Finding) map[st
 	defer d.lock.Unlock()
 	if d.former == nil && len(now) > 0 {
 		d.former = map[string][]lint.Finding{}
-		former, _ := d.FormerFindings(d.history, d.options, []lint.Target{target}, now) // where git fails, all is new
+		former, _ := d.history.FormerFindings(d.Workspace, d.options, []lint.Target{target}, now) // where git fails, all is new
 		maps.Copy(d.former, former)
 	}
 	return d.former

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/history"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review/testreport"
@@ -144,10 +145,10 @@ func (c *prTitleCmd) paths(s *session) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	changed, err := s.Changed(s.ctx, c.Base, nil)
+	changed, err := history.Since(s.ctx, s.Dir, c.Base, nil)
 	var added, all []string
-	past := workspace.NewHistory(s.ctx, repo.Root, c.Base)
-	for _, in := range changed {
+	past := history.At(s.ctx, repo.Root, c.Base)
+	for _, in := range changed.Files {
 		if filepath.Ext(in.Path) != ".eb" {
 			continue
 		}

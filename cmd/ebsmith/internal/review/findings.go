@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/history"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
@@ -60,12 +61,11 @@ func (a *analysis) formerFindings(now []lint.Finding) map[string][]lint.Finding 
 			gone = append(gone, change.Path)
 		}
 	}
-	var targets []lint.Target
-	names := map[string]string{}
+	var old []history.Former
 	for _, f := range slices.CompactFunc(slices.Clone(now), func(a, b lint.Finding) bool { return a.File == b.File }) {
 		content, _ := a.merged.ReadFile(f.File) // lint has just read it
 		if name := a.Base.FormerName(f.File, string(content), gone); name != "" {
-			targets, names[name] = append(targets, lint.Target{Path: name, Proposed: true}), f.File
+			old = append(old, history.Former{Target: lint.Target{Path: name, Proposed: true}, Now: f.File})
 		}
 	}
 	options := a.Lint
@@ -73,14 +73,7 @@ func (a *analysis) formerFindings(now []lint.Finding) map[string][]lint.Finding 
 	if a.hasTree {
 		options.Tree = a.before
 	}
-	former := map[string][]lint.Finding{}
-	findings, _ := lint.New(options, targets...).Check() // what could not be read then had no findings
-	for _, f := range findings {
-		if name := names[f.File]; name != "" {
-			former[name] = append(former[name], f)
-		}
-	}
-	return former
+	return history.Lint(options, old)
 }
 
 // readAlternatives takes the exceptions to dep-variants from the pull request, as upstream's CI does.

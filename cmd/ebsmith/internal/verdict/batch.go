@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/history"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
@@ -20,7 +21,7 @@ type batch struct {
 	bystanders bool
 
 	space    *workspace.Workspace
-	past     *workspace.History
+	past     *history.Baseline
 	linter   *lint.Linter
 	findings []lint.Finding
 	unread   []error
@@ -44,7 +45,7 @@ func (b *batch) check(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	b.past = workspace.NewHistory(ctx, filepath.Dir(b.inputs[0].Path), cmp.Or(b.Changed, "HEAD"))
+	b.past = history.At(ctx, filepath.Dir(b.inputs[0].Path), cmp.Or(b.Changed, "HEAD"))
 	options.Unchanged, options.Existed = b.past.Unchanged, b.past.Existed
 	if b.bystanders {
 		options.Rules = onlyLosses(options)
@@ -57,7 +58,7 @@ func (b *batch) check(ctx context.Context) (err error) {
 		return err
 	}
 	if b.onlyNew() {
-		former, err := b.space.FormerFindings(b.past, options, targets, b.findings)
+		former, err := b.past.FormerFindings(b.space, options, targets, b.findings)
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/history"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -42,12 +43,12 @@ var errNothingNew = errors.New("only-new reports what is new since HEAD, but no 
 
 // Reach lints the files of a request.
 func Reach(ctx context.Context, call workspace.Call, request Request) (*Run, error) {
-	var changes workspace.Changes
+	var changes history.Changes
 	var err error
 	if request.Changed == "" {
 		changes.Files, err = call.Inputs(request.Paths)
 	} else {
-		changes, err = call.Changes(ctx, request.Changed, request.Paths)
+		changes, err = history.Since(ctx, call.Dir, request.Changed, request.Paths)
 	}
 	if err != nil {
 		return nil, err

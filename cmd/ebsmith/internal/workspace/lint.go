@@ -31,7 +31,7 @@ func BySettings(inputs []Input) [][]Input {
 	var groups [][]Input
 	homes, synced, positions := map[string]string{}, map[string]string{}, map[[2]string]int{}
 	for _, in := range inputs {
-		home := [2]string{nearestWith(config.FileName, in.Home(), homes), nearestWith(config.FactsFileName, in.Home(), synced)}
+		home := [2]string{NearestWith(config.FileName, in.Home(), homes), NearestWith(config.FactsFileName, in.Home(), synced)}
 		if _, ok := positions[home]; !ok {
 			positions[home], groups = len(groups), append(groups, nil)
 		}
@@ -40,14 +40,14 @@ func BySettings(inputs []Input) [][]Input {
 	return groups
 }
 
-// nearestWith returns dir or the nearest folder above it that holds name, or "". It remembers its answers in known.
-func nearestWith(name, dir string, known map[string]string) string {
+// NearestWith returns dir or the nearest folder above it that holds name, or "". It remembers its answers in known.
+func NearestWith(name, dir string, known map[string]string) string {
 	found, ok := known[dir]
 	if !ok {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 			found = dir
 		} else if above := filepath.Dir(dir); above != dir {
-			found = nearestWith(name, above, known)
+			found = NearestWith(name, above, known)
 		}
 		known[dir] = found
 	}

@@ -46,10 +46,11 @@ type Workspace struct {
 	Roots []string
 	// Tree searches the roots, and then the folders of the files that the call names. It is never nil.
 	Tree *tree.Tree
+	// TreeRoots are those that Tree was opened with.
+	TreeRoots []tree.Root
 	// Finder returns the one way to sources and to the network.
 	Finder func() *checksum.Finder
 
-	roots     []tree.Root       // those of Tree
 	installed func() *tree.Tree // see Installed
 	out       string            // the folder for results, unless each goes to its own in the checkout
 }
@@ -87,7 +88,7 @@ func (c Call) OpenAt(home string, paths ...string) (w *Workspace, err error) {
 			roots = append(roots, root)
 		}
 	}
-	w.Tree, w.roots = tree.New(w.Parse, roots...), roots
+	w.Tree, w.TreeRoots = tree.New(w.Parse, roots...), roots
 	return w, nil
 }
 
@@ -161,7 +162,7 @@ func (w *Workspace) TreeWithResults() *tree.Tree {
 // IsLike reports whether two workspaces have the same settings, facts and folders, so that one can serve for both.
 func (w *Workspace) IsLike(other *Workspace) bool {
 	return w.Settings.Path() == other.Settings.Path() && w.Settings.FactsPath() == other.Settings.FactsPath() && w.out == other.out &&
-		slices.EqualFunc(w.roots, other.roots, func(a, b tree.Root) bool { return a.Path == b.Path })
+		slices.EqualFunc(w.TreeRoots, other.TreeRoots, func(a, b tree.Root) bool { return a.Path == b.Path })
 }
 
 // Destination returns the full path that a new easyconfig gets.

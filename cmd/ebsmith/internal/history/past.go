@@ -1,4 +1,4 @@
-package workspace
+package history
 
 import (
 	"io/fs"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -16,6 +17,7 @@ import (
 type pastFS struct {
 	root     string // of the checkout
 	snapshot *git.Snapshot
+	disk     fs.FS
 }
 
 // inCheckout returns the snapshot's name for a full path.
@@ -31,7 +33,7 @@ func (p pastFS) Open(name string) (fs.File, error) {
 	if own, inside := p.inCheckout(resolved("/" + name)); inside {
 		return p.snapshot.Open(own)
 	}
-	return disk("/").Open(name)
+	return p.disk.Open(name)
 }
 
 // ReadDir adds the links of a folder in the checkout, which no snapshot holds.
@@ -55,7 +57,7 @@ func (p pastFS) ReadDir(name string) ([]fs.DirEntry, error) {
 func (p pastFS) roots(present []tree.Root) []tree.Root {
 	roots := slices.Clone(present)
 	for i, root := range roots {
-		past, err := fs.Sub(p, LintPath(root.Path))
+		past, err := fs.Sub(p, workspace.LintPath(root.Path))
 		if err != nil {
 			continue
 		}
@@ -75,7 +77,7 @@ func resolved(full string) string {
 	dir := resolved(filepath.Dir(full))
 	// A link may lead to a file that has gone.
 	if target, err := os.Readlink(full); err == nil {
-		return Dir(dir).Full(target)
+		return workspace.Dir(dir).Full(target)
 	}
 	return filepath.Join(dir, filepath.Base(full))
 }

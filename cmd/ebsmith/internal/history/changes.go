@@ -1,4 +1,4 @@
-package workspace
+package history
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 )
 
 // Changes is what a branch has done since it left a reference, uncommitted work included.
@@ -16,20 +17,14 @@ type Changes struct {
 	// Root is the top folder of the repository.
 	Root string
 	// Files are the easyconfigs, patches and easystacks that were added or altered.
-	Files []Input
+	Files []workspace.Input
 	// Bystanders are all other easyconfigs and easystacks of the repository if an easyconfig or a patch has gone, and else none.
-	Bystanders []Input
+	Bystanders []workspace.Input
 }
 
-// Changed returns the easyconfigs and patches that changed since the branch left ref. Paths, if any, narrow them down.
-func (c Call) Changed(ctx context.Context, ref string, paths []string) ([]Input, error) {
-	changes, err := c.Changes(ctx, ref, paths)
-	return slices.DeleteFunc(changes.Files, func(in Input) bool { return easystack.IsFileName(in.Path) }), err
-}
-
-// Changes compares the working tree with the commit at which the branch left ref. Paths, if any, narrow the changes down.
-func (c Call) Changes(ctx context.Context, ref string, paths []string) (Changes, error) {
-	repo, isWanted, err := c.repoAround(ctx, paths)
+// Since compares the working tree with the commit at which the branch left ref. Paths, if any, narrow the changes down.
+func Since(ctx context.Context, cwd workspace.Dir, ref string, paths []string) (Changes, error) {
+	repo, isWanted, err := repoAround(ctx, cwd, paths)
 	if err != nil {
 		return Changes{}, err
 	}
@@ -46,7 +41,7 @@ func (c Call) Changes(ctx context.Context, ref string, paths []string) (Changes,
 	for _, path := range changed {
 		if name := strings.TrimPrefix(path, repo.Root+"/"); isWanted(path) && (isBuildFile(name) || isEasystack(repo, before, name)) {
 			taken[name] = true
-			changes.Files = append(changes.Files, Input{Path: path, Shown: c.Short(path), Named: true})
+			changes.Files = append(changes.Files, workspace.Input{Path: path, Shown: cwd.Short(path), Named: true})
 		}
 	}
 	for _, name := range gone {
@@ -59,7 +54,7 @@ func (c Call) Changes(ctx context.Context, ref string, paths []string) (Changes,
 	err = fs.WalkDir(before, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && !taken[name] && (isBuildFile(name) && filepath.Ext(name) == ".eb" || isEasystack(repo, before, name)) {
 			path := filepath.Join(repo.Root, name)
-			changes.Bystanders = append(changes.Bystanders, Input{Path: path, Shown: c.Short(path)})
+			changes.Bystanders = append(changes.Bystanders, workspace.Input{Path: path, Shown: cwd.Short(path)})
 		}
 		return err
 	})
@@ -67,18 +62,18 @@ func (c Call) Changes(ctx context.Context, ref string, paths []string) (Changes,
 }
 
 // repoAround opens the repository of the first path, or else of the call. It also returns a test for lying within the paths.
-func (c Call) repoAround(ctx context.Context, paths []string) (repo *git.Repo, isWithin func(string) bool, err error) {
+func repoAround(ctx context.Context, cwd workspace.Dir, paths []string) (repo *git.Repo, isWithin func(string) bool, err error) {
 	var within []string
 	for _, arg := range paths {
-		path, err := filepath.EvalSymlinks(c.Full(arg))
+		path, err := filepath.EvalSymlinks(cwd.Full(arg))
 		if err != nil {
-			return nil, nil, IOError("read", arg, err)
+			return nil, nil, workspace.IOError("read", arg, err)
 		}
 		within = append(within, path)
 	}
-	dir := string(c.Dir)
+	dir := string(cwd)
 	if len(within) > 0 {
-		if dir = within[0]; !IsDir(dir) {
+		if dir = within[0]; !workspace.IsDir(dir) {
 			dir = filepath.Dir(dir)
 		}
 	}
@@ -98,10 +93,10 @@ func isBuildFile(name string) bool {
 // Hidden files and folders hold the settings of other tools.
 func isEasystack(repo *git.Repo, before *git.Snapshot, name string) bool {
 	path := filepath.Join(repo.Root, name)
-	if !easystack.IsFileName(name) || strings.Contains("/"+name, "/.") || strings.Contains("/"+name, "/__archive__/") || !IsFile(path) {
+	if !easystack.IsFileName(name) || strings.Contains("/"+name, "/.") || strings.Contains("/"+name, "/__archive__/") || !workspace.IsFile(path) {
 		return false
 	}
-	if src, _ := ReadText(path); easystack.IsMeant(src) {
+	if src, _ := workspace.ReadText(path); easystack.IsMeant(src) {
 		return true
 	}
 	src, _ := before.ReadFile(name)
