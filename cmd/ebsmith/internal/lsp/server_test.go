@@ -70,8 +70,10 @@ func (e *editor) await(part string) string {
 	return ""
 }
 
+const documentHead = "easyblock = 'Tarball'\nname = 'wren'\nversion = '1'\ntoolchain = SYSTEM\n"
+
 func (e *editor) open(more string) string {
-	src, _ := json.Marshal("easyblock = 'Tarball'\nname = 'wren'\nversion = '1'\ntoolchain = SYSTEM\n" + more)
+	src, _ := json.Marshal(documentHead + more)
 	e.send(`"method": "textDocument/didOpen", "params": {"textDocument": {"uri": %q, "version": 1, "text": %s}}`, e.uri, src)
 	return e.await(`"version":1`)
 }
