@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/eval"
 )
 
@@ -15,7 +16,7 @@ func (s Source) DownloadName() string {
 	switch {
 	case s.Kind == KindCrate && s.Spec.Len() == 2:
 		return s.List.Resolve(s.Spec.Index(0).Text() + "/" + s.Spec.Index(1).Text() + "/download")
-	case s.hasDefaultName() && s.List.file.Easyblock().Is("JuliaBundle") && !s.List.Owner.Option("sources").Exists():
+	case s.hasDefaultName() && s.List.file.Easyblock().Has(facts.NamesExtensionsByTag) && !s.List.Owner.Option("sources").Exists():
 		return s.List.Resolve("v%(version)s.tar.gz")
 	}
 	return cmp.Or(s.List.Resolve(s.Spec.Get("download_filename").Text()), s.Name)
@@ -68,9 +69,9 @@ func (s Source) ownURLs() Value {
 		return own
 	}
 	switch easyblock := f.Easyblock(); {
-	case easyblock.Is("PythonBundle"):
+	case easyblock.Has(facts.SharesAddressesWithExtensions):
 		return f.sourceURLs() // unresolved, so that %(name)s becomes the extension's
-	case easyblock.Is("EB_Python"):
+	case easyblock.Has(facts.SeeksExtensionsOnPyPI):
 		pypi, _ := f.options.Facts.Constant("PYPI_SOURCE")
 		return Value{eval.Slot{Value: eval.Literal("["+pypi+"]", nil)}}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"path"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
 // SourceKind tells why an easyconfig needs a file.
@@ -90,14 +92,17 @@ func (f *File) Sources() []Source {
 
 func (f *File) listSources() []*SourceList {
 	easyblock := f.Easyblock()
-	top := &SourceList{Checksums: f.Param("checksums"), file: f, templates: f.templatesWithArch(easyblock)}
+	top := &SourceList{Checksums: f.Param("checksums"), file: f, templates: f.Templates()}
+	if template, spelling, ok := easyblock.ArchTemplate(f.Version(), f.options.Arch); ok {
+		top.templates = top.templates.with(template, spelling)
+	}
 	sources := f.Param("sources")
 	if !sources.Truth() {
 		sources = f.Param("data_sources")
 	}
 	top.addSources(sources)
 	// A class that is unknown here but has crates can only be a site's variant of Cargo.
-	if easyblock == nil || easyblock.Is("Cargo") {
+	if easyblock == nil || easyblock.Has(facts.FetchesCrates) {
 		for _, crate := range f.Param("crates").Items() {
 			top.add(KindCrate, crate, crateName(crate))
 		}
@@ -115,16 +120,16 @@ func (f *File) listSources() []*SourceList {
 		list.addPatches(component.Option("patches"), postInstallPatches(component))
 		lists = append(lists, list)
 	}
-	if easyblock.Is("EB_OCaml") {
-		return lists // its extensions are fetched by its own package manager
+	if easyblock.Has(facts.LeavesExtensionsToItsManager) {
+		return lists
 	}
-	julia := easyblock.Is("JuliaBundle")
+	byTag := easyblock.Has(facts.NamesExtensionsByTag)
 	for _, extension := range extensions {
 		if extension.Entry.Len() < 2 {
 			continue
 		}
 		list := top.nested(InExtension, extension)
-		list.addExtensionSource(julia)
+		list.addExtensionSource(byTag)
 		list.addPatches(extension.Option("patches"), postInstallPatches(extension))
 		lists = append(lists, list)
 	}
@@ -172,14 +177,14 @@ func sourceName(spec Value) string { return spec.Get("filename").Or(spec.Index(0
 // defaultExtensionSource is the archive of an extension that names none.
 const defaultExtensionSource = "%(name)s-%(version)s.tar.gz"
 
-func (l *SourceList) addExtensionSource(julia bool) {
+func (l *SourceList) addExtensionSource(byTag bool) {
 	sources, template := l.Owner.Option("sources"), l.Owner.Option("source_tmpl")
 	switch {
 	case l.Owner.Option("nosource").Truth():
 	case sources.Truth():
 		spec := sources.Index(0).Or(sources)
 		l.add(KindSource, spec, sourceName(spec))
-	case template.Kind() > None && (!julia || sources.Exists()): // JuliaBundle's default for sources hides it
+	case template.Kind() > None && (!byTag || sources.Exists()): // the easyblock's default for sources hides it
 		l.add(KindSource, template, template.Text())
 	default:
 		l.add(KindSource, l.Owner.Entry, defaultExtensionSource)
