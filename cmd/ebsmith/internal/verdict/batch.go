@@ -35,17 +35,23 @@ func (b *batch) onlyNew() bool {
 	return b.bystanders || *cmp.Or(b.OnlyNew, &b.space.Settings.Lint.OnlyNew)
 }
 
-// check reads everything afresh and lints it.
-func (b *batch) check(ctx context.Context) (err error) {
-	b.linter = nil // a second run need not keep the first one's files
-	if b.space, err = b.call.OpenAt(b.inputs[0].Home(), b.surroundings()...); err != nil {
-		return err
-	}
+func (b *batch) hasFolder() bool {
+	return slices.ContainsFunc(b.inputs, func(in workspace.Input) bool { return !in.Named })
+}
+
+// open forgets all that was read.
+func (b *batch) open(ctx context.Context) (err error) {
+	b.linter = nil
+	b.past = history.At(ctx, filepath.Dir(b.inputs[0].Path), cmp.Or(b.Changed, "HEAD"))
+	b.space, err = b.call.OpenAt(b.inputs[0].Home(), b.surroundings()...)
+	return err
+}
+
+func (b *batch) check(ctx context.Context) error {
 	options, err := b.space.LintOptions(b.Rules)
 	if err != nil {
 		return err
 	}
-	b.past = history.At(ctx, filepath.Dir(b.inputs[0].Path), cmp.Or(b.Changed, "HEAD"))
 	options.Unchanged, options.Existed = b.past.Unchanged, b.past.Existed
 	if b.bystanders {
 		options.Rules = onlyLosses(options)

@@ -61,30 +61,47 @@ func Reach(ctx context.Context, call workspace.Call, request Request) (*Run, err
 	for _, inputs := range workspace.BySettings(changes.Bystanders) {
 		run.batches = append(run.batches, &batch{call: call, Request: request, inputs: inputs, bystanders: true})
 	}
-	if err := run.Repeat(ctx, nil); err != nil {
+	if err := run.each(ctx, (*batch).open); err != nil {
 		return nil, err
 	}
-	if request.Changed == "" {
-		err = run.requireChange()
+	idle, err := run.withNothingToCompare()
+	if err != nil {
+		return nil, err
 	}
-	return run, err
+	if slices.ContainsFunc(idle, (*batch).hasFolder) {
+		return nil, errNothingNew
+	}
+	if err := run.each(ctx, (*batch).check); err != nil {
+		return nil, err
+	}
+	// Named files may pass if nothing of theirs was left out.
+	if slices.ContainsFunc(idle, func(b *batch) bool { return b.old > 0 }) {
+		return nil, errNothingNew
+	}
+	return run, nil
 }
 
-// requireChange refuses to compare a commit with itself. Named files may pass if nothing of theirs was left out.
-func (r *Run) requireChange() error {
-	var refusal error
+func (r *Run) each(ctx context.Context, step func(*batch, context.Context) error) error {
 	for _, b := range r.batches {
-		if !b.onlyNew() {
+		if err := step(b, ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withNothingToCompare returns the batches that would compare HEAD with itself, unless any batch has a change to judge.
+func (r *Run) withNothingToCompare() (idle []*batch, err error) {
+	for _, b := range r.batches {
+		if b.Changed != "" || !b.onlyNew() {
 			continue
 		}
 		if differs, err := b.past.Differs(b.inputs); differs || err != nil {
-			return err
+			return nil, err
 		}
-		if b.old > 0 || slices.ContainsFunc(b.inputs, func(in workspace.Input) bool { return !in.Named }) {
-			refusal = errNothingNew
-		}
+		idle = append(idle, b)
 	}
-	return refusal
+	return idle, nil
 }
 
 // Repairs returns the safe fixes, or all. An easyconfig that is only linted because it uses a named patch gets none of the former.
@@ -114,11 +131,11 @@ func (r *Run) Repeat(ctx context.Context, made []lint.Repair) error {
 				b.inputs[i].Path, b.inputs[i].Shown = "/"+target.Path, target.Name
 			}
 		}
-		if err := b.check(ctx); err != nil {
-			return err
-		}
 	}
-	return nil
+	if err := r.each(ctx, (*batch).open); err != nil {
+		return err
+	}
+	return r.each(ctx, (*batch).check)
 }
 
 // Result sums up the run as it stands.
