@@ -177,6 +177,26 @@ func TestPROpenPublishesOnlyTheUsersEasyconfigs(t *testing.T) {
 	mustHave(t, p.sent(wrenFile("1.0")), true, tools, "tiny")
 }
 
+func TestPROpenLeavesOutASitesCommitsAfterAPull(t *testing.T) {
+	p := newContributor(t, nil)
+	p.Git("checkout", "develop")
+	p.Write(wrenFile("1.1"), wrenText("1.1", ""))
+	p.edit(wrenFile("1.0"), tools, reviewed)
+	p.Commit()
+	p.addRemote("origin", "site/private")
+	p.elsewhere("upstream", "develop", func() { p.Write(wrenFile("1.2"), wrenText("1.2", "")) })
+	p.Git("pull", "--no-rebase", "--no-edit", "upstream", "develop")
+	p.Git("push", "--force", "fork", "upstream/develop:develop")
+	p.edit(wrenFile("1.1"), "small", "tiny")
+	mustHave(t, p.open(statusFailure, "-m", "Describe"), true, "comes from another branch than develop")
+	p.edit(wrenFile("1.1"), "tiny", "small")
+	p.edit(wrenFile("1.0"), "small", "tiny")
+	p.edit(wrenFile("1.2"), "small", "tiny")
+	p.open(statusDone, "-m", "Describe")
+	p.mustPublish(wrenFile("1.0"), wrenFile("1.2"))
+	mustHave(t, p.sent(wrenFile("1.0")), true, tools, "tiny")
+}
+
 func TestPROpenFollowsNoLinkToAPatch(t *testing.T) {
 	p := newContributor(t, nil)
 	p.Write("private/Wren-1.0_fix.patch", fixText)
@@ -281,6 +301,9 @@ func TestPROpenTellsWhyItStops(t *testing.T) {
 		fmt.Fprint(w, `{"message": "Validation Failed", "errors": [{"message": "No commits"}, {"field": "head", "code": "invalid"}, "Too long"]}`)
 	}
 	mustHave(t, p.open(statusOpen), true, "No commits", "head invalid", "Too long")
+
+	script(".git/hooks/pre-push", "echo \"cannot reach 'https://opensesame@example.invalid/me/r.git'\"; exit 1")
+	mustHave(t, p.open(statusFailure), false, "opensesame")
 
 	bin := t.TempDir()
 	git, _ := exec.LookPath("git")

@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// Shared returns the latest commit of HEAD's history that one of some others has too, or "" if there is none.
-func (r *Repo) Shared(ctx context.Context, others ...string) string {
-	commit, _ := r.output(ctx, append([]string{"merge-base", "HEAD"}, others...)...)
-	return strings.TrimSpace(commit)
+// Shared returns the latest commits of HEAD's history that one of some others has too. After a merge there can be several.
+func (r *Repo) Shared(ctx context.Context, others ...string) []string {
+	commits, _ := r.output(ctx, append([]string{"merge-base", "--all", "HEAD"}, others...)...) // without any, git fails
+	return strings.Fields(commits)
 }
 
 // Contains reports whether a commit is tip or lies in its history.

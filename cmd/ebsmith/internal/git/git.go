@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -117,14 +116,13 @@ func outputOf(cmd *exec.Cmd, verb string) (string, error) {
 	return string(out), nil
 }
 
-// reasonIn picks the line that says why git failed, without the password that an address in it may have.
+// reasonIn picks the line that says why git failed.
 func reasonIn(said string) string {
 	lines := strings.Split(strings.TrimSpace(said), "\n")
 	at := slices.IndexFunc(lines, func(line string) bool {
 		return strings.HasPrefix(line, "fatal: ") || strings.HasPrefix(line, "error: ") || strings.HasPrefix(line, " ! ")
 	})
-	reason := strings.TrimSpace(strings.TrimPrefix(lines[max(at, 0)], "fatal: "))
-	return regexp.MustCompile(`://[^/@\s]+@`).ReplaceAllString(reason, "://")
+	return strings.TrimSpace(strings.TrimPrefix(lines[max(at, 0)], "fatal: "))
 }
 
 // records runs a command that was given -z, and splits its output.

@@ -88,7 +88,7 @@ func (r *Repo) exchange(ctx context.Context, args ...string) error {
 	var lines []string
 	for line := range strings.Lines(string(said)) {
 		if line = strings.Join(strings.Fields(line), " "); line != "" && line != "remote:" && !strings.HasPrefix(line, "hint:") {
-			lines = append(lines, reasonIn(line))
+			lines = append(lines, strings.TrimPrefix(line, "fatal: "))
 		}
 	}
 	const most = 40

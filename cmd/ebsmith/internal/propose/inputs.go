@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -44,17 +45,26 @@ func (p *Proposal) inputs(ctx context.Context, m *merger) ([]workspace.Input, er
 		return (path.Ext(name) == ".eb" || isPatch(name)) && !strings.Contains(name, "/__archive__/")
 	}
 	changed, err := p.repo.ChangedSince(ctx, m.start)
+	for _, commit := range m.foreign {
+		own, err := p.repo.ChangedSince(ctx, commit)
+		if err != nil {
+			return nil, err
+		}
+		changed = slices.DeleteFunc(changed, func(name string) bool {
+			_, isOwn := slices.BinarySearch(own, name)
+			return !isOwn
+		})
+	}
 	var inputs []workspace.Input
 	for _, name := range changed {
-		if _, err := os.Lstat(name); err == nil && isWanted(name) {
+		if isWanted(name) {
 			inputs = append(inputs, workspace.Input{Path: name})
 		}
 	}
 	var foreign []string
-	changes, _ := p.repo.Changes(ctx, p.BaseCommit, m.start) // they may have nothing in common
-	for _, change := range changes {
-		if change.Regular && isWanted(change.Path) {
-			foreign = append(foreign, path.Base(change.Path))
+	for _, name := range slices.Sorted(maps.Keys(m.foreignFiles)) {
+		if isWanted(name) {
+			foreign = append(foreign, path.Base(name))
 		}
 	}
 	if foreign != nil {

@@ -20,6 +20,9 @@ type merger struct {
 	parent, name string
 	// start is where the user's work begins in the checkout's history. It is "" if that has nothing in common with the base.
 	start string
+	// foreign are the latest commits in that history which come from other branches, and foreignFiles tells which has changed a file.
+	foreign      []string
+	foreignFiles map[string]string
 	// For a pull request: the range of its commits, the last of them that the checkout has, and the record of what was sent since.
 	commits, pulled, sent string
 	// record gathers the user's files, to be the next sent.
@@ -36,7 +39,7 @@ type version struct {
 }
 
 func (p *Proposal) newMerger(ctx context.Context, parent string) (*merger, error) {
-	m := &merger{repo: p.repo, parent: parent, name: p.Base, start: p.repo.Shared(ctx, p.BaseCommit), snapshots: map[string]*git.Snapshot{}}
+	m := &merger{repo: p.repo, parent: parent, name: p.Base, start: cmp.Or(p.repo.Shared(ctx, p.BaseCommit)...), snapshots: map[string]*git.Snapshot{}}
 	m.remedy = "bring the checkout up to date with " + ownRef("fetched", p.Repository, p.Base) + ", and settle it there"
 	if remote := p.named(p.baseSource(p.Client.Host())).Name; remote != "" {
 		m.remedy = fmt.Sprintf("run `git pull %s %s`, and settle it there", remote, p.Base)
@@ -45,25 +48,14 @@ func (p *Proposal) newMerger(ctx context.Context, parent string) (*merger, error
 		m.remedy = "this checkout is too shallow to tell your change; run `git fetch --unshallow`"
 	}
 	if len(p.Paths) == 0 {
-		others := p.foreignRefs(p.Client.Host())
-		if branch := p.repo.CurrentBranch(ctx); branch != "" && branch != p.Base {
-			others = append(others, "refs/heads/"+p.Base)
-		}
-		tips, err := p.repo.Tips(ctx, others...)
-		if err != nil {
+		if err := p.findForeign(ctx, m); err != nil {
 			return nil, err
-		}
-		// A site's commits are not the user's work. But a branch that lags behind must not make the base's look like it.
-		if later := p.repo.Shared(ctx, append(tips, p.BaseCommit)...); m.start == "" || p.repo.Contains(ctx, later, m.start) {
-			m.start = later
 		}
 	}
 	if p.Number != 0 {
 		m.name, m.commits = fmt.Sprintf("pull request %d", p.Number), p.BaseCommit+".."+parent
 		m.remedy = fmt.Sprintf("check out the latest %s of %s, and make your change there", p.Branch, p.Remote)
-		if shared := p.repo.Shared(ctx, parent); shared != "" && !p.repo.Contains(ctx, p.BaseCommit, shared) {
-			m.pulled = shared
-		}
+		m.pulled = cmp.Or(p.beyondBase(ctx, parent)...)
 		// The record's parent is the commit that was pushed. Once the checkout has that, the record is out of date.
 		sent, err := p.repo.Commit(ctx, ownRef("sent", p.Fork, p.Branch))
 		if err == nil && (m.pulled == "" || p.repo.Contains(ctx, sent+"~2", m.pulled)) {
@@ -71,7 +63,7 @@ func (p *Proposal) newMerger(ctx context.Context, parent string) (*merger, error
 		}
 	}
 	m.record = git.NewCommit{Over: m.sent, Message: "The files as they were when sent", Private: true}
-	for _, commit := range []string{m.parent, m.start, m.pulled, m.sent} {
+	for _, commit := range append([]string{m.parent, m.start, m.pulled, m.sent}, m.foreign...) {
 		if commit == "" || m.snapshots[commit] != nil {
 			continue
 		}
@@ -82,6 +74,32 @@ func (p *Proposal) newMerger(ctx context.Context, parent string) (*merger, error
 		m.snapshots[commit] = snapshot
 	}
 	return m, nil
+}
+
+// beyondBase returns the latest commits that HEAD shares with some others, if the base lacks them.
+func (p *Proposal) beyondBase(ctx context.Context, others ...string) []string {
+	return slices.DeleteFunc(p.repo.Shared(ctx, others...), func(commit string) bool { return p.repo.Contains(ctx, p.BaseCommit, commit) })
+}
+
+// findForeign sets apart what is not the user's work, though the checkout has it: a site's commits, for one.
+func (p *Proposal) findForeign(ctx context.Context, m *merger) error {
+	others := p.foreignRefs(p.Client.Host())
+	if branch := p.repo.CurrentBranch(ctx); branch != "" && branch != p.Base {
+		others = append(others, "refs/heads/"+p.Base)
+	}
+	tips, err := p.repo.Tips(ctx, others...)
+	if err != nil {
+		return err
+	}
+	m.foreign, m.foreignFiles = p.beyondBase(ctx, append(tips, p.BaseCommit)...), map[string]string{}
+	m.start = cmp.Or(m.start, cmp.Or(m.foreign...))
+	for _, commit := range m.foreign {
+		changes, _ := p.repo.Changes(ctx, p.BaseCommit, commit) // they may have nothing in common
+		for _, change := range changes {
+			m.foreignFiles[change.Path] = cmp.Or(m.foreignFiles[change.Path], commit)
+		}
+	}
+	return nil
 }
 
 func (m *merger) close() {
@@ -127,8 +145,10 @@ func (m *merger) merge(ctx context.Context, place, text string, inPlace bool) (t
 		return theirs, theirs, err
 	case theirs == ancestor:
 		return theirs, ours, nil
+	case !theirs.exists && m.foreignFiles[place] != "":
+		return theirs, merged, fmt.Errorf("you have changed %s, which comes from another branch than %s; name the files to send", place, m.name)
 	case !theirs.exists:
-		return theirs, merged, fmt.Errorf("you have changed %s, which %s has lost, renamed or never had; %s", place, m.name, m.remedy)
+		return theirs, merged, fmt.Errorf("you have changed %s, which %s has lost or does not have yet; %s", place, m.name, m.remedy)
 	case !ancestor.exists:
 		return theirs, merged, fmt.Errorf("%s has got another %s than yours; %s", m.name, place, m.remedy)
 	}
@@ -143,7 +163,7 @@ func (m *merger) ancestor(ctx context.Context, place, text string, inPlace bool)
 	if m.has(m.sent, place) {
 		return m.read(m.sent, place)
 	}
-	begun, err := m.read(m.start, place)
+	begun, err := m.read(cmp.Or(m.foreignFiles[place], m.start), place)
 	if err != nil {
 		return begun, err
 	}
