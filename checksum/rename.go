@@ -69,29 +69,43 @@ type namer struct {
 	others   func() namesakes
 }
 
+// isTaken reports whether a name is that of another download than the source.
 func (n namer) isTaken(name string, source easyconfig.Source) bool {
 	this := releaseOf(source)
-	isForOther := func(other easyconfig.Source) bool {
-		return origin(other) != origin(source) && releaseOf(other).name != this.name && other.Position+source.Position == 0
+	isSame := func(old easyconfig.Source) bool { return releaseOf(old).name == this.name && isSameDownload(old, source) }
+	isEarlier := func(old easyconfig.Source) bool {
+		return origin(old) != origin(source) && (releaseOf(old) != this || old.List.Scope == source.List.Scope)
 	}
-	return slices.ContainsFunc(n.old[name], func(other easyconfig.Source) bool {
-		return origin(other) != origin(source) && (releaseOf(other) != this || other.List.Scope == source.List.Scope)
-	}) && !slices.ContainsFunc(n.old[name], func(other easyconfig.Source) bool {
-		return origin(other) == origin(source) && releaseOf(other).name == this.name
-	}) || !spells(name, this.name) && (slices.ContainsFunc(n.own[name], isForOther) || slices.ContainsFunc(n.others()[name], isForOther))
+	if slices.ContainsFunc(n.old[name], isEarlier) && !slices.ContainsFunc(n.old[name], isSame) {
+		return true
+	}
+	// Parts that have had one sum are built from one archive, on purpose.
+	isAnotherPart := func(other easyconfig.Source) bool {
+		return origin(other) != origin(source) && releaseOf(other).name != this.name && other.Position+source.Position == 0 &&
+			(!source.Checksum.Truth() || !source.Checksum.Equal(other.Checksum))
+	}
+	return !spells(name, this.name) && (slices.ContainsFunc(n.own[name], isAnotherPart) || slices.ContainsFunc(n.others()[name], isAnotherPart))
 }
 
+// isSameDownload also knows a further source with a version or a commit of its own in its name. It keeps one of its
+// addresses, while those before it, which are meant for the main source, follow the software's version.
+func isSameDownload(old, source easyconfig.Source) bool {
+	return origin(old) == origin(source) || source.Position > 0 && ownVersion().MatchString(source.Name) &&
+		slices.ContainsFunc(source.URLs(), func(address string) bool { return slices.Contains(old.URLs(), address) })
+}
+
+var ownVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d[._]\d|[0-9a-f]{7}`) })
+
 // ending is what EasyBuild chooses the way of unpacking by.
-var ending = regexp.MustCompile(`(?i)(\.tar)?(\.[a-z][a-z0-9]*|\.7z)?$`)
+var ending = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(\.tar)?(\.[a-z][a-z0-9]*|\.7z)?$`) })
 
 // freeName returns the template of a name for a source that no other download has.
 func (n namer) freeName(source easyconfig.Source, written string) (prefix, stem, suffix, end string, err error) {
-	end = ending.FindString(written)
+	end = ending().FindString(written)
 	stem = strings.TrimSuffix(written, end)
 	if source.List.Scope != easyconfig.TopLevel && !spells(source.Name, releaseOf(source).name) {
 		prefix = "%(name)s-"
 	}
-	// The text of a name may have the version's digits by chance, as hdf5.tgz does at version 5.
 	tries := []string{"-%(version)s", "-%(version)s%(versionsuffix)s"}
 	if strings.Contains(source.Name, versionOf(source)) {
 		tries = []string{"", "%(versionsuffix)s"}
