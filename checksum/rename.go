@@ -72,7 +72,9 @@ type namer struct {
 // isTaken reports whether a name is that of another download than the source.
 func (n namer) isTaken(name string, source easyconfig.Source) bool {
 	this := releaseOf(source)
-	isSame := func(old easyconfig.Source) bool { return releaseOf(old).name == this.name && isSameDownload(old, source) }
+	isSame := func(old easyconfig.Source) bool {
+		return releaseOf(old).name == this.name && isSameDownload(old, source)
+	}
 	isEarlier := func(old easyconfig.Source) bool {
 		return origin(old) != origin(source) && (releaseOf(old) != this || old.List.Scope == source.List.Scope)
 	}

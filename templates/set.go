@@ -46,10 +46,7 @@ func (s *Set) With(folder string, files fs.FS) (*Set, error) {
 		return nil, fmt.Errorf("template folder %s: %w", folder, err)
 	}
 	next := &Set{byName: map[string]*Template{}}
-	for key, t := range s.byName {
-		own := *t
-		own.set, next.byName[key] = next, &own
-	}
+	maps.Copy(next.byName, s.byName)
 	for _, entry := range entries {
 		name, isTemplate := strings.CutSuffix(entry.Name(), fileSuffix)
 		if !isTemplate || strings.HasPrefix(entry.Name(), ".") {
@@ -59,7 +56,7 @@ func (s *Set) With(folder string, files fs.FS) (*Set, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path.Join(folder, entry.Name()), err)
 		}
-		t.Folder, t.set, next.byName[strings.ToLower(name)] = folder, next, t
+		t.Folder, next.byName[strings.ToLower(name)] = folder, t
 	}
 	return next, nil
 }
@@ -97,23 +94,29 @@ func (s *Set) Lookup(name string) (*Template, error) {
 	return nil, fmt.Errorf("there is no template %q; there are %s", name, strings.Join(names, ", "))
 }
 
+// Usual returns the template that has a built-in one's name. A site can replace that, but not remove it.
+func (s *Set) Usual(name string) *Template { return s.byName[strings.ToLower(name)] }
+
+// Only returns the set of some usual templates.
+func (s *Set) Only(names ...string) *Set {
+	few := &Set{byName: map[string]*Template{}}
+	for _, name := range names {
+		few.byName[strings.ToLower(name)] = s.Usual(name)
+	}
+	return few
+}
+
 // An Archive is the content of a source file. Paths are relative to the folder that EasyBuild starts in.
 type Archive interface {
-	// Folder is that folder, as the archive names it.
-	Folder() string
 	// Files lists the regular files, sorted.
 	Files() []string
 	// Text returns the content of a file that [Set.Reads] accepts, and otherwise "".
 	Text(name string) string
-	Executable(name string) bool
 }
 
-// Reads reports whether choosing or inspecting may need the text of the file at this path of an archive.
+// Reads reports whether [Set.Detect] may need the text of the file at this path of an archive.
 func (s *Set) Reads(file string) bool {
 	base := path.Base(file)
-	if isBuildFile(base) {
-		return true
-	}
 	for _, t := range s.byName {
 		for _, signs := range t.header.Detect {
 			for _, sign := range signs {
@@ -131,24 +134,8 @@ func matches(glob, name string) bool {
 	return ok
 }
 
-// Choose picks the template for a source and says why. The archive is nil if the file is none, or was not fetched.
-func (s *Set) Choose(address string, archive Archive) (t *Template, reason string) {
-	switch _, file := splitAddress(address); {
-	case strings.HasSuffix(file, ".whl"):
-		return s.byName["pythonpackage"], "the source is a wheel"
-	case archive != nil && !strings.HasSuffix(file, ".jar"):
-		return s.detect(archive)
-	case isPyPI(address):
-		return s.byName["pythonpackage"], "the source is on PyPI"
-	case isCRAN(address):
-		return s.byName["rpackage"], "the source is on CRAN"
-	case address == "" || archiveSuffix(file) != "":
-		return s.byName["configuremake"], "there is no archive to look into, and it is the most common"
-	}
-	return s.byName["binary"], "the source is no archive"
-}
-
-func (s *Set) detect(archive Archive) (best *Template, reason string) {
+// Detect picks the template that fits an archive, and says why.
+func (s *Set) Detect(archive Archive) (best *Template, reason string) {
 	files, all := archive.Files(), s.All()
 	slices.SortStableFunc(all, func(a, b *Template) int { return cmp.Compare(b.header.Priority, a.header.Priority) })
 	var others []string
@@ -163,7 +150,7 @@ func (s *Set) detect(archive Archive) (best *Template, reason string) {
 		}
 	}
 	if best == nil {
-		return s.byName["tarball"], "no template knows the archive's files"
+		return s.Usual("Tarball"), "no template knows the archive's files"
 	}
 	if len(others) > 0 {
 		reason += " (it also fits " + strings.Join(others, ", ") + ")"

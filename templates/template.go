@@ -1,14 +1,13 @@
-// Package templates writes the first easyconfig of a software.
+// Package templates holds the skeletons of first easyconfigs.
 //
-// A [Set] holds the built-in templates and a site's own, and chooses one by what an archive holds.
-// [Template.Inspect] reads the archive's build files into a [Draft], which names the dependencies that it needs.
-// [Draft.Fill] gives the text, to which the package bump can add those. This package opens no file and no connection itself.
+// A [Set] has the built-in templates and a site's own, and picks one by what an archive holds. [Template.Render] puts
+// values into one. This package opens no file and no connection itself.
 package templates
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -17,7 +16,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -28,6 +27,14 @@ const (
 	separator    = "\n---\n"
 )
 
+// The words of the format: what "inspect" may name, and the placeholders.
+var (
+	inspections  = strings.Fields("autotools binary cargo cmake component files go make meson perl python r")
+	placeholders = strings.Fields(`checksums components crates description download_instructions extract_sources exts_list
+		files_to_copy github_account homepage installopts modextrapaths moduleclass name options preconfigopts
+		sanity_check_commands sanity_check_paths source_urls source_urls_unless_pypi sources toolchain version`)
+)
+
 // A Template is the skeleton of an easyconfig, with the rules for when and how to use it.
 type Template struct {
 	Name      string
@@ -35,10 +42,14 @@ type Template struct {
 	Toolchain string // the toolchain family that it takes from a generation, or "system"
 	Folder    string // the site folder that it came from; empty if it is built in
 	Text      string // the whole file, for a site to start from
+	// Inspect names what to take its values from: build systems, or "files", "binary" or "component".
+	Inspect []string
+	// These are what every easyconfig of its kind has.
+	BuildDependencies, Dependencies []string
+	ModuleClass                     string
 
 	header header
 	body   []piece
-	set    *Set
 }
 
 type header struct {
@@ -46,7 +57,7 @@ type header struct {
 	Summary           string     `toml:"summary"`
 	Detect            [][]string `toml:"detect"`
 	Priority          int        `toml:"priority"`
-	Readers           []string   `toml:"inspect"`
+	Inspect           []string   `toml:"inspect"`
 	Toolchain         string     `toml:"toolchain"`
 	BuildDependencies []string   `toml:"build-dependencies"`
 	Dependencies      []string   `toml:"dependencies"`
@@ -80,18 +91,17 @@ func parseTemplate(name, src string) (*Template, error) {
 	if err := t.header.validate(); err != nil {
 		return nil, err
 	}
-	t.Summary, t.Toolchain = t.header.Summary, t.header.Toolchain
-	if t.Toolchain == "" {
-		t.Toolchain = "GCCcore"
-	}
+	h := t.header
+	t.Summary, t.Toolchain, t.ModuleClass = h.Summary, cmp.Or(h.Toolchain, facts.CommonLevels()[0]), h.ModuleClass
+	t.Inspect, t.BuildDependencies, t.Dependencies = h.Inspect, h.BuildDependencies, h.Dependencies
 	t.body, err = parseBody(body, strings.Count(head+separator, "\n")+1)
 	return t, err
 }
 
 func (h header) validate() error {
-	for _, name := range h.Readers {
-		if readers()[name] == nil {
-			return fmt.Errorf("inspect: unknown build system %q; known are %s", name, keysOf(readers()))
+	for _, name := range h.Inspect {
+		if !slices.Contains(inspections, name) {
+			return fmt.Errorf("inspect: unknown build system %q; known are %s", name, strings.Join(inspections, ", "))
 		}
 	}
 	for _, sign := range slices.Concat(h.Detect...) {
@@ -101,10 +111,6 @@ func (h header) validate() error {
 		}
 	}
 	return nil
-}
-
-func keysOf[V any](m map[string]V) string {
-	return strings.Join(slices.Sorted(maps.Keys(m)), ", ")
 }
 
 const placeholderSyntax = `\{\{ *(\w+) *\}\}`
@@ -118,7 +124,6 @@ var bodyTokens = sync.OnceValue(func() *regexp.Regexp {
 func parseBody(body string, firstLine int) ([]piece, error) {
 	var pieces []piece
 	inText := regexp.MustCompile(placeholderSyntax)
-	known := (&Draft{}).values(easyconfig.System())
 	done := 0
 	for _, m := range bodyTokens().FindAllStringSubmatchIndex(body, -1) {
 		line := func() int { return firstLine + strings.Count(body[:m[0]], "\n") }
@@ -131,8 +136,8 @@ func parseBody(body string, firstLine int) ([]piece, error) {
 			continue
 		}
 		name := body[m[2]:m[3]]
-		if _, ok := known[name]; !ok {
-			return nil, fmt.Errorf("line %d: unknown placeholder {{%s}}; known are %s", line(), name, keysOf(known))
+		if !slices.Contains(placeholders, name) {
+			return nil, fmt.Errorf("line %d: unknown placeholder {{%s}}; known are %s", line(), name, strings.Join(placeholders, ", "))
 		}
 		pieces = append(pieces, piece{text: body[done:m[0]]}, piece{text: name, placeholder: true})
 		done = m[1]
@@ -140,8 +145,9 @@ func parseBody(body string, firstLine int) ([]piece, error) {
 	return append(pieces, piece{text: body[done:]}), nil
 }
 
-// render fills in the values. A line that names an empty one is left out, and so is the blank line that this doubles.
-func (t *Template) render(values map[string]string) string {
+// Render fills in the values, which are Python code, by placeholder.
+// A line that names an empty one is left out, and so is the blank line that this doubles.
+func (t *Template) Render(values map[string]string) string {
 	var out, line strings.Builder
 	var omit, omitted bool
 	for _, p := range t.body {

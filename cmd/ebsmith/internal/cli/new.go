@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin/fill"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/templates"
@@ -49,7 +50,7 @@ func (c *newCmd) Run(s *session) error {
 		return err
 	}
 	asked := origin.New{
-		Software: templates.Software{
+		Software: fill.Software{
 			Name: c.Name, Version: c.Version, URL: c.URL, Homepage: c.Homepage, Description: c.Description, ModuleClass: c.Moduleclass,
 		},
 		PyPI: c.PyPI, CRAN: c.CRAN,

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
-	"github.com/ebsmith/ebsmith/templates"
 )
 
 // renewCrates makes the crates those of the locks in the draft's archives, if one of these has changed.
@@ -56,12 +56,13 @@ func takesCrates(file *easyconfig.File) bool {
 }
 
 // lockedCrates gathers the crates of all archives. They are complete if every lock is known.
-func (p *pipeline) lockedCrates(d *Draft, archives []easyconfig.Source) (crates []templates.Crate, locks []string, complete bool) {
+func (p *pipeline) lockedCrates(d *Draft, archives []easyconfig.Source) (crates []buildfile.Crate, locks []string, complete bool) {
 	complete = true
 	for _, source := range archives {
 		_, differs := d.former(source)
 		r := p.read(d, d.File, source, true)
-		if doubt := cmp.Or(p.lockEditor(d, source.List), r.absent, damagedLock(r)); doubt != "" || r.UsesRust && r.Locks == nil {
+		own := r.Of(buildfile.Cargo).Locks
+		if doubt := cmp.Or(p.lockEditor(d, source.List), r.absent, damagedLock(r)); doubt != "" || own.HasManifest && own.Used == nil {
 			if doubt = cmp.Or(doubt, source.Name+" has no Cargo.lock"); differs {
 				d.Remarks.Open(remark.Requirement, "renew the crates for %s by hand, as %s", versionOf(d.File, source.List), doubt)
 			} else if complete {
@@ -70,26 +71,26 @@ func (p *pipeline) lockedCrates(d *Draft, archives []easyconfig.Source) (crates 
 			complete = false
 			continue
 		}
-		crates = append(crates, r.Crates...)
-		for _, lock := range r.Locks {
+		crates = append(crates, own.Crates...)
+		for _, lock := range own.Used {
 			locks = append(locks, path.Join(source.List.Owner.Name, lock))
 		}
-		for _, foreign := range r.Foreign {
+		for _, foreign := range own.Foreign {
 			d.Remarks.Open(remark.Requirement, "%s", foreign)
 		}
-		if r.Others != nil && differs {
-			d.Remarks.Note(remark.Requirement, "the crates of %s are left out, as the build does not seem to go there", words.Some(r.Others, 3))
+		if own.Others != nil && differs {
+			d.Remarks.Note(remark.Requirement, "the crates of %s are left out, as the build does not seem to go there", words.Some(own.Others, 3))
 		}
 	}
 	if locks == nil && complete && d.File.Param("crates").Truth() {
 		d.Remarks.Open(remark.Requirement, "renew the crates by hand, as no source has a Cargo.lock")
 	}
-	return templates.SortCrates(crates), locks, complete
+	return buildfile.SortCrates(crates), locks, complete
 }
 
 func damagedLock(r release) string {
-	if at := slices.IndexFunc(r.Damaged, func(fault string) bool { return strings.Contains(fault, "Cargo.lock") }); at >= 0 {
-		return r.Damaged[at]
+	if at := slices.IndexFunc(r.Damaged, func(fault buildfile.Damage) bool { return path.Base(fault.File) == "Cargo.lock" }); at >= 0 {
+		return r.Damaged[at].String()
 	}
 	return ""
 }

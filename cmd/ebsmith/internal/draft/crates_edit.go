@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
-	"github.com/ebsmith/ebsmith/templates"
 )
 
 // A crateEdit changes the crates of a file and their places in its checksums. The entries that stay keep their bytes.
 type crateEdit struct {
 	file  *easyconfig.File
-	added []templates.Crate
+	added []buildfile.Crate
 	stale map[string]bool // by file name
 }
 
@@ -22,7 +22,7 @@ func cratesOf(file *easyconfig.File) []easyconfig.Source {
 	return slices.DeleteFunc(slices.Clone(file.SourceLists()[0].Sources), func(s easyconfig.Source) bool { return s.Kind != easyconfig.KindCrate })
 }
 
-func newCrateEdit(d *Draft, wanted []templates.Crate, mayDrop bool) *crateEdit {
+func newCrateEdit(d *Draft, wanted []buildfile.Crate, mayDrop bool) *crateEdit {
 	e := &crateEdit{file: d.File, stale: map[string]bool{}}
 	listed := map[string]bool{}
 	for _, crate := range cratesOf(d.File) {
@@ -47,7 +47,7 @@ func (e *crateEdit) apply() (*easyconfig.File, error) {
 	}
 	want := len(cratesOf(e.file)) + len(e.added) - len(e.stale)
 	// Only one entry can go before the first at a time.
-	for _, added := range [][]templates.Crate{e.added[:min(1, len(e.added))], e.added[min(1, len(e.added)):]} {
+	for _, added := range [][]buildfile.Crate{e.added[:min(1, len(e.added))], e.added[min(1, len(e.added)):]} {
 		if err := e.add(added); err != nil {
 			return nil, err
 		}
@@ -61,7 +61,7 @@ func (e *crateEdit) apply() (*easyconfig.File, error) {
 	return e.file, nil
 }
 
-func (e *crateEdit) add(added []templates.Crate) (err error) {
+func (e *crateEdit) add(added []buildfile.Crate) (err error) {
 	if len(added) == 0 {
 		return nil
 	}
@@ -70,7 +70,7 @@ func (e *crateEdit) add(added []templates.Crate) (err error) {
 	sorted = slices.DeleteFunc(sorted, func(s easyconfig.Source) bool { return s.Position == 0 && nameAndVersion(s)[1] == e.file.Version() })
 	// Each goes behind the one that sorts before it, and else behind whatever precedes the crates.
 	start := len(slices.DeleteFunc(slices.Clone(sources), easyconfig.Source.IsPatch)) - len(sorted) - 1
-	behind := map[int][]templates.Crate{}
+	behind := map[int][]buildfile.Crate{}
 	for _, crate := range added {
 		position := start
 		if at, _ := slices.BinarySearchFunc(sorted, crate.Items(), func(s easyconfig.Source, items []string) int { return slices.Compare(nameAndVersion(s), items) }); at > 0 {
@@ -95,7 +95,7 @@ func nameAndVersion(crate easyconfig.Source) []string {
 }
 
 // insert puts crates and blank sums behind a position of the list of sources, which is -1 for its start.
-func (e *crateEdit) insert(position int, crates []templates.Crate, listed []easyconfig.Source) (edits []text.Edit, err error) {
+func (e *crateEdit) insert(position int, crates []buildfile.Crate, listed []easyconfig.Source) (edits []text.Edit, err error) {
 	file, list := e.file, e.file.SourceLists()[0]
 	var tuples, sums []string
 	for _, crate := range crates {
@@ -128,7 +128,7 @@ func (e *crateEdit) quoted(s string, like easyconfig.Value) string {
 	return code
 }
 
-func (e *crateEdit) tupleOf(crate templates.Crate, listed []easyconfig.Source) string {
+func (e *crateEdit) tupleOf(crate buildfile.Crate, listed []easyconfig.Source) string {
 	var like easyconfig.Value
 	if len(listed) > 0 {
 		like = listed[len(listed)-1].Spec.Index(0)
@@ -145,7 +145,7 @@ func (e *crateEdit) tupleOf(crate templates.Crate, listed []easyconfig.Source) s
 }
 
 // blankFor returns an entry of checksums for the next step to fill in, in the form that the others have.
-func (e *crateEdit) blankFor(crate templates.Crate, listed []easyconfig.Source) string {
+func (e *crateEdit) blankFor(crate buildfile.Crate, listed []easyconfig.Source) string {
 	like := e.file.Param("checksums").Index(0)
 	if len(listed) > 0 {
 		like = listed[len(listed)-1].Checksum

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -13,7 +14,6 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
-	"github.com/ebsmith/ebsmith/templates"
 )
 
 // maxArchives bounds the archives that are read for one draft's needs.
@@ -28,12 +28,6 @@ type reading struct {
 	isNew  bool
 }
 
-// A bound is on a dependency. If it is broken, the build stops, unless pip would not look.
-type bound struct {
-	solve.Bound
-	stops bool
-}
-
 // meetNeeds reads the draft's archives, and gives it the dependencies, versions and extensions that they ask for.
 func (p *pipeline) meetNeeds(d *Draft) error {
 	if d.Base == nil {
@@ -43,7 +37,7 @@ func (p *pipeline) meetNeeds(d *Draft) error {
 	if len(readings) == 0 {
 		return p.ctx.Err()
 	}
-	n := &needs{pipeline: p, draft: d, readings: readings, bounds: map[string]bound{}, reasons: map[string]string{}}
+	n := &provision{pipeline: p, draft: d, readings: readings, limits: needs.Limits{}, reasons: map[string]string{}}
 	for _, step := range []func() error{n.boundTools, n.addDependencies, n.addExtensions} {
 		if err := step(); err != nil {
 			return err
@@ -60,9 +54,7 @@ func (p *pipeline) meetNeeds(d *Draft) error {
 func (p *pipeline) readingsOf(d *Draft) (readings []reading) {
 	var unknown []string
 	isPort := d.Base.Toolchain() != d.File.Toolchain()
-	hasTool := slices.ContainsFunc(d.File.Dependencies(), func(dep easyconfig.Dependency) bool {
-		return slices.Contains([]string{"CMake", "Meson", "Rust", "Go"}, dep.Name)
-	})
+	hasTool := slices.ContainsFunc(d.File.Dependencies(), func(dep easyconfig.Dependency) bool { return facts.IsBoundedByBuildFiles(dep.Name) })
 	for _, list := range d.File.SourceLists() {
 		source, found := archiveOf(d.Base, list)
 		if !found || len(readings) == maxArchives {
@@ -73,7 +65,7 @@ func (p *pipeline) readingsOf(d *Draft) (readings []reading) {
 		if r.isNew = differs; !differs && (!isPort || versionOf(d.File, list) != d.File.Version() || p.stored(d, source) == "") {
 			continue
 		}
-		lang, _ := extension.LanguageOf(d.File, list, p.Tree)
+		lang := needs.LanguageOf(d.File, list)
 		if lang == "" && !hasTool {
 			if list.Scope == easyconfig.TopLevel && differs && len(d.File.Dependencies()) > 0 {
 				unknown = append(unknown, "its kind of build does not list them")
@@ -85,7 +77,7 @@ func (p *pipeline) readingsOf(d *Draft) (readings []reading) {
 		} else {
 			r.before.absent = "there is none"
 		}
-		switch why := cmp.Or(r.absent, strings.Join(r.Damaged, "; "), r.packages(lang).Unknown); {
+		switch why := cmp.Or(r.absent, r.damage(), r.Of(lang.System()).Unlisted); {
 		case why != "" && (differs || r.Damaged != nil):
 			unknown = append(unknown, why)
 		case lang == "" && differs && list.Scope == easyconfig.TopLevel:
@@ -101,72 +93,74 @@ func (p *pipeline) readingsOf(d *Draft) (readings []reading) {
 	return readings
 }
 
-func (r release) packages(lang string) templates.Packages {
-	return map[string]templates.Packages{"Python": r.Python, "R": r.R}[lang]
+func (r release) damage() string {
+	var faults []string
+	for _, fault := range r.Damaged {
+		faults = append(faults, fault.String())
+	}
+	return strings.Join(faults, "; ")
 }
 
-// needs is one draft on its way to meeting them.
-type needs struct {
+// A provision is one draft on its way to having what its releases need.
+type provision struct {
 	*pipeline
 	draft    *Draft
 	readings []reading
-	bounds   map[string]bound  // by software
+	limits   needs.Limits
 	reasons  map[string]string // why a dependency or an extension is added
 	// unavailable says, by package, why it could not become an extension.
 	unavailable map[string]string
 }
 
 // listOf returns the list of a reading as the draft has it now.
-func (n *needs) listOf(r reading) *easyconfig.SourceList {
+func (n *provision) listOf(r reading) *easyconfig.SourceList {
 	lists := n.draft.File.SourceLists()
 	return lists[max(0, slices.IndexFunc(lists, func(list *easyconfig.SourceList) bool {
 		return list.Scope == r.source.List.Scope && list.Owner.Name == r.source.List.Owner.Name
 	}))]
 }
 
-// needsOf returns what a release asks for when it is built as a file's list says.
-func (n *needs) needsOf(asking release, file *easyconfig.File, list *easyconfig.SourceList) (lang string, all []extension.Need, unread remark.List) {
-	lang, interpreter := extension.LanguageOf(file, list, n.Tree)
-	if interpreter == "" {
-		return lang, nil, nil
+// packagesOf returns those that a release asks for when it is built as a file's list says.
+func (n *provision) packagesOf(asking release, file *easyconfig.File, list *easyconfig.SourceList) (lang needs.Language, all []requirement.Requirement, unread remark.List) {
+	lang, interpreter := n.interpreterOf(file, list)
+	if interpreter != "" {
+		extras := pep.SplitExtras(optionOf(file, list, "use_pip_extras").Text())
+		all, unread = requirement.Holding(asking.Of(lang.System()).Packages(), pep.Environment{Python: interpreter, Arch: file.Options().Arch}, extras)
 	}
-	extras := pep.SplitExtras(optionOf(file, list, "use_pip_extras").Text())
-	all, unread = extension.ReadNeeds(lang, asking.packages(lang).Requirements, pep.Environment{Python: interpreter, Arch: file.Options().Arch}, extras)
 	return lang, all, unread
 }
 
-func (n *needs) addBound(software string, more bound) {
-	if old, known := n.bounds[software]; known {
-		allows := more.Allows
-		more.Allows = func(v string) bool { return old.Allows(v) && allows(v) }
-		more.Reason, more.stops = old.Reason+" and "+more.Reason, old.stops || more.stops
+// interpreterOf returns the language of a list's package, if it is one, and the version that the file has of that.
+func (n *provision) interpreterOf(file *easyconfig.File, list *easyconfig.SourceList) (lang needs.Language, version string) {
+	if lang = needs.LanguageOf(file, list); lang == needs.NoLanguage {
+		return lang, ""
 	}
-	n.bounds[software] = more
+	return lang, lang.Version(file, n.Tree)
 }
 
 // boundTools hands the solver what the releases ask of the versions of the dependencies.
-func (n *needs) boundTools() error {
+func (n *provision) boundTools() error {
 	file := n.draft.File
 	for _, r := range n.readings {
-		lang, all, unread := n.needsOf(r.release, file, n.listOf(r))
+		lang, all, unread := n.packagesOf(r.release, file, n.listOf(r))
 		n.draft.Remarks.Add(unread...)
-		for _, b := range r.Bounds {
-			if b.Software == "CMake" && strings.Contains(file.Source(), "CMAKE_POLICY_VERSION_MINIMUM") {
-				b.Range = strings.TrimSuffix(b.Range, ", < 4")
+		for _, tool := range r.Bounded() {
+			if option := tool.Bounds.LiftedBy; option != "" && strings.Contains(file.Source(), option) {
+				tool.Bounds.Below = ""
 			}
-			if isInterpreter := b.Software == "Python" || b.Software == "R"; !isInterpreter || b.Software == lang {
-				n.addBound(b.Software, bound{BoundOf(b), true})
+			if tool.Kind != requirement.Interpreter || tool.Name == string(lang) {
+				n.limits.Add(tool.Name, tool)
 			}
 		}
 		for _, need := range all {
 			for _, dep := range file.Dependencies() {
-				if need.Range != "" && facts.PythonName(dep.Name) == facts.PythonName(need.Name) && (need.Build || dep.Role != easyconfig.Build) {
-					n.addBound(dep.Name, bound{Bound: solve.Bound{Allows: need.Allows, Reason: need.File + " asks for " + need.String()}})
+				if facts.PythonName(dep.Name) == facts.PythonName(need.Name) && (need.Build || dep.Role != easyconfig.Build) {
+					n.limits.Add(dep.Name, need)
 				}
 			}
 		}
 	}
-	if !slices.ContainsFunc(file.Dependencies(), func(dep easyconfig.Dependency) bool { return n.bounds[dep.Name].Excludes(dep.Version) }) {
+	if !slices.ContainsFunc(file.Dependencies(), func(dep easyconfig.Dependency) bool { return n.limits.On(dep.Name).Excludes(dep.Version) }) {
 		return nil
 	}
 	return n.solveAgain(bump.Request{})
@@ -174,12 +168,9 @@ func (n *needs) boundTools() error {
 
 // solveAgain edits the draft as bump would, within the bounds. It keeps the draft as it is where that would change its
 // name or leave more to do.
-func (n *needs) solveAgain(request bump.Request) error {
+func (n *provision) solveAgain(request bump.Request) error {
 	d := n.draft
-	request.Pins, request.Bounds = d.Pins, map[string]solve.Bound{}
-	for software, b := range n.bounds {
-		request.Bounds[software] = b.Bound
-	}
+	request.Pins, request.Bounds = d.Pins, n.limits.Bounds()
 	n.solving.Lock()
 	result, err := bump.File(n.solver, d.File, request)
 	n.solving.Unlock()
@@ -191,8 +182,11 @@ func (n *needs) solveAgain(request bump.Request) error {
 	}
 	for _, choice := range result.Choices {
 		at := slices.IndexFunc(d.Choices, func(c solve.Choice) bool { return c.Subject == choice.Subject && c.To == choice.From })
-		if reason := n.reasons[choice.Subject]; reason != "" && choice.From != choice.To {
-			choice.Reason = strings.TrimSuffix(reason+"; "+choice.Reason, "; as asked")
+		if reason := n.reasons[choice.Subject]; reason != "" {
+			if _, isExtension := request.Exts[choice.Subject]; !isExtension { // whose version is not the solver's choice
+				reason += "; " + choice.Reason
+			}
+			choice.Reason = reason
 		}
 		switch {
 		case choice.From == choice.To:
@@ -206,10 +200,10 @@ func (n *needs) solveAgain(request bump.Request) error {
 	return nil
 }
 
-func (n *needs) reportBounds() {
+func (n *provision) reportBounds() {
 	for _, dep := range n.draft.File.Dependencies() {
-		b := n.bounds[dep.Name]
-		if !b.Excludes(dep.Version) || !b.stops {
+		b := n.limits.On(dep.Name)
+		if !b.Excludes(dep.Version) || !n.limits.Stops(dep.Name) {
 			continue // the gaps tell of packages
 		}
 		why := "no other version fits in for " + n.draft.File.Toolchain().String()
@@ -220,9 +214,10 @@ func (n *needs) reportBounds() {
 	}
 	// Python often comes with another dependency.
 	for _, r := range n.readings {
-		lang, interpreter := extension.LanguageOf(n.draft.File, n.listOf(r), n.Tree)
-		if _, isDirect := n.draft.File.Dependency(lang); !isDirect && interpreter != "" && n.bounds[lang].Excludes(interpreter) {
-			n.draft.Remarks.Open(remark.Requirement, "%s %s will not do: %s", lang, interpreter, n.bounds[lang].Reason)
+		lang, interpreter := n.interpreterOf(n.draft.File, n.listOf(r))
+		b := n.limits.On(string(lang))
+		if _, isDirect := n.draft.File.Dependency(string(lang)); !isDirect && interpreter != "" && b.Excludes(interpreter) {
+			n.draft.Remarks.Open(remark.Requirement, "%s %s will not do: %s", lang, interpreter, b.Reason)
 			return
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft/carry"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft/patches"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
@@ -15,7 +15,7 @@ func (p *pipeline) keepPatches(d *Draft) error {
 	if d.Base == nil {
 		return nil
 	}
-	file, remarks := carry.KeepNames(d.Base, d.File, func(patch easyconfig.Source, name string) bool {
+	file, remarks := patches.KeepNames(d.Base, d.File, func(patch easyconfig.Source, name string) bool {
 		path, _ := p.findPatch(d, patch, name)
 		return path != ""
 	})
@@ -30,7 +30,7 @@ func (p *pipeline) tryPatches(d *Draft) error {
 	if d.Base == nil {
 		return nil
 	}
-	file, remarks, err := carry.Try(p.ctx, d.Base, d.File, func(source easyconfig.Source) (string, error) {
+	file, remarks, err := patches.Try(p.ctx, d.Base, d.File, func(source easyconfig.Source) (string, error) {
 		if path, _ := p.findPatch(d, source, source.Name); path != "" && source.IsPatch() {
 			return path, nil
 		}

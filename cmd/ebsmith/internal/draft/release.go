@@ -10,16 +10,13 @@ import (
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/checksum/patch"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
 	"github.com/ebsmith/ebsmith/easyconfig"
-	"github.com/ebsmith/ebsmith/easyconfig/solve"
-	"github.com/ebsmith/ebsmith/easyconfig/version"
-	"github.com/ebsmith/ebsmith/templates"
 )
 
 // A release is what the archive of one list of sources asks for.
 type release struct {
-	templates.Release
+	buildfile.Release
 	// absent says why the archive could not be read, if so.
 	absent string
 }
@@ -71,7 +68,7 @@ func (p *pipeline) read(d *Draft, file *easyconfig.File, source easyconfig.Sourc
 		return release{absent: source.Name + " is not at hand"}
 	}
 	var found release
-	if archive, err := patch.ReadArchive(p.ctx, stored, templates.IsBuildFile); err != nil {
+	if archive, err := patch.ReadArchive(p.ctx, stored, buildfile.IsBuildFile); err != nil {
 		found.absent = source.Name + " cannot be read: " + p.Short(err.Error())
 	} else {
 		start := strings.TrimPrefix(source.List.Resolve(optionOf(file, source.List, "start_dir").Text()), "%(builddir)s/")
@@ -80,7 +77,7 @@ func (p *pipeline) read(d *Draft, file *easyconfig.File, source easyconfig.Sourc
 			folders = append(folders, path.Join(folders[0], entered[1]))
 		}
 		folders[0] = path.Join(".", folders[0], optionOf(file, source.List, "srcdir").Text())
-		found.Release = templates.ReadRelease(archive, folders...)
+		found.Release = buildfile.Read(archive, buildfile.Options{Folders: folders})
 	}
 	if d.releases == nil {
 		d.releases = map[string]release{}
@@ -108,18 +105,4 @@ func (d *Draft) former(source easyconfig.Source) (old easyconfig.Source, differs
 
 func versionOf(file *easyconfig.File, list *easyconfig.SourceList) string {
 	return cmp.Or(list.Owner.Version, file.Version())
-}
-
-// BoundOf turns what a build file asks of a version into what the solver takes. A version that cannot be placed passes.
-func BoundOf(bound templates.Bound) solve.Bound {
-	allows := func(v string) bool {
-		constraint, _ := version.ParseConstraint(bound.Range) // one that cannot be read allows all
-		ok, known := constraint.Allows(v)
-		return ok || !known
-	}
-	if bound.Software == "Python" {
-		specifier, _ := pep.ParseSpecifier(bound.Range)
-		allows = specifier.Allows
-	}
-	return solve.Bound{Allows: allows, Reason: bound.Reason}
 }

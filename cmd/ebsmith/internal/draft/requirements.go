@@ -6,42 +6,41 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
-	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
-	"github.com/ebsmith/ebsmith/easyconfig/solve"
-	"github.com/ebsmith/ebsmith/templates"
 )
 
 // A gap is a package that a release needs and the draft lacks.
 type gap struct {
-	extension.Gap
-	lang string
+	needs.Gap
 	// excuse says why that may be on purpose, if so.
 	excuse string
 }
 
 // gaps returns each once. A port has only those that its base did not have.
-func (n *needs) gaps() (all []gap) {
+func (n *provision) gaps() (all []gap) {
 	d := n.draft
 	for _, r := range n.readings {
 		list := n.listOf(r)
-		lang, asked, _ := n.needsOf(r.release, d.File, list)
+		lang, asked, _ := n.packagesOf(r.release, d.File, list)
 		if len(asked) == 0 {
 			continue
 		}
-		var inherited []extension.Gap
+		var inherited []needs.Gap
 		if old, _ := d.former(r.source); r.before.absent == "" {
-			_, before, _ := n.needsOf(r.before, d.Base, old.List)
-			inherited = extension.Gaps(d.Base, n.Tree, lang, before)
+			_, before, _ := n.packagesOf(r.before, d.Base, old.List)
+			inherited = needs.Gaps(d.Base, n.Tree, lang, before)
 		}
 		commands := facts.PythonName(commandsOf(d.File, list))
-		for _, found := range extension.Gaps(d.File, n.Tree, lang, asked) {
-			g, isSame := gap{Gap: found, lang: lang}, func(other extension.Gap) bool { return other.Name == found.Name && other.Build == found.Build }
+		for _, found := range needs.Gaps(d.File, n.Tree, lang, asked) {
+			g, isSame := gap{Gap: found}, func(other needs.Gap) bool { return other.Name == found.Name && other.Build == found.Build }
 			switch wasThere := slices.ContainsFunc(inherited, isSame); {
 			case wasThere && !r.isNew, slices.ContainsFunc(all, func(other gap) bool { return isSame(other.Gap) }):
 				continue
@@ -59,7 +58,7 @@ func (n *needs) gaps() (all []gap) {
 }
 
 // patchMentions reports whether a patch of a list removes a line that starts with a package.
-func (n *needs) patchMentions(list *easyconfig.SourceList, name string) bool {
+func (n *provision) patchMentions(list *easyconfig.SourceList, name string) bool {
 	return slices.ContainsFunc(list.Sources, func(source easyconfig.Source) bool {
 		for line := range strings.Lines(n.patchText(n.draft, source)) {
 			if line[0] == '-' && strings.HasPrefix(facts.PythonName(strings.TrimLeft(line, "- \t'\"")), facts.PythonName(name)) {
@@ -71,21 +70,22 @@ func (n *needs) patchMentions(list *easyconfig.SourceList, name string) bool {
 }
 
 // addDependencies takes the easyconfigs that the generation has for what is lacking.
-func (n *needs) addDependencies() error {
+func (n *provision) addDependencies() error {
 	var deps []bump.Dep
 	for _, g := range n.gaps() {
 		// Another version for run time would conflict with the one that is loaded.
-		if g.Offer == nil || g.excuse != "" || g.Have.By != "" && (!g.Fits || !g.Build) || n.needsDraft(g.Offer) {
+		if g.Offer == nil || g.excuse != "" || g.Have.By != "" && (!g.Fits || !g.Build) || g.WouldCycle(n.draft.File, n.Tree) {
 			continue
 		}
 		name := g.Offer.Name()
 		if at := slices.IndexFunc(deps, func(dep bump.Dep) bool { return dep.Name == name }); at >= 0 {
 			deps[at].Build = deps[at].Build && g.Build
 		} else if _, listed := n.draft.File.Dependency(name); !listed {
-			deps, n.reasons[name] = append(deps, bump.Dep{Name: name, Build: g.Build}), g.File+" asks for "+g.String()
+			deps, n.reasons[name] = append(deps, bump.Dep{Name: name, Build: g.Build}), g.Why()
 		}
-		if g.Range != "" && facts.PythonName(name) == facts.PythonName(g.Name) {
-			n.addBound(name, bound{Bound: solve.Bound{Allows: g.Allows, Reason: n.reasons[name]}})
+		if facts.PythonName(name) == facts.PythonName(g.Name) {
+			g.Reason = n.reasons[name]
+			n.limits.Add(name, g.Requirement)
 		}
 	}
 	if deps == nil {
@@ -94,15 +94,8 @@ func (n *needs) addDependencies() error {
 	return n.solveAgain(bump.Request{Deps: deps})
 }
 
-// needsDraft reports whether an easyconfig is built on the draft's software, so that depending on it would make a cycle.
-func (n *needs) needsDraft(offer *easyconfig.File) bool {
-	return slices.ContainsFunc(graph.Closure(graph.All, graph.New(n.Tree).NodeOf(offer)), func(node *graph.Node) bool {
-		return node.Spec().Name == n.draft.File.Name() && !node.Spec().Toolchain.IsSystem()
-	})
-}
-
 // addExtensions asks the index for what is still lacking, and for what those and the extensions that were asked for require.
-func (n *needs) addExtensions() error {
+func (n *provision) addExtensions() error {
 	d := n.draft
 	if !d.File.Param("exts_list").Exists() {
 		return nil
@@ -118,13 +111,13 @@ func (n *needs) addExtensions() error {
 		if g.excuse != "" || g.Have.By != "" && (!bump.HasPart(d.File, g.Name) || g.Build || isPinned) {
 			continue
 		}
-		_, interpreter := extension.LanguageOf(d.File, n.listOf(n.readings[0]), n.Tree)
-		found, err := g.Newest(n.ctx, client, d.File, g.lang, interpreter)
+		_, interpreter := n.interpreterOf(d.File, n.listOf(n.readings[0]))
+		found, err := g.Newest(n.ctx, client, d.File, interpreter)
 		if err != nil {
 			n.unavailable[g.Name] = upstream.Cause(err)
 			continue
 		}
-		request.Exts[found.Name], request.NewExts[found.Name], n.reasons[found.Name] = found.Version, found.Version, g.File+" asks for "+g.String()
+		request.Exts[found.Name], request.NewExts[found.Name], n.reasons[found.Name] = found.Version, found.Version, g.Why()
 	}
 	if len(request.Exts) == 0 {
 		return n.ctx.Err()
@@ -147,10 +140,10 @@ func (n *needs) addExtensions() error {
 	})
 }
 
-func (n *needs) reportGaps() {
+func (n *provision) reportGaps() {
 	d := n.draft
 	for _, g := range n.gaps() {
-		asks := g.File + " asks for " + g.String()
+		asks := g.Why()
 		switch {
 		case g.Have.By == "" && g.Offer != nil:
 			asks += ", which " + g.Offer.Name() + " has, but that cannot be added here"
@@ -176,21 +169,21 @@ func (n *needs) reportGaps() {
 }
 
 // reportUnneeded names the dependencies whose reason has gone. It judges only a file that builds one package.
-func (n *needs) reportUnneeded() {
+func (n *provision) reportUnneeded() {
 	d, r := n.draft, n.readings[0]
 	archives := slices.DeleteFunc(d.File.Sources(), func(source easyconfig.Source) bool { return source.Kind != easyconfig.KindSource })
-	lang, now, _ := n.needsOf(r.release, d.File, n.listOf(r))
+	lang, now, _ := n.packagesOf(r.release, d.File, n.listOf(r))
 	if len(archives) != 1 || !r.isNew || lang == "" || r.Damaged != nil {
 		return
 	}
-	var before []extension.Need
-	if old, _ := d.former(r.source); r.before.absent == "" && r.packages(lang).Unknown == "" {
-		_, before, _ = n.needsOf(r.before, d.Base, old.List)
+	var before []requirement.Requirement
+	if old, _ := d.former(r.source); r.before.absent == "" && r.Of(lang.System()).Unlisted == "" {
+		_, before, _ = n.packagesOf(r.before, d.Base, old.List)
 	}
-	namesBackend := slices.ContainsFunc(now, func(need extension.Need) bool { return need.Build })
+	namesBackend := slices.ContainsFunc(now, func(need requirement.Requirement) bool { return need.Build })
 	for _, dep := range d.File.Dependencies() {
 		name := facts.PythonName(dep.Name)
-		isFor := func(need extension.Need) bool {
+		isFor := func(need requirement.Requirement) bool {
 			return strings.HasPrefix(facts.PythonName(need.Name), cmp.Or(facts.PythonBackend(dep.Name), name))
 		}
 		wasFor := slices.ContainsFunc(before, isFor) || namesBackend && dep.Role == easyconfig.Build && facts.PythonBackend(dep.Name) != ""
@@ -201,13 +194,10 @@ func (n *needs) reportUnneeded() {
 }
 
 // reportRust tells of a Python package that has begun to build with Cargo, which would download during the build.
-func (n *needs) reportRust() {
-	buildsWithCargo := func(line templates.Requirement) bool {
-		name := facts.PythonName(line.Text)
-		return line.Build && (strings.HasPrefix(name, "maturin") || strings.HasPrefix(name, "setuptools-rust"))
-	}
+func (n *provision) reportRust() {
+	buildsWithCargo := func(r requirement.Requirement) bool { return r.Build && facts.BuildsWithCargo(r.Name) }
 	for _, r := range n.readings {
-		if r.isNew && len(r.Crates) > 0 && !takesCrates(n.draft.File) && slices.ContainsFunc(r.Python.Requirements, buildsWithCargo) {
+		if r.isNew && len(r.Of(buildfile.Cargo).Locks.Crates) > 0 && !takesCrates(n.draft.File) && slices.ContainsFunc(r.Of(buildfile.Python).Requires, buildsWithCargo) {
 			n.draft.Remarks.Open(remark.Requirement, "%s is built with Cargo; use the easyblock Cargo%s in the base, and bump again for its crates",
 				r.source.Name, n.draft.File.EasyblockName())
 		}

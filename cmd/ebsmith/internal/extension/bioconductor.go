@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
@@ -13,7 +14,7 @@ import (
 // bioconductorOfFile returns the release that a file's extensions come from, or "".
 func bioconductorOfFile(file *easyconfig.File) string {
 	for _, list := range file.SourceLists()[1:] {
-		if release := bioconductorOf(list); release != "" {
+		if release := needs.BioconductorOf(list); release != "" {
 			return release
 		}
 	}
@@ -31,7 +32,7 @@ func (b *bundle) chooseBioconductor(rVersion string) (string, error) {
 	wanted, reason := b.file.Version(), "the easyconfig's version"
 	if b.Base.Version() != bioconductorOfFile(b.Base) {
 		suited, err := b.Client.BioconductorFor(b.ctx, rVersion)
-		if err != nil && rLang.version(b.Base, b.Trees) != rVersion {
+		if err != nil && needs.R.Version(b.Base, b.Trees) != rVersion {
 			b.Remarks.Open(remark.Extension, "check that Bioconductor %s is the release for R %s: %v", present, rVersion, err)
 		}
 		if err != nil || slices.Contains(suited, present) {

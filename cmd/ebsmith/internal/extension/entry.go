@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -22,13 +22,13 @@ type entry struct {
 	needsNewFile bool   // the base's file will not do, as with a new version or a wheel for another Python
 }
 
-// lists returns the source lists of a file's extensions in one language, by key. Of an
+// listsOf returns the source lists of a file's extensions in one language, by key. Of an
 // extension that is listed twice, the last counts.
-func (l language) lists(file *easyconfig.File) (byKey map[string]*easyconfig.SourceList, inOrder []*easyconfig.SourceList) {
+func listsOf(l needs.Language, file *easyconfig.File) (byKey map[string]*easyconfig.SourceList, inOrder []*easyconfig.SourceList) {
 	byKey = map[string]*easyconfig.SourceList{}
 	for _, list := range file.SourceLists() {
-		if list.Scope == easyconfig.InExtension && list.Owner.Version != "" && languageOf(file, list.Owner) == l {
-			byKey[l.key(list.Owner.Name)], inOrder = list, append(inOrder, list)
+		if list.Scope == easyconfig.InExtension && list.Owner.Version != "" && needs.LanguageOfExtension(file, list.Owner) == l {
+			byKey[l.Key(list.Owner.Name)], inOrder = list, append(inOrder, list)
 		}
 	}
 	return byKey, inOrder
@@ -36,22 +36,22 @@ func (l language) lists(file *easyconfig.File) (byKey map[string]*easyconfig.Sou
 
 // readEntries fills in the bundle's entries, and returns them as the resolver wants them.
 func (b *bundle) readEntries() []resolve.Entry {
-	byKey, inOrder := b.lang.lists(b.file)
-	before, _ := b.lang.lists(b.Base)
+	byKey, inOrder := listsOf(b.lang, b.file)
+	before, _ := listsOf(b.lang, b.Base)
 	trial := b.tryOtherVersions(inOrder)
 	var entries []resolve.Entry
 	twice := map[string]bool{}
 	for _, list := range inOrder {
-		ext, key := list.Owner, b.lang.key(list.Owner.Name)
+		ext, key := list.Owner, b.lang.Key(list.Owner.Name)
 		if byKey[key] != list {
 			twice[key] = true
 			continue
 		}
 		e := &entry{Extension: ext, changed: before[key] == nil || before[key].Owner.Version != ext.Version}
-		e.download, e.indexed = b.lang.download(list)
+		e.download, e.indexed = downloadOf(b.lang, list)
 		e.needsNewFile = e.changed
 		if !e.changed && pep.IsWheel(e.download) {
-			former, _ := b.lang.download(before[key])
+			former, _ := downloadOf(b.lang, before[key])
 			e.needsNewFile = former != e.download || !b.env.Installs(e.download)
 		}
 		b.entries[key] = e
@@ -69,16 +69,16 @@ func (b *bundle) readEntries() []resolve.Entry {
 }
 
 func (b *bundle) whyItStays(e *entry, list *easyconfig.SourceList, trial trial) string {
-	located, _ := locate(list, e.Version)
-	switch version, key := e.Entry.Index(1), b.lang.key(e.Name); {
-	case isTied(b.file, e.Extension):
+	located, _ := needs.Locate(list, e.Version)
+	switch version, key := e.Entry.Index(1), b.lang.Key(e.Name); {
+	case needs.IsTied(b.file, e.Extension):
 		return "has the easyconfig's version"
-	case slices.ContainsFunc(b.Pinned, func(name string) bool { return b.lang.key(name) == key }):
+	case slices.ContainsFunc(b.Pinned, func(name string) bool { return b.lang.Key(name) == key }):
 		return "is pinned"
 	case !version.IsLiteral() || version.Text() != e.Version || trial.uses[version.Span()] > 1 || trial.changesMore && version.Span() != version.Site():
 		return "takes its version from something else in the file"
-	case !e.indexed && b.lang.projectIn(located) != "":
-		return "installs a project of another name, " + b.lang.projectIn(located)
+	case !e.indexed && b.lang.ProjectIn(located) != "":
+		return "installs a project of another name, " + b.lang.ProjectIn(located)
 	case e.download == "" || !e.indexed && (trial.lists[key] == nil || origin(trial.lists[key]) == origin(list)):
 		return "has no source that follows its version"
 	}
@@ -91,35 +91,26 @@ func editsSource(ext easyconfig.Extension) bool {
 	return strings.Contains(ext.Options.Get("preinstallopts").Text(), "sed ")
 }
 
-// download returns the name of a source's file on its server, and whether it is the index's.
+// downloadOf returns the name of a source's file on its server, and whether it is the index's.
 // Its address need not be: a site may have put a mirror in the options for all extensions.
-func (l language) download(list *easyconfig.SourceList) (name string, indexed bool) {
-	source, found := archive(list)
+func downloadOf(l needs.Language, list *easyconfig.SourceList) (name string, indexed bool) {
+	source, found := needs.Archive(list)
 	if !found {
 		return "", false
 	}
 	name = path.Base(source.DownloadName())
-	projects, _ := locate(list, list.Owner.Version)
-	if project := l.projectIn(projects); project != "" {
-		return name, l.key(project) == l.key(list.Owner.Name)
+	projects, _ := needs.Locate(list, list.Owner.Version)
+	if project := l.ProjectIn(projects); project != "" {
+		return name, l.Key(project) == l.Key(list.Owner.Name)
 	}
 	if source.Git() != nil || source.IsURL() || isOnForge(source) || ownFolders(source).Exists() {
 		return name, false
 	}
-	if l == rLang {
+	if l == needs.R {
 		return name, name == list.Owner.Name+"_"+list.Owner.Version+".tar.gz"
 	}
 	project, _, ok := pep.SplitFileName(name)
-	return name, ok && l.key(project) == l.key(list.Owner.Name)
-}
-
-// projectIn returns the name of the located project, if it is in the language's index.
-func (l language) projectIn(projects []upstream.Project) string {
-	services := map[language][]upstream.Service{python: {upstream.PyPI}, rLang: {upstream.CRAN, upstream.Bioconductor}}
-	if len(projects) > 0 && slices.Contains(services[l], projects[0].Service) {
-		return projects[0].Name
-	}
-	return ""
+	return name, ok && l.Key(project) == l.Key(list.Owner.Name)
 }
 
 // ownFolders returns the source_urls that an extension's source has for itself.
@@ -154,7 +145,7 @@ func (b *bundle) tryOtherVersions(lists []*easyconfig.SourceList) trial {
 		}
 	}
 	if changed, err := b.file.Apply(edits...); err == nil {
-		t.lists, _ = b.lang.lists(changed)
+		t.lists, _ = listsOf(b.lang, changed)
 		t.changesMore = slices.ContainsFunc(easyconfig.Changed(b.file, changed), func(param string) bool {
 			return strings.HasPrefix(param, "version") || strings.HasPrefix(param, "source") || strings.HasSuffix(param, "dependencies")
 		})
@@ -164,7 +155,7 @@ func (b *bundle) tryOtherVersions(lists []*easyconfig.SourceList) trial {
 
 // origin returns what decides which bytes a list's source has.
 func origin(list *easyconfig.SourceList) string {
-	if source, found := archive(list); found {
+	if source, found := needs.Archive(list); found {
 		return cmp.Or(source.Origin(), source.Name)
 	}
 	return ""

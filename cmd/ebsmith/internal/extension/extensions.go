@@ -1,3 +1,4 @@
+// Package extension moves the extensions of a bundle on, and names their sources as their indexes do.
 package extension
 
 import (
@@ -7,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -26,7 +29,7 @@ type Request struct {
 	// Pinned names the extensions that keep the version that they have in File.
 	Pinned []string
 	// Requires holds, by extension, requirements that take the place of the index's, as for a package that it lacks.
-	Requires map[string][]upstream.Requirement
+	Requires map[string][]requirement.Requirement
 	// Only, unless nil, names the extensions whose requirements are to be met. All keep their versions, and the others are not looked up.
 	Only []string
 	// Progress hears how far the look-ups are.
@@ -46,12 +49,12 @@ type bundle struct {
 	Request
 	*Result
 	ctx      context.Context
-	lang     language
+	lang     needs.Language
 	file     *easyconfig.File
 	env      pep.Environment
 	catalog  upstream.Catalog
 	entries  map[string]*entry
-	provided map[string]resolve.Provider
+	provided map[string]requirement.Provider
 
 	prefersSources, tellsArchesApart bool
 }
@@ -61,10 +64,10 @@ type bundle struct {
 func Update(ctx context.Context, request Request) (Result, error) {
 	result := Result{File: request.File, Sums: map[string]string{}}
 	left := len(request.File.Extensions())
-	for _, lang := range []language{python, rLang} {
+	for _, lang := range []needs.Language{needs.Python, needs.R} {
 		b := &bundle{Request: request, Result: &result, ctx: ctx, lang: lang, file: result.File, entries: map[string]*entry{}}
 		b.prefersSources, b.tellsArchesApart = prefersSourcesOption(b.file), len(b.file.Arches()) > 1
-		if _, lists := lang.lists(b.file); lists != nil {
+		if _, lists := listsOf(lang, b.file); lists != nil {
 			if err := b.update(); err != nil {
 				return Result{}, err
 			}
@@ -97,7 +100,7 @@ func (b *bundle) apply(edits []text.Edit) (err error) {
 }
 
 func (b *bundle) update() error {
-	interpreter := b.lang.version(b.file, b.Trees)
+	interpreter := b.lang.Version(b.file, b.Trees)
 	if interpreter == "" {
 		b.Remarks.Open(remark.Extension, "the %[1]s extensions are not updated, since no dependency says which %[1]s they are for", b.lang)
 		return nil
@@ -105,13 +108,13 @@ func (b *bundle) update() error {
 	if err := b.openCatalog(interpreter); err != nil {
 		return err
 	}
-	dependencies, missing := loadedWith(graph.New(b.Trees).NodeOf(b.file))
+	dependencies, missing := needs.LoadedWith(graph.New(b.Trees).NodeOf(b.file))
 	if missing != nil {
 		b.Remarks.Note(remark.Extension, "no tree has %s, so what is installed there may be added here again", strings.Join(missing, ", "))
 	}
-	b.provided = b.lang.provided(b.file, dependencies, interpreter)
+	b.provided = b.lang.Provided(b.file, dependencies, interpreter)
 	if b.Only != nil {
-		b.Requires, b.Pinned = map[string][]upstream.Requirement{}, nil
+		b.Requires, b.Pinned = map[string][]requirement.Requirement{}, nil
 		for _, ext := range b.file.Extensions() {
 			if b.Pinned = append(b.Pinned, ext.Name); !slices.Contains(b.Only, ext.Name) {
 				b.Requires[ext.Name] = nil
@@ -143,7 +146,7 @@ func (b *bundle) update() error {
 }
 
 func (b *bundle) openCatalog(interpreter string) error {
-	if b.lang == python {
+	if b.lang == needs.Python {
 		b.env = pep.Environment{Python: interpreter, Arch: b.file.Options().Arch}
 		b.catalog = b.Client.Python(b.env)
 		return nil
@@ -156,10 +159,10 @@ func (b *bundle) openCatalog(interpreter string) error {
 // amended is a catalog that has been told the requirements of some packages.
 type amended struct {
 	upstream.Catalog
-	requires map[string][]upstream.Requirement
+	requires map[string][]requirement.Requirement
 }
 
-func (a amended) Requirements(ctx context.Context, name, version, extra string) ([]upstream.Requirement, error) {
+func (a amended) Requirements(ctx context.Context, name, version, extra string) ([]requirement.Requirement, error) {
 	if requirements, given := a.requires[name]; given && extra == "" {
 		return requirements, nil
 	}
@@ -170,7 +173,7 @@ func (b *bundle) entryOf(e *resolve.Entry) *entry {
 	if e == nil {
 		return nil
 	}
-	return b.entries[b.lang.key(e.Name)]
+	return b.entries[b.lang.Key(e.Name)]
 }
 
 func (b *bundle) setVersions(choices []*resolve.Choice) error {
@@ -189,10 +192,10 @@ func (b *bundle) setVersions(choices []*resolve.Choice) error {
 
 // setFiles makes the extensions name their files as the index does, and checks the outcome.
 func (b *bundle) setFiles(choices []*resolve.Choice, files []upstream.File) error {
-	lists, _ := b.lang.lists(b.file)
+	lists, _ := listsOf(b.lang, b.file)
 	var edits []text.Edit
 	for i, c := range choices {
-		if list := lists[b.lang.key(c.Name)]; list != nil && files[i].Name != "" {
+		if list := lists[b.lang.Key(c.Name)]; list != nil && files[i].Name != "" {
 			more, _ := b.followIndex(list, files[i], c.Entry == nil) // a failure shows below
 			edits = append(edits, more...)
 		}
@@ -200,16 +203,16 @@ func (b *bundle) setFiles(choices []*resolve.Choice, files []upstream.File) erro
 	if err := b.apply(edits); err != nil {
 		return err
 	}
-	lists, _ = b.lang.lists(b.file)
+	lists, _ = listsOf(b.lang, b.file)
 	for i, c := range choices {
-		list := lists[b.lang.key(c.Name)]
+		list := lists[b.lang.Key(c.Name)]
 		switch {
 		case list == nil && c.Entry == nil: // arrange has said why
 		case list == nil || list.Owner.Version != c.Version:
 			return errors.New("the edits did not give " + c.Name + " its version " + c.Version)
 		case files[i].Name == "":
 		default:
-			if name, _ := b.lang.download(list); name != files[i].Name {
+			if name, _ := downloadOf(b.lang, list); name != files[i].Name {
 				b.Remarks.Open(remark.Extension, "%s: make its source %s, not %s", c.Name, files[i].Name, name)
 			} else if files[i].SHA256 != "" {
 				b.Sums[list.Sources[0].Name] = files[i].SHA256

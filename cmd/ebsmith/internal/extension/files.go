@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
@@ -112,7 +113,7 @@ func (b *bundle) pickWheel(present string, release upstream.Release) (upstream.F
 }
 
 func (b *bundle) hasOnlyWheels(name string) bool {
-	if b.lang != python {
+	if b.lang != needs.Python {
 		return false
 	}
 	for release, err := range b.catalog.Releases(b.ctx, name) {
@@ -125,7 +126,7 @@ func (b *bundle) hasOnlyWheels(name string) bool {
 
 // followIndex returns the edits that make an extension download a file of the index.
 func (b *bundle) followIndex(list *easyconfig.SourceList, file upstream.File, isNew bool) ([]text.Edit, error) {
-	source, _ := archive(list)
+	source, _ := needs.Archive(list)
 	ext := list.Owner
 	var edits []text.Edit
 	var err error
@@ -157,9 +158,9 @@ func isForOneFile(folder string) bool {
 
 // reaches reports whether the addresses that a new extension inherits will find its file.
 func (b *bundle) reaches(source easyconfig.Source, file upstream.File) bool {
-	if b.lang == python {
+	if b.lang == needs.Python {
 		if urls := source.URLs(); len(urls) > 0 && strings.Contains(urls[0], "/packages/source/") {
-			return b.lang.key(path.Base(path.Dir(urls[0]))) == b.lang.key(source.List.Owner.Name)
+			return b.lang.Key(path.Base(path.Dir(urls[0]))) == b.lang.Key(source.List.Owner.Name)
 		}
 		return len(source.URLs()) > 0 && !isOnForge(source)
 	}
@@ -182,7 +183,7 @@ func bioconductorFolder(file upstream.File) string {
 // foldersOf returns the source_urls of a file. They name the public service, whichever
 // mirror was asked, since easyconfigs are shared.
 func (b *bundle) foldersOf(file upstream.File) string {
-	if b.lang == python {
+	if b.lang == needs.Python {
 		return "[PYPI_SOURCE]"
 	}
 	folder := "https://cran.r-project.org/src/contrib"

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
@@ -26,12 +28,12 @@ type Fit struct {
 // than the file's dependencies bring. Only PyPI and R's indexes tell; any other release, and one of which they cannot tell, fits.
 func NewestFitting(ctx context.Context, client *upstream.Client, trees *tree.Tree, file *easyconfig.File, status Status, newest string) Fit {
 	var catalog upstream.Catalog
-	var lang language
+	var lang needs.Language
 	switch project := status.Projects[0]; {
 	case project.Service == upstream.PyPI && status.Service == upstream.PyPI:
-		catalog, lang = client.Python(project.Python), python
+		catalog, lang = client.Python(project.Python), needs.Python
 	case project.R.Version != "" && (status.Service == upstream.CRAN || status.Service == upstream.Bioconductor):
-		catalog, lang = client.R(project.R), rLang
+		catalog, lang = client.R(project.R), needs.R
 	default:
 		return Fit{Version: newest}
 	}
@@ -57,18 +59,18 @@ func NewestFitting(ctx context.Context, client *upstream.Client, trees *tree.Tre
 }
 
 // firstClash passes over the file's own extensions, which can follow the release.
-func firstClash(file *easyconfig.File, trees *tree.Tree, lang language, requirements []upstream.Requirement) string {
-	var needs []Need
-	for _, requirement := range requirements {
-		isOwn := func(ext easyconfig.Extension) bool { return lang.key(ext.Name) == lang.key(requirement.Name) }
-		if requirement.Range != "" && !slices.ContainsFunc(file.Extensions(), isOwn) {
-			needs = append(needs, Need{Requirement: requirement})
+func firstClash(file *easyconfig.File, trees *tree.Tree, lang needs.Language, requirements []requirement.Requirement) string {
+	var bounded []requirement.Requirement
+	for _, asked := range requirements {
+		isOwn := func(ext easyconfig.Extension) bool { return lang.Key(ext.Name) == lang.Key(asked.Name) }
+		if !asked.Bounds.IsZero() && !slices.ContainsFunc(file.Extensions(), isOwn) {
+			bounded = append(bounded, asked)
 		}
 	}
-	if needs == nil {
+	if bounded == nil {
 		return ""
 	}
-	for _, gap := range Gaps(file, trees, string(lang), needs) {
+	for _, gap := range needs.Gaps(file, trees, lang, bounded) {
 		if gap.Have.By != "" && !gap.Fits {
 			return fmt.Sprintf("asks for %s, and %s has %s", gap.Requirement, gap.Have.By, gap.Have.Version)
 		}

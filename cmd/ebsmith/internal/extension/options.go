@@ -3,6 +3,7 @@ package extension
 import (
 	"strings"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -55,7 +56,7 @@ func (b *bundle) constantFor(template string) string {
 
 // templateOf spells a file name so that it follows the extension's name and version.
 func (b *bundle) templateOf(name string, ext easyconfig.Extension, perArch bool) string {
-	separator := map[language]string{python: "-", rLang: "_"}[b.lang]
+	separator := map[needs.Language]string{needs.Python: "-", needs.R: "_"}[b.lang]
 	project, rest, found := strings.Cut(name, separator+ext.Version)
 	if !found || rest != pep.ArchiveSuffix(name) && !strings.HasPrefix(rest, "-") {
 		return name

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -15,7 +16,7 @@ import (
 // arrange returns the edits that put each new extension, and each that is now needed sooner,
 // before the first that requires it.
 func (b *bundle) arrange(choices []*resolve.Choice) (edits []text.Edit) {
-	lists, _ := b.lang.lists(b.file)
+	lists, _ := listsOf(b.lang, b.file)
 	placed := map[*resolve.Choice]bool{}
 	var place func(c *resolve.Choice, anchor easyconfig.Value)
 	place = func(c *resolve.Choice, anchor easyconfig.Value) {
@@ -30,7 +31,7 @@ func (b *bundle) arrange(choices []*resolve.Choice) (edits []text.Edit) {
 			if needed.Entry == nil {
 				more, err = b.file.InsertBefore(anchor, b.newEntry(needed))
 			} else {
-				more, err = b.move(lists[b.lang.key(needed.Name)].Owner.Entry, anchor)
+				more, err = b.move(lists[b.lang.Key(needed.Name)].Owner.Entry, anchor)
 			}
 			edits = append(edits, more...)
 			if err != nil {
@@ -42,13 +43,13 @@ func (b *bundle) arrange(choices []*resolve.Choice) (edits []text.Edit) {
 	}
 	for _, c := range choices {
 		if c.Entry != nil && !placed[c] {
-			place(c, lists[b.lang.key(c.Name)].Owner.Entry)
+			place(c, lists[b.lang.Key(c.Name)].Owner.Entry)
 		}
 	}
 	// Whatever is left was asked for by an extra of a package that a dependency provides.
 	for _, c := range choices {
 		if !placed[c] {
-			place(&resolve.Choice{Name: choices[0].Name, Requires: []*resolve.Choice{c}}, lists[b.lang.key(choices[0].Name)].Owner.Entry)
+			place(&resolve.Choice{Name: choices[0].Name, Requires: []*resolve.Choice{c}}, lists[b.lang.Key(choices[0].Name)].Owner.Entry)
 		}
 	}
 	return edits
@@ -58,14 +59,14 @@ func (b *bundle) arrange(choices []*resolve.Choice) (edits []text.Edit) {
 // what a package requires to install it. pip does not, and a Python bundle is in the order
 // that its builds need, which no index knows; so there only a new requirement moves it.
 func (b *bundle) needsSooner(c, needed *resolve.Choice) bool {
-	if b.lang == rLang || c.Entry == nil {
+	if b.lang == needs.R || c.Entry == nil {
 		return true
 	}
 	if c.Version == c.Entry.Version {
-		return b.entries[b.lang.key(c.Name)].changed
+		return b.entries[b.lang.Key(c.Name)].changed
 	}
 	before, _ := b.catalog.Requirements(b.ctx, c.Name, c.Entry.Version, "") // if unknown, the safe order is taken
-	return !slices.ContainsFunc(before, func(r upstream.Requirement) bool { return r.Name == b.lang.key(needed.Name) })
+	return !slices.ContainsFunc(before, func(r requirement.Requirement) bool { return r.Name == b.lang.Key(needed.Name) })
 }
 
 func (b *bundle) newEntry(c *resolve.Choice) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -25,14 +26,14 @@ type Renaming struct {
 // PyPI takes only normalised names by now (PEP 625), and CPAN files a release under whoever uploaded it.
 func FollowIndexes(ctx context.Context, r Renaming) (Result, error) {
 	result := Result{Sums: map[string]string{}}
-	b := &bundle{Request: r.Request, Result: &result, ctx: ctx, lang: python, file: r.File, prefersSources: prefersSourcesOption(r.File)}
+	b := &bundle{Request: r.Request, Result: &result, ctx: ctx, lang: needs.Python, file: r.File, prefersSources: prefersSourcesOption(r.File)}
 	had := map[[2]string]bool{}
 	for _, list := range r.Base.SourceLists() {
 		had[identityOf(r.Base, list)] = true
 	}
 	for i := range r.File.SourceLists() {
 		list := b.file.SourceLists()[i]
-		source, found := archive(list)
+		source, found := needs.Archive(list)
 		if !found || had[identityOf(b.file, list)] {
 			continue
 		}
@@ -52,18 +53,18 @@ func identityOf(file *easyconfig.File, list *easyconfig.SourceList) [2]string {
 
 func (b *bundle) projectOf(list *easyconfig.SourceList) (upstream.Project, bool) {
 	id := identityOf(b.file, list)
-	if projects, _ := locate(list, id[1]); len(projects) > 0 && (projects[0].Service == upstream.PyPI || projects[0].Service == upstream.CPAN) {
+	if projects, _ := needs.Locate(list, id[1]); len(projects) > 0 && (projects[0].Service == upstream.PyPI || projects[0].Service == upstream.CPAN) {
 		return projects[0], true
 	}
-	_, indexed := python.download(list)
+	_, indexed := downloadOf(needs.Python, list)
 	return upstream.Project{Service: upstream.PyPI, Name: id[0], Current: id[1]},
-		indexed && list.Scope == easyconfig.InExtension && languageOf(b.file, list.Owner) == python
+		indexed && list.Scope == easyconfig.InExtension && needs.LanguageOfExtension(b.file, list.Owner) == needs.Python
 }
 
 // rename gives the source of a list the index's name, or without an answer from there, tries the normalised one.
 func (b *bundle) rename(index int, project upstream.Project, isAtHand func(*easyconfig.File, easyconfig.Source) bool) {
 	before := b.file
-	source, _ := archive(before.SourceLists()[index])
+	source, _ := needs.Archive(before.SourceLists()[index])
 	written := path.Base(source.DownloadName())
 	file, unanswered := b.fileOf(project, written)
 	if unanswered != nil {
@@ -75,7 +76,7 @@ func (b *bundle) rename(index int, project upstream.Project, isAtHand func(*easy
 	}
 	renamed, applyErr := before.Apply(edits...)
 	if err = cmp.Or(err, applyErr); err == nil {
-		source, _ = archive(renamed.SourceLists()[index])
+		source, _ = needs.Archive(renamed.SourceLists()[index])
 	}
 	switch works := err == nil && path.Base(source.DownloadName()) == file.Name; {
 	case works && (unanswered == nil || isAtHand(renamed, source)):
@@ -96,7 +97,7 @@ func (b *bundle) fileOf(project upstream.Project, written string) (upstream.File
 		file, _ := b.Client.PerlFile(b.ctx, project.Name, project.Current) // without an answer there is nothing to try
 		return file, nil
 	}
-	b.env = pep.Environment{Python: python.version(b.file, b.Trees), Arch: b.file.Options().Arch}
+	b.env = pep.Environment{Python: needs.Python.Version(b.file, b.Trees), Arch: b.file.Options().Arch}
 	release, err := b.Client.Python(pep.Environment{}).Release(b.ctx, project.Name, project.Current)
 	file, _ := b.pick(&entry{download: written, indexed: true}, release)
 	return file, err

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
@@ -17,7 +18,7 @@ const maxNamed = 8
 
 // report gives the reason for each choice that is not simply the newest release.
 func (b *bundle) report(solved resolve.Result) {
-	finder := sync.OnceValue(func() *packageFinder { return b.lang.newFinder(b.file, b.Trees) })
+	finder := sync.OnceValue(func() *needs.Finder { return b.lang.NewFinder(b.file, b.Trees) })
 	var moved int
 	var added, unread []string
 	var failed failures
@@ -32,7 +33,7 @@ func (b *bundle) report(solved resolve.Result) {
 			if editsSource(e.Extension) {
 				b.Remarks.Note(remark.Extension, "%s: check that its preinstallopts still suit %s", c.Name, c.Version)
 			}
-		case c.Entry.Stays != "" && b.Only == nil && !isTied(b.file, e.Extension):
+		case c.Entry.Stays != "" && b.Only == nil && !needs.IsTied(b.file, e.Extension):
 			b.Remarks.Note(remark.Extension, "%s: stays at %s, as it %s", c.Name, c.Version, c.Entry.Stays)
 		}
 		if c.Unread && (e == nil || e.changed || c.Version != e.Version) {
@@ -56,7 +57,7 @@ func (b *bundle) report(solved resolve.Result) {
 	if moved > 0 {
 		b.noteDatedComment()
 	}
-	if added != nil && b.lang == python {
+	if added != nil && b.lang == needs.Python {
 		b.Remarks.Note(remark.Extension, "PyPI knows neither import names nor build requirements: %s may need a 'modulename' or a build dependency", words.Some(added, maxNamed))
 	}
 	if unread != nil {
@@ -80,9 +81,9 @@ func (b *bundle) noteDatedComment() {
 }
 
 // suggestion names an easyconfig that has a package which the file lacks, if there is one.
-func (b *bundle) suggestion(s *packageFinder, name string) string {
-	found := s.find(name)
-	if found == nil || b.entries[b.lang.key(name)] != nil || b.provided[b.lang.key(name)].By != "" {
+func (b *bundle) suggestion(s *needs.Finder, name string) string {
+	found := s.Find(name)
+	if found == nil || b.entries[b.lang.Key(name)] != nil || b.provided[b.lang.Key(name)].By != "" {
 		return ""
 	}
 	return fmt.Sprintf("; %s has it too: consider --dep %s", found.FileName(), found.Name())

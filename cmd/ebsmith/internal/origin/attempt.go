@@ -5,14 +5,15 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin/fill"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
-	"github.com/ebsmith/ebsmith/templates"
 )
 
 // An attempt is a filled-in template on one toolchain, with the dependencies found so far.
@@ -20,7 +21,7 @@ type attempt struct {
 	*creation
 	candidate
 	template string // its name
-	filled   *templates.Draft
+	filled   *fill.Form
 
 	deps    []bump.Dep
 	reasons map[string]string      // why a dependency that the user did not name is there
@@ -28,13 +29,13 @@ type attempt struct {
 	lacking remark.List            // dependencies of which the tree has no easyconfig at all
 
 	solved       *bump.Result
-	requirements []extension.Need
+	requirements []requirement.Requirement
 	unread       remark.List // requirements that could not be read
-	gaps         []extension.Gap
+	gaps         []needs.Gap
 	higher       map[string]string // the toolchain that would close a gap
 }
 
-func (c *creation) newAttempt(template string, filled *templates.Draft, on candidate) *attempt {
+func (c *creation) newAttempt(template string, filled *fill.Form, on candidate) *attempt {
 	a := &attempt{
 		creation: c, candidate: on, template: template, filled: filled,
 		reasons: map[string]string{}, bounds: map[string]solve.Bound{}, higher: map[string]string{},
@@ -42,13 +43,13 @@ func (c *creation) newAttempt(template string, filled *templates.Draft, on candi
 	for _, need := range filled.Needs {
 		asked := slices.ContainsFunc(c.Request.Deps, func(dep bump.Dep) bool { return dep.Name == need.Name })
 		switch {
-		case need.Name == "binutils" && on.toolchain.Name != "GCCcore": // any other has it already
+		case facts.ComesWithToolchain(need.Name, on.toolchain.Name):
 			continue
 		case !asked && len(c.Tree.Entries(need.Name)) == 0:
 			a.lacking.Open(remark.Missing, "add %s, of which no tree has an easyconfig: %s", need.Name, need.Reason)
 			continue
-		case need.Range != "":
-			a.bounds[need.Name] = draft.BoundOf(templates.Bound{Software: need.Name, Range: need.Range, Reason: need.Reason})
+		case !need.Bounds.IsZero():
+			a.bounds[need.Name] = solve.Bound{Allows: need.Allows, Reason: need.Reason}
 		}
 		a.add(bump.Dep{Name: need.Name, Build: need.Build}, need.Reason)
 	}
@@ -81,15 +82,15 @@ func (a *attempt) settle() error {
 		if len(a.requirements) == 0 {
 			return nil
 		}
-		a.gaps = extension.Gaps(a.solved.File, a.Tree, a.filled.Language, a.requirements)
-		if !a.fill(a.gaps) {
+		a.gaps = needs.Gaps(a.solved.File, a.Tree, a.filled.Language, a.requirements)
+		if !a.takeOffers(a.gaps) {
 			return nil
 		}
 	}
 }
 
-// fill takes the offers that help, and reports whether there were any. Each helps once, so settling ends.
-func (a *attempt) fill(gaps []extension.Gap) (changed bool) {
+// takeOffers takes the offers that help, and reports whether there were any. Each helps once, so settling ends.
+func (a *attempt) takeOffers(gaps []needs.Gap) (changed bool) {
 	for _, gap := range gaps {
 		if gap.Offer == nil || gap.Have.By != "" && !gap.Fits {
 			continue
@@ -105,12 +106,12 @@ func (a *attempt) fill(gaps []extension.Gap) (changed bool) {
 }
 
 func (a *attempt) skeleton(toolchain easyconfig.Toolchain) (*easyconfig.File, error) {
-	file, err := easyconfig.Parse("template "+a.template+", filled in", a.filled.Fill(toolchain), a.Parse)
-	usesJava := slices.ContainsFunc(a.deps, func(dep bump.Dep) bool { return dep.Name == "Java" && !dep.Build })
-	if err != nil || !usesJava || file.Param("versionsuffix").Exists() {
+	file, err := easyconfig.Parse("template "+a.template+", filled in", a.filled.Text(toolchain), a.Parse)
+	at := slices.IndexFunc(a.deps, func(dep bump.Dep) bool { return facts.CustomarySuffix(dep.Name) != "" && !dep.Build })
+	if err != nil || at < 0 || file.Param("versionsuffix").Exists() {
 		return file, err
 	}
-	edits, err := file.SetParam("versionsuffix", file.Quote("-Java-%(javaver)s"))
+	edits, err := file.SetParam("versionsuffix", file.Quote(facts.CustomarySuffix(a.deps[at].Name)))
 	if err != nil {
 		return nil, err
 	}
@@ -131,34 +132,32 @@ func (a *attempt) solve() error {
 	return err
 }
 
-// rank orders dependencies for adding. By custom CUDA leads, and a list of build dependencies that comes second
+// rank orders dependencies for adding. A list of build dependencies that comes second
 // gets a paragraph of its own.
 func rank(dep bump.Dep) int {
 	switch {
 	case dep.Build:
 		return 2
-	case dep.Name == "CUDA":
+	case facts.LeadsDependencies(dep.Name):
 		return 0
 	}
 	return 1
 }
 
 func (a *attempt) interpreter() string {
-	dep, _ := a.solved.File.Dependency(a.filled.Language)
+	dep, _ := a.solved.File.Dependency(string(a.filled.Language))
 	return dep.Version
 }
 
-// readRequirements parses the requirements, which may depend on the version of the interpreter.
+// readRequirements keeps the requirements that hold for the version of the interpreter.
 func (a *attempt) readRequirements() {
-	lines := a.filled.Requirements
+	lines := a.filled.Packages
 	if a.listed != nil {
-		lines = slices.DeleteFunc(slices.Clone(lines), func(line templates.Requirement) bool { return !line.Build })
+		lines = slices.DeleteFunc(slices.Clone(lines), func(line requirement.Requirement) bool { return !line.Build })
 	}
-	a.requirements, a.unread = extension.ReadNeeds(a.filled.Language, lines, pep.Environment{Python: a.interpreter(), Arch: a.solved.File.Options().Arch}, nil)
+	a.requirements, a.unread = requirement.Holding(lines, pep.Environment{Python: a.interpreter(), Arch: a.solved.File.Options().Arch}, nil)
 	if a.listed != nil {
-		for _, r := range slices.Backward(a.listed.Requires) {
-			a.requirements = slices.Insert(a.requirements, 0, extension.Need{Requirement: r})
-		}
+		a.requirements = slices.Concat(a.listed.Requires, a.requirements)
 	}
 }
 
@@ -166,7 +165,7 @@ func (a *attempt) readRequirements() {
 func (a *attempt) outOfBounds() (open remark.List) {
 	for _, need := range a.filled.Needs {
 		dep, listed := a.solved.File.Dependency(need.Name)
-		if listed && need.Range != "" && a.bounds[need.Name].Excludes(dep.Version) {
+		if listed && !need.Bounds.IsZero() && a.bounds[need.Name].Excludes(dep.Version) {
 			open.Open(remark.Dependency, "%s %s will not do: %s", need.Name, dep.Version, need.Reason)
 		}
 	}

@@ -5,7 +5,8 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
@@ -19,10 +20,10 @@ func (c *creation) compose() error {
 	if err != nil {
 		return c.WithTreeAdvice(err)
 	}
-	isAbsent := func(gap extension.Gap) bool { return !gap.Build && gap.Have.By == "" && best.higher[gap.Name] == "" }
+	isAbsent := func(gap needs.Gap) bool { return !gap.Build && gap.Have.By == "" && best.higher[gap.Name] == "" }
 	made, used, lacks := best.result(), c.plain, slices.ContainsFunc(best.gaps, isAbsent)
 	if lacks && c.index == nil {
-		flag := map[string]string{"Python": "--pypi", "R": "--cran"}[used.Language]
+		flag := map[needs.Language]string{needs.Python: "--pypi", needs.R: "--cran"}[used.Language]
 		made.Remarks.Note(remark.Requirement, "with %s as well, requirements that have no easyconfig become extensions", flag)
 	}
 	if lacks && c.bundle != nil {
@@ -75,15 +76,15 @@ func (a *attempt) asBundle() (*draft.Draft, error) {
 		if err != nil {
 			return nil, err
 		}
-		var added []extension.Need
+		var added []requirement.Requirement
 		for _, ext := range extended.File.Extensions() {
-			added = append(added, extension.Need{Requirement: upstream.Requirement{Name: ext.Name}})
+			added = append(added, requirement.Requirement{Name: ext.Name})
 		}
-		if a.fill(extension.Gaps(file, a.Tree, a.filled.Language, added)) {
+		if a.takeOffers(needs.Gaps(file, a.Tree, a.filled.Language, added)) {
 			continue
 		}
 		// The update has dealt with the others. It would also build numpy anew, where a higher toolchain has it.
-		a.gaps = slices.DeleteFunc(a.gaps, func(gap extension.Gap) bool { return !gap.Build && a.higher[gap.Name] == "" })
+		a.gaps = slices.DeleteFunc(a.gaps, func(gap needs.Gap) bool { return !gap.Build && a.higher[gap.Name] == "" })
 		made := a.result()
 		made.File, made.KnownSums = extended.File, extended.Sums
 		made.Remarks.Add(extended.Remarks...)
@@ -92,14 +93,14 @@ func (a *attempt) asBundle() (*draft.Draft, error) {
 }
 
 // requirementsOf gives the software's own extension the requirements that were read for it.
-func (a *attempt) requirementsOf(bundle *easyconfig.File) map[string][]upstream.Requirement {
-	var atRun []upstream.Requirement
+func (a *attempt) requirementsOf(bundle *easyconfig.File) map[string][]requirement.Requirement {
+	var atRun []requirement.Requirement
 	for _, required := range a.requirements {
 		if !required.Build {
-			atRun = append(atRun, required.Requirement)
+			atRun = append(atRun, required)
 		}
 	}
-	requires := map[string][]upstream.Requirement{}
+	requires := map[string][]requirement.Requirement{}
 	for _, ext := range bundle.Extensions() {
 		if ext.Version == bundle.Version() {
 			requires[ext.Name] = atRun

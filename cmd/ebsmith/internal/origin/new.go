@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin/fill"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
@@ -23,7 +24,7 @@ import (
 // New asks for the first easyconfig of a software.
 type New struct {
 	// Software has a name. The rest may come from its source or from an index.
-	Software templates.Software
+	Software fill.Software
 	// PyPI or CRAN names the index that knows the software, or beside a URL only its requirements.
 	PyPI, CRAN bool
 	// Request holds the toolchain or generation, the suffix and the dependencies that were asked for.
@@ -47,7 +48,7 @@ type creation struct {
 	listed *upstream.Package
 	// plain is the template with what the archive says. bundle, if set, is the same software as a bundle, for when
 	// some requirements must become extensions.
-	plain, bundle *templates.Draft
+	plain, bundle *fill.Form
 }
 
 // Templates returns the built-in templates, with those in some folders and in the settings' folders. Earlier ones win.
@@ -83,7 +84,7 @@ func (c *creation) prepare() (err error) {
 		return fmt.Errorf("there is no module class %q; there are %s", s.ModuleClass, strings.Join(classes, ", "))
 	}
 	if s.Version == "" && s.URL != "" {
-		if s.Version = templates.VersionIn(s.Name, s.URL); s.Version != "" {
+		if s.Version = fill.VersionIn(s.Name, s.URL); s.Version != "" {
 			c.choose("version", s.Version, "the address spells it; --version sets it")
 		}
 	}
@@ -130,20 +131,20 @@ func (c *creation) inspect() error {
 		c.Template, reason = c.chooseTemplate(archive)
 		c.choose("template", c.Template.Name, reason)
 	}
-	if c.plain, err = c.Template.Inspect(c.Software, archive); err != nil {
+	if c.plain, err = fill.New(c.Templates, c.Template, c.Software, archive); err != nil {
 		return err
 	}
 	if single, bundle := c.indexTemplates(); c.Template == bundle || chosen && c.Template == single {
-		c.bundle, err = bundle.Inspect(c.Software, archive)
+		c.bundle, err = fill.New(c.Templates, bundle, c.Software, archive)
 	}
 	return err
 }
 
-func (c *creation) chooseTemplate(archive templates.Archive) (*templates.Template, string) {
-	t, reason := c.Templates.Choose(c.Software.URL, archive)
+func (c *creation) chooseTemplate(archive fill.Archive) (*templates.Template, string) {
+	t, reason := fill.Choose(c.Templates, c.Software.URL, archive)
 	if single, _ := c.indexTemplates(); c.listed != nil && t != single {
 		// Whatever else a package from an index holds, it is installed as a package.
-		if d, err := t.Inspect(c.Software, archive); err != nil || d.Language == "" {
+		if d, err := fill.New(c.Templates, t, c.Software, archive); err != nil || d.Language == "" {
 			return single, "it comes from a package index"
 		}
 	}

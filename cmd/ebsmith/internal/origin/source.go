@@ -11,6 +11,8 @@ import (
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/checksum/patch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin/fill"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
@@ -22,18 +24,17 @@ import (
 // of its packages. Without an index, both are nil.
 func (c *creation) indexTemplates() (single, bundle *templates.Template) {
 	if c.PyPI || c.CRAN {
-		// A site can replace a template, but not remove it.
-		single, _ = c.Templates.Lookup(c.indexLanguage() + "Package")
-		bundle, _ = c.Templates.Lookup(c.indexLanguage() + "Bundle")
+		single = c.Templates.Usual(c.indexLanguage() + "Package")
+		bundle = c.Templates.Usual(c.indexLanguage() + "Bundle")
 	}
 	return single, bundle
 }
 
 func (c *creation) indexLanguage() string {
 	if c.PyPI {
-		return "Python"
+		return string(needs.Python)
 	}
-	return "R"
+	return string(needs.R)
 }
 
 // askIndex answers --pypi and --cran. Beside --url, the index serves only for requirements.
@@ -74,7 +75,7 @@ func (c *creation) askIndex() (err error) {
 // interpreter tells which Python or R the result will have, which decides the releases that can be used.
 func (c *creation) interpreter() (version string, err error) {
 	single, _ := c.indexTemplates()
-	blank, err := single.Inspect(templates.Software{Name: c.Software.Name, Version: "0"}, nil)
+	blank, err := fill.New(c.Templates, single, fill.Software{Name: c.Software.Name, Version: "0"}, nil)
 	if err != nil {
 		return "", err
 	}
@@ -86,12 +87,12 @@ func (c *creation) interpreter() (version string, err error) {
 }
 
 // openSource reads the source as an archive. It returns nil if there is none, or it cannot be had or is no archive.
-func (c *creation) openSource() (templates.Archive, error) {
+func (c *creation) openSource() (fill.Archive, error) {
 	path, err := c.obtainSource()
 	if err != nil || path == "" {
 		return nil, err
 	}
-	archive, err := patch.ReadArchive(c.ctx, path, c.Templates.Reads)
+	archive, err := patch.ReadArchive(c.ctx, path, func(file string) bool { return fill.Reads(c.Templates, file) })
 	if err == nil {
 		return archive, nil
 	}

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin/fill"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
@@ -22,7 +23,7 @@ type candidate struct {
 }
 
 // bestAttempt settles the first candidate that leaves the least to be desired.
-func (c *creation) bestAttempt(template *templates.Template, filled *templates.Draft) (*attempt, error) {
+func (c *creation) bestAttempt(template *templates.Template, filled *fill.Form) (*attempt, error) {
 	candidates, err := c.candidates(template)
 	if err != nil {
 		return nil, err
@@ -55,7 +56,7 @@ func (c *creation) candidates(template *templates.Template) ([]candidate, error)
 		return []candidate{{easyconfig.System(), "the template " + template.Name + " needs no other; --toolchain sets it"}}, nil
 	}
 	if family == "system" {
-		family = "GCCcore"
+		family = facts.CommonLevels()[0]
 	}
 	generations, why := []string{asked}, "the lowest level that serves best"
 	if asked == "" {
@@ -100,7 +101,7 @@ func (a *attempt) lookHigher() {
 		if err != nil {
 			return // it was read with another toolchain, so this cannot be
 		}
-		for _, gap := range extension.Gaps(bare, trees, a.filled.Language, a.requirements) {
+		for _, gap := range needs.Gaps(bare, trees, a.filled.Language, a.requirements) {
 			if gap.Offer != nil && gap.Offer.Toolchain() == toolchain && a.higher[gap.Name] == "" {
 				a.higher[gap.Name] = toolchain.Name + "/" + toolchain.Version
 			}

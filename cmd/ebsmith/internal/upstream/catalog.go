@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 )
 
@@ -23,7 +24,7 @@ type Catalog interface {
 	// Release returns one of them.
 	Release(ctx context.Context, name, version string) (Release, error)
 	// Requirements returns what a release needs at run time, or what one of its extras adds.
-	Requirements(ctx context.Context, name, version, extra string) ([]Requirement, error)
+	Requirements(ctx context.Context, name, version, extra string) ([]requirement.Requirement, error)
 }
 
 // A Release is one version of a package.

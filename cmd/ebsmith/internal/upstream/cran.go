@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
 // An RTarget is the R that packages are wanted for.
@@ -45,10 +47,10 @@ func (r *cran) Releases(ctx context.Context, name string) iter.Seq2[Release, err
 	return func(yield func(Release, error) bool) {
 		for release, err := range r.listed(ctx, name) {
 			if err == nil && release.Unfit == "" && r.version != "" {
-				var requirements []Requirement
+				var requirements []requirement.Requirement
 				requirements, err = r.Requirements(ctx, name, release.Version, "")
-				if i := slices.IndexFunc(requirements, func(n Requirement) bool { return n.Name == "R" && !n.Allows(r.version) }); i >= 0 {
-					release.Files, release.Unfit = nil, "needs R "+requirements[i].Range
+				if i := slices.IndexFunc(requirements, func(n requirement.Requirement) bool { return n.Name == facts.RItself && !n.Allows(r.version) }); i >= 0 {
+					release.Files, release.Unfit = nil, "needs R "+requirements[i].Bounds.String()
 				}
 			}
 			if !yield(release, err) || err != nil {
@@ -171,7 +173,7 @@ func (r *cran) archived(ctx context.Context, folder, name string) ([]Release, er
 	})
 }
 
-func (r *cran) Requirements(ctx context.Context, name, version, _ string) ([]Requirement, error) {
+func (r *cran) Requirements(ctx context.Context, name, version, _ string) ([]requirement.Requirement, error) {
 	if _, entry, _ := r.current(ctx, name); entry != nil && compareR(entry["Version"], version) == 0 {
 		return entry.requirements()
 	}

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
 // A Package describes a release to someone who writes its first easyconfig.
@@ -18,7 +20,7 @@ type Package struct {
 	Homepage    string
 	Description string
 	Source      File // the source archive, else a wheel for every platform
-	Requires    []Requirement
+	Requires    []requirement.Requirement
 }
 
 // DescribePyPI returns what PyPI knows of a release. An empty version means the newest that
@@ -96,7 +98,7 @@ func (c *Client) DescribeCRAN(ctx context.Context, name, version string, target 
 		return Package{}, err
 	}
 	requirements, err := description.requirements()
-	requirements = slices.DeleteFunc(requirements, func(n Requirement) bool { return slices.Contains(PartsOfR(), n.Name) })
+	requirements = slices.DeleteFunc(requirements, func(n requirement.Requirement) bool { return slices.Contains(facts.PartsOfR(), n.Name) })
 	summary := cmp.Or(description["Description"], description["Title"])
 	homepage := "https://cran.r-project.org/package=" + name
 	return Package{name, release.Version, homepage, strings.Join(strings.Fields(summary), " "), source, requirements}, err

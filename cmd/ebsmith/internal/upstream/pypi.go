@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 )
 
@@ -178,19 +179,20 @@ func (p *pypi) info(ctx context.Context, name, version string) (pypiInfo, error)
 	})
 }
 
-func (p *pypi) Requirements(ctx context.Context, name, version, extra string) ([]Requirement, error) {
+func (p *pypi) Requirements(ctx context.Context, name, version, extra string) ([]requirement.Requirement, error) {
 	info, err := p.info(ctx, name, version)
 	if err != nil {
 		return nil, err
 	}
-	var requirements []Requirement
+	var requirements []requirement.Requirement
 	for _, line := range info.RequiresDist {
-		r, added, err := requirement(line, p.env, extra)
+		r := requirement.Python(line)
+		added, err := r.AddedBy(p.env, extra)
 		if err != nil {
 			return nil, fmt.Errorf("the metadata of %s %s: %w", name, version, err)
 		}
 		if added {
-			requirements = append(requirements, requirementOf(r))
+			requirements = append(requirements, r)
 		}
 	}
 	return requirements, nil

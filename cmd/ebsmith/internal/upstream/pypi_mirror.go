@@ -15,8 +15,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/ebsmith/ebsmith/checksum/patch"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
-	"github.com/ebsmith/ebsmith/templates"
 )
 
 // This file reads the mirrors of PyPI that lack some or all of its JSON API.
@@ -129,7 +129,7 @@ func (p *pypi) metadataIn(ctx context.Context, file File) string {
 }
 
 func infoOf(metadata string) (info pypiInfo) {
-	for name, value := range templates.Fields(metadata) {
+	for name, value := range buildfile.Fields(metadata) {
 		switch name {
 		case "":
 			return info // the description follows

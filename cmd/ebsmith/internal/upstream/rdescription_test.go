@@ -11,7 +11,7 @@ func TestRecordsEndAtEmptyAndAtBlankLines(t *testing.T) {
 }
 
 func TestRequirementsOfAnRPackage(t *testing.T) {
-	got, err := RRequirements("Rcpp (>= 1.0.5),\n  cli")
+	got, err := record{"Imports": "Rcpp (>= 1.0.5),\n  cli"}.requirements()
 	if err != nil || len(got) != 2 || got[0].Name != "Rcpp" || got[1].Name != "cli" {
 		t.Fatalf("got %v, %v", got, err)
 	}

@@ -9,20 +9,20 @@ import (
 type conflict struct {
 	nodes map[*node]bool
 	// requirements are the ones in the conflict that the bundle had before the update. Only they may be set aside.
-	requirements []*requirement
+	requirements []*demand
 }
 
 func newConflict() *conflict { return &conflict{nodes: map[*node]bool{}} }
 
 // addCause records that a requirement could not be met because of the decision on a node.
-func (c *conflict) addCause(req *requirement, decided *node) {
+func (c *conflict) addCause(req *demand, decided *node) {
 	c.nodes[decided] = true
 	if root := req.from.root(); (root.entry != nil || root.provider != nil) && req.of.Version == root.present {
 		c.keep(req)
 	}
 }
 
-func (c *conflict) keep(requirements ...*requirement) {
+func (c *conflict) keep(requirements ...*demand) {
 	for _, req := range requirements {
 		if !slices.Contains(c.requirements, req) {
 			c.requirements = append(c.requirements, req)
@@ -68,5 +68,5 @@ func (e deadEnd) holds() bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(e.requirements, func(req *requirement) bool { return req.setAside })
+	return !slices.ContainsFunc(e.requirements, func(req *demand) bool { return req.setAside })
 }

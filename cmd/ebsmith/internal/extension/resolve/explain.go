@@ -42,11 +42,11 @@ func (s *search) unmetRequirement(n *node, c *candidate, depth int) string {
 }
 
 // obstacle says what stands in the way of a requirement.
-func (s *search) obstacle(req *requirement, depth int) string {
+func (s *search) obstacle(req *demand, depth int) string {
 	return cmp.Or(s.findObstacle(req, depth), "that "+conflictsWithOthers)
 }
 
-func (s *search) findObstacle(req *requirement, depth int) string {
+func (s *search) findObstacle(req *demand, depth int) string {
 	n := s.node(req.Name, "")
 	switch {
 	case n.fixed() && n.satisfies(req):

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 )
 
@@ -14,7 +15,7 @@ type node struct {
 	extra    string
 	base     *node // the package of an extra
 	entry    *Entry
-	provider *Provider
+	provider *requirement.Provider
 	present  string // the version in the bundle or in the dependency
 	stays    string // why that version is the only one
 
@@ -23,36 +24,36 @@ type node struct {
 	givenUp bool
 
 	chosen       *candidate
-	requirements []*requirement // on this node, by the chosen candidates of others
-	tried        int            // failure ends that came back to it
+	requirements []*demand // on this node, by the chosen candidates of others
+	tried        int       // failure ends that came back to it
 }
 
 // A candidate is a version of a node.
 type candidate struct {
 	upstream.Release
-	requirements []*requirement
+	requirements []*demand
 	deadEnds     []deadEnd
 	loaded       bool
 	failed       bool
 	unread       bool // its requirements are not to be had
 }
 
-// A requirement is what one candidate asks of another package.
-type requirement struct {
-	upstream.Requirement
+// A demand is what one candidate asks of another package.
+type demand struct {
+	requirement.Requirement
 	from     *node
 	of       *candidate
 	setAside bool
 }
 
-func (req *requirement) owner() string {
+func (req *demand) owner() string {
 	if req.from.base != nil {
 		return req.from.name + "[" + req.from.extra + "] " + req.of.Version
 	}
 	return req.from.name + " " + req.of.Version
 }
 
-func (req *requirement) String() string { return req.owner() + " requires " + req.Requirement.String() }
+func (req *demand) String() string { return req.owner() + " requires " + req.Requirement.String() }
 
 func (n *node) root() *node {
 	if n.base != nil {
@@ -69,7 +70,7 @@ func (n *node) hasChoice() bool { return n.base == nil && !n.fixed() && !n.given
 func (n *node) wanted() bool { return n.entry != nil || len(n.requirements) > 0 }
 
 // satisfies reports whether the version that the node has for now meets a requirement.
-func (n *node) satisfies(req *requirement) bool {
+func (n *node) satisfies(req *demand) bool {
 	switch {
 	case n.fixed():
 		return n.present == "" || req.Allows(n.present)
@@ -80,7 +81,7 @@ func (n *node) satisfies(req *requirement) bool {
 }
 
 // ruledOutBy returns the earliest requirement on the node that rules out a version.
-func (n *node) ruledOutBy(version string) *requirement {
+func (n *node) ruledOutBy(version string) *demand {
 	for _, req := range n.requirements {
 		if !req.Allows(version) {
 			return req
@@ -190,7 +191,7 @@ func (s *search) load(n *node, c *candidate) *candidate {
 	root := n.root()
 	edited := root.entry != nil && root.entry.Edited && c.Version == root.present
 	for _, item := range listed {
-		req := &requirement{Requirement: item, from: n, of: c}
+		req := &demand{Requirement: item, from: n, of: c}
 		req.setAside = edited && s.unmetAsListed(req)
 		c.requirements = append(c.requirements, req)
 	}
@@ -198,7 +199,7 @@ func (s *search) load(n *node, c *candidate) *candidate {
 }
 
 // unmetAsListed reports whether the bundle fails a requirement before anything is updated.
-func (s *search) unmetAsListed(req *requirement) bool {
+func (s *search) unmetAsListed(req *demand) bool {
 	target := s.nodes[nodeKey{req.Name, ""}]
 	return target == nil || target.entry == nil && target.provider == nil || target.present != "" && !req.Allows(target.present)
 }

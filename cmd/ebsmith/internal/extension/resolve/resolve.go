@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 )
 
@@ -21,7 +22,7 @@ type Request struct {
 	// Entries are the extensions, in the order of installation, each package once.
 	Entries []Entry
 	// Provided are the packages that dependencies bring, by their key in the catalog.
-	Provided map[string]Provider
+	Provided map[string]requirement.Provider
 	// Unfit says why a release has no file that would do for an entry, or for a new
 	// extension if that is nil. It returns "" for a release that has one.
 	Unfit func(entry *Entry, release upstream.Release) string
@@ -38,12 +39,6 @@ type Entry struct {
 	// Edited marks an entry that is patched at this version. A requirement of it that the
 	// bundle does not meet is then taken to be patched away.
 	Edited bool
-}
-
-// A Provider is a dependency that brings a package.
-type Provider struct {
-	By      string
-	Version string // of the package; empty if unknown
 }
 
 // A Choice is the decision on one package.
@@ -79,7 +74,7 @@ func Resolve(ctx context.Context, request Request) (Result, error) {
 
 func (s *search) resolve() (Result, error) {
 	order := s.survey()
-	var unmet []*requirement
+	var unmet []*demand
 	for {
 		failure := s.run(order)
 		switch {
@@ -98,7 +93,7 @@ func (s *search) resolve() (Result, error) {
 	}
 }
 
-func (s *search) result(unmet []*requirement) Result {
+func (s *search) result(unmet []*demand) Result {
 	var result Result
 	choices := map[*node]*Choice{}
 	for _, n := range s.created {

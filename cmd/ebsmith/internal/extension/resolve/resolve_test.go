@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/indextest"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
@@ -23,7 +24,7 @@ func request(s *indextest.Server, entries ...string) Request {
 	client := upstream.New(fetch.New(fetch.Options{}), upstream.Options{Indexes: upstream.Indexes{PyPI: s.URL}})
 	r := Request{
 		Catalog:  client.Python(pep.Environment{Python: "3.12.3"}),
-		Provided: map[string]Provider{},
+		Provided: map[string]requirement.Provider{},
 		Unfit:    func(*Entry, upstream.Release) string { return "" },
 	}
 	for _, line := range entries {
@@ -31,7 +32,7 @@ func request(s *indextest.Server, entries ...string) Request {
 		entry := Entry{Name: words[0], Version: words[1], Edited: words[2] == "edited"}
 		switch {
 		case words[2] == "provided":
-			r.Provided[entry.Name] = Provider{By: "Base", Version: entry.Version}
+			r.Provided[entry.Name] = requirement.Provider{By: "Base", Version: entry.Version}
 			continue
 		case words[2] == "pinned":
 			entry.Stays = "is pinned"

@@ -57,7 +57,7 @@ func (s *search) node(key, extra string) *node {
 }
 
 // targets returns the package of a requirement, then its extras.
-func (s *search) targets(req *requirement) []*node {
+func (s *search) targets(req *demand) []*node {
 	targets := []*node{s.node(req.Name, "")}
 	for _, extra := range req.Extras {
 		targets = append(targets, s.node(req.Name, extra))
@@ -121,7 +121,7 @@ func (s *search) decideOn(n *node, next int) *conflict {
 }
 
 // clash returns a requirement of the candidate that a decision already taken fails.
-func (s *search) clash(c *candidate) *requirement {
+func (s *search) clash(c *candidate) *demand {
 	for _, req := range c.requirements {
 		if target := s.nodes[nodeKey{req.Name, ""}]; !req.setAside && target != nil && target != req.from.root() && !target.satisfies(req) {
 			return req

@@ -49,7 +49,7 @@ func (s *search) guess() (changed bool) {
 }
 
 func (s *search) firstFittingFixedNodes(n *node) (guess *candidate) {
-	clashes := func(req *requirement) bool {
+	clashes := func(req *demand) bool {
 		target := s.nodes[nodeKey{req.Name, ""}]
 		return target != nil && target.fixed() && !target.satisfies(req)
 	}

@@ -1,0 +1,150 @@
+// Package buildfile tells from a release's archive what it requires and what it installs. Each build system has a file
+// here. Build files are untrusted: they are only searched, and never run.
+package buildfile
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
+)
+
+// An Archive is the content of a source file. Paths are relative to the folder that EasyBuild starts in.
+type Archive interface {
+	// Files lists the regular files, sorted.
+	Files() []string
+	// Text returns the content of a file that [IsBuildFile] accepts, and otherwise "".
+	Text(name string) string
+}
+
+// A System is a way to build, by the name that a template's "inspect" setting has for it.
+type System string
+
+// The systems that can be read.
+const (
+	Python    System = "python"
+	R         System = "r"
+	Perl      System = "perl"
+	Cargo     System = "cargo"
+	Go        System = "go"
+	CMake     System = "cmake"
+	Meson     System = "meson"
+	Autotools System = "autotools"
+	Make      System = "make"
+)
+
+// A system is the names of the files whose text it needs, and its reader.
+type system struct {
+	name  System
+	files []string
+	read  func(*reader, *Build)
+}
+
+var systems = []system{
+	{Python, []string{"pyproject.toml", "setup.cfg", "PKG-INFO", "METADATA", "entry_points.txt", "requires.txt"}, (*reader).python},
+	{R, []string{"DESCRIPTION"}, (*reader).r},
+	{Perl, []string{"Makefile.PL", "Build.PL", "META.json"}, (*reader).perl},
+	{Cargo, []string{"Cargo.toml", "Cargo.lock"}, (*reader).cargo},
+	{Go, []string{"go.mod", "main.go"}, (*reader).golang},
+	{CMake, []string{"CMakeLists.txt"}, (*reader).cmake},
+	{Meson, []string{"meson.build"}, (*reader).meson},
+	{Autotools, []string{"configure.ac", "configure.in", "Makefile.am"}, (*reader).autotools},
+	{Make, []string{"GNUmakefile", "makefile", "Makefile"}, (*reader).makefile},
+}
+
+// IsBuildFile reports whether [Read] needs the text of a file.
+func IsBuildFile(file string) bool {
+	return slices.ContainsFunc(systems, func(s system) bool { return slices.Contains(s.files, path.Base(file)) })
+}
+
+// Options tell how a release is built.
+type Options struct {
+	// Systems are those to read. Nil means all.
+	Systems []System
+	// Folders are where the build starts, and then those that it may enter.
+	Folders []string
+}
+
+// A Release is what the build files of one archive say.
+type Release struct {
+	Builds  []Build
+	Damaged []Damage
+}
+
+// Damage is a build file that cannot be read.
+type Damage struct{ File, Cause string }
+
+func (d Damage) String() string { return d.File + " cannot be read: " + d.Cause }
+
+// A Build is what one system would do with a release. It is nearly empty if the release has no file for that system.
+type Build struct {
+	System   System
+	Requires []requirement.Requirement
+	// Unlisted says why the packages for run time cannot be told, if so. Outside is what else is asked for, in free words.
+	Unlisted, Outside string
+	Installs          Installs
+
+	// Name is that of a package. Topics are words that hint at its field.
+	Name, Homepage, Description, Topics string
+	// Unconfigured tells that the configure script must still be generated, and Target is what Go must be told to install.
+	Unconfigured bool
+	Target       string
+	Locks        Locks
+}
+
+// Installs is what a build leaves in the installation. Each name is plain, and may be repeated.
+type Installs struct {
+	Programs []string
+	// Libraries are shared, and lack "lib" and the ending, as StaticLibraries do.
+	Libraries, StaticLibraries []string
+	Headers                    []string
+	// HasHeaderLibrary tells of a library that is nothing but headers.
+	HasHeaderLibrary bool
+	// Modules can be imported. Package is the first of Python's that is a folder.
+	Modules []string
+	Package string
+	// Evidence is what all this was taken from.
+	Evidence string
+}
+
+// Read reads the build files of an archive.
+func Read(archive Archive, options Options) Release {
+	r := &reader{archive: archive, files: archive.Files(), start: ".", folders: options.Folders}
+	if len(r.folders) > 0 {
+		start := path.Clean(r.folders[0])
+		if slices.ContainsFunc(r.files, func(file string) bool { return strings.HasPrefix(file, start+"/") }) {
+			r.start = start
+		}
+	}
+	var builds []Build
+	for _, s := range systems {
+		if options.Systems == nil || slices.Contains(options.Systems, s.name) {
+			build := Build{System: s.name}
+			s.read(r, &build)
+			builds = append(builds, build)
+		}
+	}
+	return Release{builds, r.damaged}
+}
+
+// Of returns the build of one system. It is zero if that was not read.
+func (r Release) Of(name System) Build {
+	if at := slices.IndexFunc(r.Builds, func(b Build) bool { return b.System == name }); at >= 0 {
+		return r.Builds[at]
+	}
+	return Build{}
+}
+
+// Bounded returns what any of the builds asks of the version of a tool or an interpreter.
+func (r Release) Bounded() (bounded []requirement.Requirement) {
+	for _, b := range r.Builds {
+		bounded = append(bounded, requirement.OfKind(b.Requires, requirement.Software, requirement.Interpreter)...)
+	}
+	return slices.DeleteFunc(bounded, func(asked requirement.Requirement) bool { return asked.Bounds.IsZero() })
+}
+
+// Packages returns the packages of Python or R that a build asks for, whether or not they hold here.
+func (b Build) Packages() []requirement.Requirement {
+	return requirement.OfKind(b.Requires, requirement.PythonPackage, requirement.RPackage)
+}

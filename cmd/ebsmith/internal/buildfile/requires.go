@@ -1,0 +1,62 @@
+package buildfile
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+)
+
+// This file holds the ways in which a reader adds to what a build requires.
+
+func (b *Build) tool(software, file, reason string) {
+	b.Requires = append(b.Requires, requirement.Requirement{Name: software, Build: true, File: file, Reason: reason})
+}
+
+// atLeast is a lower bound on a tool or an interpreter.
+func atLeast(kind requirement.Kind, software, version, file string) requirement.Requirement {
+	return requirement.Requirement{
+		Kind: kind, Name: software, Bounds: requirement.Bounds{Min: version}, Build: kind != requirement.Interpreter,
+		File: file, Reason: file + " asks for " + version + " or later",
+	}
+}
+
+// bound adds a requirement if it says anything of the version.
+func (b *Build) bound(r requirement.Requirement) {
+	if !r.Bounds.IsZero() {
+		b.Requires = append(b.Requires, r)
+	}
+}
+
+// looksFor adds a library, and reports whether that is one which a dependency would have to bring.
+func (b *Build) looksFor(library requirement.Requirement) bool {
+	counts := IsPlainName(library.Name) && !facts.IsCompilerFeature(library.Name)
+	if counts {
+		b.Requires = append(b.Requires, library)
+	}
+	return counts
+}
+
+// packages adds lines in the notation of Python or R.
+func (b *Build) packages(read func(string) requirement.Requirement, build bool, file string, lines []string) {
+	for _, line := range lines {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			r := read(line)
+			r.Build, r.File = build, file
+			b.Requires = append(b.Requires, r)
+		}
+	}
+}
+
+// generators adds Bison and flex for grammars whose generated code is not in the archive.
+func (r *reader) generators(b *Build) {
+	for file := range r.ownFiles() {
+		stem := strings.TrimSuffix(file, path.Ext(file))
+		generated := func(ending string) bool { return r.has(stem + ending) }
+		if tool := facts.GeneratorOf(path.Ext(file)); tool != "" && !slices.ContainsFunc([]string{".c", ".cc", ".cpp", ".tab.c"}, generated) {
+			b.tool(tool, file, "the archive has "+file)
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package fill
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+)
+
+// This file turns what the build files say into the values of a form.
+
+func (d *Form) take(b buildfile.Build) {
+	f := &d.found
+	if b.System == buildfile.Go && d.software.isLocal() { // the path of a module that is not published need be no address
+		b.Homepage = ""
+	}
+	d.about(b.Homepage, b.Description)
+	f.topics = cmp.Or(b.Topics, f.topics)
+	for _, r := range b.Requires {
+		switch r.Kind {
+		case requirement.Software, requirement.Interpreter:
+			d.need(r)
+		case requirement.CMakePackage, requirement.PkgConfig:
+			if r.Necessity == requirement.Required {
+				collect(&f.asked, "", r.Name)
+			}
+		}
+	}
+	if b.System != buildfile.Cargo || !f.ownChecks { // the crate of a Python package installs nothing itself
+		d.takeInstalls(b.Installs)
+	}
+	if b.Unconfigured {
+		f.python["preconfigopts"] = literal("autoreconf -fi && ")
+	}
+	if b.Target != "" {
+		f.python["installopts"] = literal(b.Target)
+	}
+	switch b.System {
+	case buildfile.Python:
+		d.takePython(b)
+	case buildfile.R:
+		d.takeR(b)
+	case buildfile.Perl:
+		d.takePerl(b)
+	case buildfile.Cargo:
+		d.takeCrates(b.Locks)
+	case buildfile.Make:
+		d.copyPrograms()
+	}
+}
+
+func (d *Form) takeInstalls(in buildfile.Installs) {
+	f := &d.found
+	f.evidence = cmp.Or(in.Evidence, f.evidence)
+	for _, name := range in.Programs {
+		d.program(name)
+	}
+	for _, name := range in.Libraries {
+		collect(&f.libraries, "", name)
+	}
+	for _, name := range in.StaticLibraries {
+		collect(&f.files, "lib/", "lib"+name+".a")
+	}
+	for _, name := range in.Headers {
+		collect(&f.files, "include/", name)
+	}
+	if in.HasHeaderLibrary {
+		collect(&f.dirs, "", "include")
+	}
+}
+
+// bareName is what the spellings of a project and of its module have in common.
+func bareName(name string) string { return strings.ReplaceAll(facts.PythonName(name), "-", "") }
+
+func (d *Form) takePython(b buildfile.Build) {
+	s, f := &d.software, &d.found
+	d.Language, d.Packages, f.ownChecks = needs.Python, b.Packages(), true
+	if isPyPI(s.URL) && buildfile.IsPlainName(b.Name) && bareName(b.Name) != bareName(s.Name) {
+		s.project = b.Name
+	}
+	if len(f.programs) > 0 {
+		f.dirs = []string{"lib/python%(pyshortver)s/site-packages"}
+	}
+	module := b.Installs.Package
+	for _, name := range b.Installs.Modules {
+		if bareName(name) == bareName(cmp.Or(s.project, s.Name)) {
+			module = name
+		}
+	}
+	// EasyBuild imports the name in lower case, with "_" for "-".
+	if module != "" && module != strings.ReplaceAll(strings.ToLower(s.Name), "-", "_") {
+		f.module = module
+		d.guess("modulename", "%s, after the archive's files", module)
+	}
+}
+
+func (d *Form) takeR(b buildfile.Build) {
+	d.Language, d.Packages = needs.R, b.Packages()
+	if b.Outside != "" {
+		d.guess("dependencies", "DESCRIPTION also asks for %q; add what it needs with --dep", b.Outside)
+	}
+	d.found.ownChecks, d.found.dirs = true, []string{"%(name)s"}
+	if b.Name != d.software.Name && buildfile.IsPlainName(b.Name) {
+		d.found.module, d.found.dirs = b.Name, []string{b.Name}
+	}
+}
+
+func (d *Form) takePerl(b buildfile.Build) {
+	if modules := each(b.Requires, requirement.Requirement.String); len(modules) > 0 {
+		d.guess("dependencies", "META.json asks for %s; what Perl lacks may be in Perl-bundle-CPAN", strings.Join(modules, ", "))
+	}
+	if module := cmp.Or(b.Name, strings.ReplaceAll(d.software.Name, "-", "::")); module != d.software.Name {
+		d.found.module = module
+	}
+	d.found.ownChecks, d.found.dirs = true, []string{"lib/perl5/site_perl/%(perlver)s"}
+}
+
+func (d *Form) takeCrates(locks buildfile.Locks) {
+	if locks.Used == nil {
+		d.guess("crates", "none are listed, as there is no Cargo.lock; if the build needs any, "+
+			"make one with 'cargo generate-lockfile' and add it as a patch")
+	}
+	d.found.crates, d.Open = buildfile.SortCrates(slices.Clone(locks.Crates)), append(d.Open, locks.Foreign...)
+}
+
+// copyPrograms says what to take from a build that installs nothing itself.
+func (d *Form) copyPrograms() {
+	names := each(d.found.programs, path.Base)
+	if len(names) == 0 {
+		names = []string{strings.ToLower(d.software.Name)}
+		d.program(names[0])
+		d.found.evidence = "the name"
+	}
+	d.found.python["files_to_copy"] = "[(" + list(each(names, literal)...) + ", 'bin')]"
+	d.guess("files_to_copy", "taken from %s; compare them with what make builds", d.found.evidence)
+}

@@ -1,0 +1,117 @@
+package fill
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// This file fills in what neither the user nor a build file has said.
+
+func (d *Form) guessPaths() {
+	f := &d.found
+	switch {
+	case len(f.programs)+len(f.libraries)+len(f.files)+len(f.dirs) > 0 && f.evidence != "":
+		d.guess("sanity_check_paths", "taken from %s; compare them with a first installation", f.evidence)
+	case f.ownChecks || len(f.files)+len(f.dirs) > 0:
+	case strings.HasPrefix(d.software.Name, "lib") && len(d.software.Name) > len("lib"):
+		f.libraries, f.dirs = []string{d.software.Name[len("lib"):]}, []string{"include"}
+		d.guess("sanity_check_paths", "made up from the name; compare them with a first installation")
+	default:
+		d.program(strings.ToLower(d.software.Name))
+		d.guess("sanity_check_paths", "made up from the name; compare them with a first installation")
+	}
+	if len(f.programs) > 0 {
+		d.guess("sanity_check_commands", "assumes that the program knows --help and then exits with 0")
+	}
+}
+
+func (d *Form) guessAbout() {
+	s, f := &d.software, &d.found
+	folder, _ := splitAddress(s.URL)
+	switch account, repo := repository(folder); {
+	case s.Homepage != "":
+	case f.homepage != "":
+		s.Homepage = f.homepage
+	case account != "":
+		s.Homepage = "https://github.com/" + account + "/" + repo
+		d.guess("homepage", "the repository that the source comes from; --homepage sets it")
+	case folder != "":
+		s.Homepage = strings.Join(strings.SplitN(folder+"/", "/", 4)[:3], "/")
+		d.guess("homepage", "only the host that the source comes from; --homepage sets it")
+	default:
+		s.Homepage = "(none)"
+		d.guess("homepage", "none was found; --homepage sets it")
+	}
+	switch readme := introduction(d.readme()); {
+	case s.Description != "":
+	case f.description != "":
+		s.Description = f.description
+	case readme != "":
+		s.Description = readme
+		d.guess("description", "the README's first sentence; --description sets it")
+	default:
+		s.Description = s.Name
+		d.guess("description", "none was found, so it is only the name; --description sets it")
+	}
+	s.ModuleClass = cmp.Or(s.ModuleClass, d.template.ModuleClass)
+	if s.ModuleClass == "" {
+		var reason string
+		s.ModuleClass, reason = d.moduleClass()
+		d.guess("moduleclass", "%s, as %s; --moduleclass sets it", s.ModuleClass, reason)
+	}
+}
+
+func (d *Form) readme() string {
+	if at := slices.IndexFunc(readmes, func(name string) bool { return slices.Contains(d.files, name) }); at >= 0 {
+		return d.archive.Text(readmes[at])
+	}
+	return ""
+}
+
+// classWords has in each row a module class, then the beginnings of words that point to it.
+var classWords = [][]string{
+	{"bio", "bio-informatics", "bioinformatics", "biocviews", "genom", "sequencing", "protein", "phylogen"},
+	{"chem", "chemistry", "molecular", "density functional"},
+	{"astro", "astronom", "astrophys"},
+	{"geo", "geospatial", "geoscien", "climate", "seism"},
+	{"quantum", "quantum comput", "quantum circuit"},
+	{"ai", "machine learning", "deep learning", "neural network", "artificial intelligence"},
+	{"phys", "physics"},
+	{"vis", "visuali", "plotting"},
+	{"math", "mathemati", "linear algebra", "statistic"},
+	{"perf", "profiler", "profiling"},
+}
+
+func (d *Form) moduleClass() (class, reason string) {
+	words := " " + strings.ToLower(d.software.Description+" "+d.found.topics)
+	for _, field := range classWords {
+		for _, word := range field[1:] {
+			if at := strings.Index(words, " "+word); at >= 0 {
+				whole := word + words[at+1+len(word):][:strings.IndexAny(words[at+1+len(word):]+" ", " ,.;:")]
+				return field[0], fmt.Sprintf("it is described with %q", whole)
+			}
+		}
+	}
+	if len(d.found.programs) == 0 && (len(d.found.libraries) > 0 || d.found.ownChecks) {
+		return "lib", "it installs no program"
+	}
+	return "tools", "nothing points to a field"
+}
+
+// introduction returns the first sentence of a README's first paragraph of prose, without its markup.
+func introduction(readme string) string {
+	const shortest, longest = 5, 60 // words
+	markup := regexp.MustCompile("\\[([^][]*)\\]\\([^()]*\\)|[*`]")
+	sentence := regexp.MustCompile(`^(\pL[^<>|:]*?\.)(?: \p{Lu}|$)`)
+	readme = strings.ReplaceAll(readme[:min(len(readme), 1<<14)], "\r", "")
+	for paragraph := range strings.SplitSeq(regexp.MustCompile(`(?m)^(#.*|.*\n[-=~]{3,})$`).ReplaceAllString(readme, ""), "\n\n") {
+		prose := strings.Join(strings.Fields(markup.ReplaceAllString(paragraph, "$1")), " ")
+		if m := sentence.FindStringSubmatch(prose); m != nil && len(strings.Fields(m[1])) >= shortest && len(strings.Fields(m[1])) <= longest {
+			return m[1]
+		}
+	}
+	return ""
+}

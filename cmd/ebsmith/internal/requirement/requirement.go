@@ -1,0 +1,70 @@
+// Package requirement holds the one type for what a release asks for, whichever file or index says so.
+package requirement
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Kind is the sort of thing that is asked for. It tells how to read the name.
+type Kind uint8
+
+// The kinds of Requirement.
+const (
+	Software      Kind = iota // by the name of its easyconfigs, as a build tool is
+	Interpreter               // the same, but it matters only to a package of that language
+	PythonPackage             // by its normalised name
+	RPackage
+	PerlModule
+	CMakePackage
+	PkgConfig // by the name of its file
+)
+
+// Necessity tells whether a build can do without a thing.
+type Necessity uint8
+
+// The degrees of Necessity.
+const (
+	Required Necessity = iota
+	Optional
+)
+
+// A Requirement is one thing that a release asks for.
+type Requirement struct {
+	Kind      Kind
+	Name      string
+	Extras    []string // of a Python package
+	Bounds    Bounds
+	Necessity Necessity
+	// Build tells that it is needed only to build, and not at run time.
+	Build bool
+	// File is the build file that asks for it, if one does, and Reason replaces the usual words for that.
+	File, Reason string
+
+	line line
+}
+
+// Allows reports whether that version meets the requirement.
+func (r Requirement) Allows(version string) bool { return r.Bounds.Allows(version) }
+
+// String returns the name with its bounds.
+func (r Requirement) String() string { return r.Name + r.Bounds.String() }
+
+// Why says who asks for it.
+func (r Requirement) Why() string { return cmp.Or(r.Reason, r.File+" asks for "+r.String()) }
+
+// OfKind returns the requirements that are of one of some kinds, in their order.
+func OfKind(all []Requirement, kinds ...Kind) []Requirement {
+	return slices.DeleteFunc(slices.Clone(all), func(r Requirement) bool { return !slices.Contains(kinds, r.Kind) })
+}
+
+// A Provider is a dependency that brings what is required.
+type Provider struct {
+	By      string
+	Version string // of the package; empty if unknown
+}
+
+// Meets reports whether there is a provider, and its version is not known to be wrong.
+func (p Provider) Meets(r Requirement) bool {
+	return p.By != "" && (p.Version == "" || r.Allows(p.Version))
+}
