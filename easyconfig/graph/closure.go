@@ -3,16 +3,17 @@ package graph
 import (
 	"slices"
 
-	"github.com/ebsmith/ebsmith/easyconfig/internal/parallel"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // Closure returns some nodes and all that their edges of these kinds lead to, in build order: each node
-// comes after all that it needs, as far as no cycle forbids it. It reads the files on all CPUs.
+// comes after all that it needs, as far as no cycle forbids it.
 func Closure(kinds Kind, nodes ...*Node) []*Node {
 	// A breadth-first search finds many files to read at once, which the descent below would not.
 	pending := map[*Node]bool{}
 	for level := nodes; len(level) > 0; {
-		parallel.Each(len(level), func(i int) { level[i].Edges() })
+		Summarise(level)
+		tree.Overlap(len(level), func(i int) { level[i].Edges() })
 		var next []*Node
 		for _, n := range level {
 			pending[n] = true

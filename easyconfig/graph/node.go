@@ -2,10 +2,8 @@ package graph
 
 import (
 	"path"
-	"slices"
 	"sync"
 	"sync/atomic"
-	"unique"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
@@ -40,11 +38,11 @@ type Edge struct {
 	AlsoBuild bool
 
 	toID int32 // with it, a walk passes a node that it has seen without fetching it
-	spec unique.Handle[easyconfig.Spec]
+	spec *easyconfig.Spec
 }
 
 // Spec returns what the file asks for. Its toolchain is zero unless the file names one for it.
-func (e *Edge) Spec() easyconfig.Spec { return e.spec.Value() }
+func (e *Edge) Spec() easyconfig.Spec { return *e.spec }
 
 // Node is an easyconfig in a graph.
 type Node struct {
@@ -52,8 +50,8 @@ type Node struct {
 	id      int32
 	path    string
 	entry   *tree.Entry
-	summary *summary
-	cycles  atomic.Int32 // see leadsToCycle
+	summary *tree.Summary // of a file without an entry
+	cycles  atomic.Int32  // see leadsToCycle
 
 	once       sync.Once // Edges sets the fields below
 	softwareID int32
@@ -69,17 +67,25 @@ func (n *Node) Path() string { return n.path }
 // FileName returns the file's name without its folder.
 func (n *Node) FileName() string { return path.Base(n.path) }
 
+// Summary returns the file's.
+func (n *Node) Summary() *tree.Summary {
+	if n.entry != nil {
+		return n.entry.Summary()
+	}
+	return n.summary
+}
+
 // Err tells why the file cannot be read or evaluated. Such a node has a zero spec and no edges.
-func (n *Node) Err() error { return n.read().err }
+func (n *Node) Err() error { return n.Summary().Err }
 
 // Spec returns the build that the file describes.
-func (n *Node) Spec() easyconfig.Spec { return n.read().spec }
+func (n *Node) Spec() easyconfig.Spec { return n.Summary().Spec }
 
 // IsWrapper reports whether the module is only another name for its first dependency, as Java 17 is.
-func (n *Node) IsWrapper() bool { return n.read().wrapper }
+func (n *Node) IsWrapper() bool { return n.Summary().IsWrapper }
 
 // DefinesToolchain is [easyconfig.File.DefinesToolchain].
-func (n *Node) DefinesToolchain() bool { return n.read().definesToolchain }
+func (n *Node) DefinesToolchain() bool { return n.Summary().DefinesToolchain }
 
 // String returns the module's name, or the file's if that cannot be read.
 func (n *Node) String() string {
@@ -96,17 +102,29 @@ func (n *Node) Edges() []Edge {
 	return n.edges
 }
 
+// kindOf returns that of the edge for a dependency.
+func kindOf(role easyconfig.Role) Kind {
+	return [...]Kind{easyconfig.Runtime: Runtime, easyconfig.Build: Build, easyconfig.Multi: Multi}[role]
+}
+
 func (n *Node) resolve() {
-	g, s := n.graph, n.read()
-	n.softwareID = g.softwareIDs.Get(s.spec.Name, func() int32 { return g.lastID.Add(1) })
-	n.edges = slices.Clone(s.edges)
-	if t := s.spec.Toolchain; len(n.edges) > 0 && n.edges[0].Kind == Toolchain && g.tree.Options().Facts.IsDeclared(t.Name) && g.tree.FindToolchain(t) == nil {
-		n.edges = n.edges[1:]
+	g, s := n.graph, n.Summary()
+	n.softwareID = g.softwareIDs.Get(s.Spec.Name, func() int32 { return g.lastID.Add(1) })
+	n.edges = make([]Edge, 0, len(s.Needs)+1)
+	t := s.Spec.Toolchain
+	if !t.IsSystem() && !t.IsZero() && (!g.tree.Options().Facts.IsDeclared(t.Name) || g.tree.FindToolchain(t) != nil) {
+		own := easyconfig.Spec{Name: t.Name, Version: t.Version, Toolchain: easyconfig.System()}
+		n.edges = append(n.edges, Edge{Index: -1, Kind: Toolchain, spec: &own})
 	}
-	toolchain, forBuilding := unique.Make(s.spec.Toolchain), map[*Node]bool{}
+	for i := range s.Needs {
+		need := &s.Needs[i]
+		n.edges = append(n.edges, Edge{Index: need.Index, Kind: kindOf(need.Role), spec: &need.Spec})
+	}
+	g.tree.List(s.Software()...)
+	forBuilding := map[*Node]bool{}
 	for i := range n.edges {
 		e := &n.edges[i]
-		e.To = g.providers.Get(request{toolchain, e.spec}, func() *Node { return g.Node(g.tree.Resolve(s.spec.Toolchain, e.Spec())) })
+		e.To = g.providers.Get(request{t, *e.spec}, func() *Node { return g.Node(g.tree.Resolve(t, *e.spec)) })
 		if e.To == nil {
 			continue
 		}

@@ -1,13 +1,13 @@
 package graph
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
-	"github.com/ebsmith/ebsmith/easyconfig/internal/parallel"
 )
 
 // Usage tells what some files depend on, such as those of a generation or of the whole tree.
@@ -15,9 +15,8 @@ type Usage struct {
 	files []*Node
 	kinds Kind
 
-	sources func() []string
-	direct  cache.Map[string, []*Node]
-	counts  cache.Map[string, map[easyconfig.Spec]int]
+	direct func() map[string][]*Node // by the software that they ask for
+	counts cache.Map[string, map[easyconfig.Spec]int]
 
 	once   sync.Once // index sets the fields below
 	builds []*Node
@@ -26,40 +25,41 @@ type Usage struct {
 
 // NewUsage goes by the edges of some kinds. It reads nothing yet.
 func NewUsage(kinds Kind, files []*Node) *Usage {
-	return &Usage{files: files, kinds: kinds, sources: sync.OnceValue(func() []string {
-		sources := make([]string, len(files))
-		parallel.Each(len(files), func(i int) {
-			if entry := files[i].Entry(); entry != nil {
-				sources[i], _ = entry.Source() // a file that cannot be read uses nothing
-			}
-		})
-		return sources
-	})}
+	u := &Usage{files: files, kinds: kinds}
+	u.direct = sync.OnceValue(u.indexDirect)
+	return u
 }
 
 // Direct returns those of the files that ask for a software themselves, be it in the tree or not, without its own files.
-// It evaluates only the files that spell out the name, so it is much quicker than [Usage.Users]. The slice is shared.
-func (u *Usage) Direct(software string) []*Node {
-	return u.direct.Get(software, func() []*Node {
-		sources, users := u.sources(), make([]*Node, len(u.files))
-		parallel.Each(len(u.files), func(i int) {
-			file := u.files[i]
-			spellsIt := file.Entry() == nil || strings.Contains(sources[i], software+"'") || strings.Contains(sources[i], software+`"`)
-			if spellsIt && file.Spec().Name != software && u.askedBy(file, software).Name != "" {
-				users[i] = file
-			}
-		})
-		return slices.DeleteFunc(users, func(n *Node) bool { return n == nil })
-	})
-}
+// It resolves no dependency, so it is quicker than [Usage.Users]. The slice is shared.
+func (u *Usage) Direct(software string) []*Node { return u.direct()[software] }
 
-func (u *Usage) askedBy(n *Node, software string) (asked easyconfig.Spec) {
-	for _, e := range n.read().edges {
-		if u.kinds.Includes(&e) && e.Spec().Name == software {
-			return easyconfig.Spec{Name: software, Version: e.Spec().Version, Suffix: e.Spec().Suffix}
+func (u *Usage) indexDirect() map[string][]*Node {
+	Summarise(u.files)
+	users := map[string][]*Node{}
+	for _, n := range u.files {
+		for asked := range u.askedBy(n) {
+			if known := users[asked.Name]; asked.Name != n.Spec().Name && (known == nil || known[len(known)-1] != n) {
+				users[asked.Name] = append(known, n)
+			}
 		}
 	}
-	return asked
+	return users
+}
+
+// askedBy yields what a file asks for by edges of the usage's kinds, without toolchains in the specs.
+func (u *Usage) askedBy(n *Node) iter.Seq[easyconfig.Spec] {
+	return func(yield func(easyconfig.Spec) bool) {
+		s := n.Summary()
+		if t := s.Spec.Toolchain; u.kinds&Toolchain != 0 && !t.IsSystem() && !t.IsZero() && !yield(easyconfig.Spec{Name: t.Name, Version: t.Version}) {
+			return
+		}
+		for _, need := range s.Needs {
+			if u.kinds&kindOf(need.Role) != 0 && !yield(easyconfig.Spec{Name: need.Name, Version: need.Version, Suffix: need.Suffix}) {
+				return
+			}
+		}
+	}
 }
 
 // Count tells how many of the [Usage.Direct] users ask for each version and suffix of a software. The specs have
@@ -68,7 +68,12 @@ func (u *Usage) Count(software string) map[easyconfig.Spec]int {
 	return u.counts.Get(software, func() map[easyconfig.Spec]int {
 		counts := map[easyconfig.Spec]int{}
 		for _, user := range u.Direct(software) {
-			counts[u.askedBy(user, software)]++
+			for asked := range u.askedBy(user) {
+				if asked.Name == software {
+					counts[asked]++
+					break
+				}
+			}
 		}
 		return counts
 	})

@@ -37,6 +37,7 @@ func (l *Linter) Fix(want func(Finding) bool) []Repair {
 		u := *l.units[i]
 		if u.lazy {
 			l.read(&u)
+			defer u.entry.Release()
 		}
 		if u.file == nil {
 			return

@@ -143,12 +143,16 @@ func (l *Linter) Check() ([]Finding, error) {
 		more := make([]outcome, len(batch))
 		parallel.Each(len(batch), func(i int) { more[i] = l.judge(batch[i], batch[i].lazy) })
 		outcomes = append(outcomes, more...)
+		for _, u := range lazy {
+			u.entry.Release()
+		}
 	}
 	parallel.Each(len(outcomes), func(i int) {
 		if v := outcomes[i]; v.digest != nil && l.graph.familyOf(v.software).mayConcern(v.digest) {
 			u := &unit{Target: v.target, entry: v.digest.entry}
 			l.read(u)
 			outcomes[i] = l.judge(u, false)
+			u.entry.Release()
 		}
 	})
 	outcomes = slices.DeleteFunc(outcomes, func(v outcome) bool { return v.findings == nil && v.err == nil })

@@ -35,7 +35,7 @@ func (l *Linter) read(u *unit) {
 		patch := l.patchAt(u.Path)
 		u.head, err = patch.head, patch.err
 	case u.entry != nil:
-		if u.file, u.loadErr = u.entry.Peek(); u.file == nil {
+		if u.file, u.loadErr = u.entry.Load(); u.file == nil {
 			err = u.loadErr
 		}
 	default:
@@ -74,6 +74,11 @@ func (l *Linter) batches() (batches [][]*unit) {
 // loaded returns the units with read copies in place of the lazy ones.
 func (l *Linter) loaded(units []*unit) []*unit {
 	units = slices.Clone(units)
+	entries := make([]*tree.Entry, len(units))
+	for i, u := range units {
+		entries[i] = u.entry
+	}
+	tree.Read(entries)
 	parallel.Each(len(units), func(i int) {
 		if u := *units[i]; u.lazy {
 			l.read(&u)

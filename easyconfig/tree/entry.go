@@ -1,13 +1,11 @@
 package tree
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
 	"sync"
-	"unique"
-	"weak"
+	"sync/atomic"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
@@ -21,13 +19,16 @@ type Entry struct {
 	index *index // nil for an overlay
 	dir   string
 
-	lock       sync.Mutex
-	file       *easyconfig.File
-	peeked     weak.Pointer[easyconfig.File] // spares a second evaluation while the file is still in memory
-	software   unique.Handle[string]         // known once the file has been evaluated
-	src        string                        // see Source
-	err        error
-	unreadable bool
+	summary atomic.Pointer[Summary]
+	isRead  atomic.Bool
+
+	lock         sync.Mutex // guards the writing of all, and the reading of these
+	src          string
+	readErr      error
+	file         *easyconfig.File // while it is loaded
+	loadErr      error
+	downloads    []Download
+	hasDownloads bool
 }
 
 // IsOverlay reports whether the entry was added by [Tree.With].
@@ -60,59 +61,75 @@ func (e *Entry) Path() string {
 	return path.Join(e.index.Path, e.dir, e.FileName)
 }
 
-// Load reads and evaluates the file, once. The results are those of [easyconfig.Parse],
-// except that the File is nil if the file cannot be opened or read.
-func (e *Entry) Load() (*easyconfig.File, error) { return e.evaluate(true) }
+// Load evaluates the file, and keeps the result until [Entry.Release]. The results are those of
+// [easyconfig.Parse], except that the File is nil if the file cannot be opened or read.
+func (e *Entry) Load() (*easyconfig.File, error) {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	if !e.IsOverlay() {
+		e.file, e.loadErr = e.evaluate()
+	}
+	return e.file, e.loadErr
+}
 
-// Peek is like Load, but the tree does not keep the file for it. That spares memory in a pass over many files.
-func (e *Entry) Peek() (*easyconfig.File, error) { return e.evaluate(false) }
+// Peek is Load for a single use: it evaluates a file that is not loaded anew, and keeps only the text.
+func (e *Entry) Peek() (*easyconfig.File, error) {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	return e.evaluate()
+}
 
-func (e *Entry) evaluate(keep bool) (*easyconfig.File, error) {
+// HasLoaded reports whether a file is the very one that Load returns. It reads nothing.
+func (e *Entry) HasLoaded(file *easyconfig.File) bool {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	return e.file == file
+}
+
+// Release undoes Load, so that a pass over many files need not have all in memory. The text stays if a summary was made of it.
+func (e *Entry) Release() {
+	e.lock.Lock()
+	defer e.lock.Unlock()
 	if e.IsOverlay() {
-		return e.file, nil
+		return
 	}
-	e.lock.Lock()
-	defer e.lock.Unlock()
-	file := cmp.Or(e.file, e.peeked.Value())
-	if file == nil && !e.unreadable {
-		src, err := e.read()
-		if err == nil {
-			file, err = easyconfig.Parse(e.Path(), src, e.index.options)
-		}
-		if e.err, e.unreadable = err, file == nil; err == nil {
-			e.software = unique.Make(file.Name())
-		}
+	if e.file = nil; e.summary.Load() == nil {
+		e.src = ""
+		e.isRead.Store(false)
 	}
-	if keep {
-		e.file = file
-	} else if e.file == nil {
-		e.peeked = weak.Make(file)
-	}
-	return file, e.err
 }
 
-// Source returns the file's text without evaluating it, for a quick search through many files.
-// The entry keeps the text, since opening a file is slow on a network file system.
+func (e *Entry) evaluate() (*easyconfig.File, error) {
+	if e.file != nil {
+		return e.file, e.loadErr
+	}
+	if e.read(); e.readErr != nil {
+		return nil, e.readErr
+	}
+	return easyconfig.Parse(e.Path(), e.src, e.index.options)
+}
+
+// Source returns the file's text without evaluating it. The entry keeps it, since opening a file is slow on a network file system.
 func (e *Entry) Source() (src string, err error) {
+	if e.IsOverlay() {
+		return e.file.Source(), nil
+	}
 	e.lock.Lock()
 	defer e.lock.Unlock()
-	if file := cmp.Or(e.file, e.peeked.Value()); file != nil && e.err == nil {
-		return file.Source(), nil
-	}
-	e.src, err = e.read()
-	return e.src, err
+	e.read()
+	return e.src, e.readErr
 }
 
-func (e *Entry) read() (string, error) {
-	if e.src != "" {
-		return e.src, nil
+func (e *Entry) read() {
+	if e.isRead.Swap(true) {
+		return
 	}
+	defer takeTurn()()
 	file, err := e.index.FS.Open(path.Join(e.dir, e.FileName))
-	if err != nil {
-		return "", err
+	if e.readErr = err; err == nil {
+		defer func() { _ = file.Close() }()
+		e.src, e.readErr = easyconfig.ReadSource(file)
 	}
-	defer func() { _ = file.Close() }()
-	return easyconfig.ReadSource(file)
 }
 
 // IsNamedFor reports whether the file's name allows that it is built with a toolchain. It reads nothing.
@@ -121,31 +138,13 @@ func (e *Entry) IsNamedFor(toolchain easyconfig.Toolchain) bool {
 	return toolchain.IsSystem() || strings.Contains(e.FileName, "-"+toolchain.Name+"-"+toolchain.Version)
 }
 
-// softwareName evaluates the file at most once. It is false if that fails.
-func (e *Entry) softwareName() (name string, ok bool) {
-	e.lock.Lock()
-	known, failed := e.software, e.err != nil
-	e.lock.Unlock()
-	if known != (unique.Handle[string]{}) {
-		return known.Value(), true
-	}
-	if failed {
-		return "", false
-	}
-	file, err := e.Peek()
-	if err != nil {
-		return "", false
-	}
-	return strings.Clone(file.Name()), true
-}
-
 // isOf tells the files of UCX from those of UCX-CUDA where the two share a folder.
 func (e *Entry) isOf(software string) bool {
 	if path.Base(e.dir) == software {
 		return true
 	}
-	if name, ok := e.softwareName(); ok {
-		return name == software
+	if s := e.Summary(); s.Err == nil {
+		return s.Spec.Name == software
 	}
 	next := e.FileName[len(software)+1]
 	return next >= '0' && next <= '9'

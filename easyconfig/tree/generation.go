@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,8 +31,8 @@ func (t *Tree) usedVersions(name string) (used []easyconfig.Toolchain) {
 		if !strings.Contains(entry.FileName, "-"+name+"-") || slices.ContainsFunc(used, entry.IsNamedFor) {
 			continue
 		}
-		if file, err := entry.Peek(); err == nil && file.Toolchain().Name == name {
-			used = append(used, file.Toolchain())
+		if toolchain := entry.Summary().Spec.Toolchain; toolchain.Name == name {
+			used = append(used, toolchain)
 		}
 	}
 	return used
@@ -60,9 +61,33 @@ func (t *Tree) Generations() []string {
 	return slices.Compact(names)
 }
 
-// GenerationOf returns the generation of a toolchain, or "". Where several share it, as a
-// release and its trial run do, that is the newest that foss has.
+// GenerationOf returns the generation of a toolchain, or "". The toolchain's version decides, then the
+// tree's toolchain files, then the table of released generations. A trial run such as 2024.05 is a
+// generation only if no released one has its compiler.
 func (t *Tree) GenerationOf(toolchain easyconfig.Toolchain) string {
+	if toolchain.IsZero() || toolchain.IsSystem() {
+		return ""
+	}
+	return t.generations.Get(toolchain, func() string {
+		if facts.IsGeneration(toolchain.Version) {
+			return toolchain.Version
+		}
+		top := t.topVersion(toolchain)
+		if facts.IsGeneration(top) {
+			return top
+		}
+		core, _ := t.Core(toolchain)
+		return cmp.Or(releasedWith(core), releasedWith(toolchain), top)
+	})
+}
+
+func releasedWith(compiler easyconfig.Toolchain) string {
+	return facts.GenerationWith(compiler.Name, func(version string) bool { return version == compiler.Version })
+}
+
+// topVersion returns that of the common toolchain above a toolchain, or "". Where several
+// share its GCCcore, as a release and its trial run do, that is the newest that foss has.
+func (t *Tree) topVersion(toolchain easyconfig.Toolchain) string {
 	if slices.Contains(facts.CommonToolchains(), toolchain.Name) {
 		return toolchain.Version
 	}

@@ -80,8 +80,7 @@ func (t *Tree) subtoolchains(toolchain easyconfig.Toolchain) ([]easyconfig.Toolc
 // isDefined reports whether a file defines a toolchain that the facts lack.
 func (t *Tree) isDefined(toolchain easyconfig.Toolchain) bool {
 	if entry := t.FindToolchain(toolchain); entry != nil && !toolchain.IsZero() {
-		file, err := entry.Peek()
-		return err == nil && file.DefinesToolchain()
+		return entry.Summary().DefinesToolchain
 	}
 	return false
 }
@@ -113,28 +112,22 @@ func (t *Tree) partsOf(toolchain easyconfig.Toolchain) ([]easyconfig.Toolchain, 
 	if entry == nil {
 		return nil, fmt.Errorf("no easyconfig provides the toolchain %s", toolchain)
 	}
-	file, err := entry.Load()
-	if err != nil {
-		return nil, err
-	}
-	parts := appendParts(nil, file)
-	for _, dep := range file.Dependencies() {
-		if entry := t.Find(dep.Spec); entry != nil && !dep.External {
-			if inner, err := entry.Load(); err == nil {
-				parts = appendParts(parts, inner)
-			}
+	own := entry.Summary()
+	t.List(own.Software()...)
+	var inner []*Entry
+	for _, need := range own.Needs {
+		if entry := t.Find(need.Spec); entry != nil {
+			inner = append(inner, entry)
 		}
 	}
-	return parts, nil
-}
-
-func appendParts(parts []easyconfig.Toolchain, file *easyconfig.File) []easyconfig.Toolchain {
-	for _, dep := range file.Dependencies() {
-		if !dep.External {
-			parts = append(parts, easyconfig.Toolchain{Name: dep.Name, Version: dep.Version + dep.Suffix}, dep.Toolchain)
+	Read(inner)
+	var parts []easyconfig.Toolchain
+	for _, entry := range append([]*Entry{entry}, inner...) {
+		for _, need := range entry.Summary().Needs {
+			parts = append(parts, easyconfig.Toolchain{Name: need.Name, Version: need.Version + need.Suffix}, need.Toolchain)
 		}
 	}
-	return parts
+	return parts, own.Err
 }
 
 // Resolve returns the easyconfig that provides a dependency of a file with the given toolchain, or nil.
@@ -156,10 +149,9 @@ func (t *Tree) Resolve(toolchain easyconfig.Toolchain, dep easyconfig.Spec) *Ent
 func (t *Tree) Builds(software string, toolchain easyconfig.Toolchain) []*easyconfig.File {
 	levels, _ := t.Hierarchy(toolchain)
 	var builds []*easyconfig.File
-	for _, entry := range t.Entries(software) {
-		if !slices.ContainsFunc(levels, entry.IsNamedFor) {
-			continue
-		}
+	entries := slices.DeleteFunc(t.Entries(software), func(e *Entry) bool { return !slices.ContainsFunc(levels, e.IsNamedFor) })
+	Read(entries)
+	for _, entry := range entries {
 		if file, err := entry.Load(); err == nil && slices.Contains(levels, file.Toolchain()) {
 			builds = append(builds, file)
 		}

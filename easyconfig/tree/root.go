@@ -47,6 +47,7 @@ func (x *index) folder(dir string) *folder {
 
 // list takes a folder that cannot be read for an empty one, as EasyBuild does.
 func (x *index) list(dir string) *folder {
+	defer takeTurn()()
 	f := &folder{}
 	children, _ := fs.ReadDir(x.FS, dir)
 	for _, child := range children {
@@ -121,8 +122,12 @@ func (x *index) softwareFolders(like string) []string {
 	var dirs []string
 	fits := func(software string) bool { return like == "" || strings.EqualFold(software, like) }
 	letter := easyconfig.Folder(like)[:1]
+	isSoftware := func(name string) bool { return len(name) > 1 || name != strings.ToLower(name) } // R is a software, r a letter
+	if like == "" {
+		x.listAll(slices.DeleteFunc(slices.Clone(x.folder(".").subfolders), isSoftware))
+	}
 	for _, name := range x.folder(".").subfolders {
-		if len(name) > 1 || name != strings.ToLower(name) { // R is a software, r a letter
+		if isSoftware(name) {
 			if fits(name) {
 				dirs = append(dirs, name)
 			}

@@ -5,13 +5,13 @@ package tree
 import (
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
-	"github.com/ebsmith/ebsmith/easyconfig/internal/parallel"
 )
 
 // Tree is a search path of roots, of which earlier ones win. It is safe for concurrent use.
@@ -22,6 +22,7 @@ type Tree struct {
 
 	homes       cache.Map[string, []*folder] // by software
 	hierarchies cache.Map[easyconfig.Toolchain, hierarchy]
+	generations cache.Map[easyconfig.Toolchain, string]
 	used        cache.Map[string, []easyconfig.Toolchain] // the versions of a declared toolchain
 	all         func() []*Entry
 }
@@ -85,10 +86,12 @@ func (t *Tree) Entries(software string) []*Entry {
 	entries, prefix := t.overlaysLike(software), software+"-"
 	entries = slices.DeleteFunc(entries, func(e *Entry) bool { return e.file.Name() != software })
 	for _, f := range t.foldersOf(software) {
-		for _, entry := range f.from(prefix) {
-			if !strings.HasPrefix(entry.FileName, prefix) {
-				break
-			}
+		named := f.from(prefix)
+		named = named[:sort.Search(len(named), func(i int) bool { return !strings.HasPrefix(named[i].FileName, prefix) })]
+		if path.Base(f.entries[0].dir) != software {
+			SummariseAll(named)
+		}
+		for _, entry := range named {
 			if entry.isOf(software) {
 				entries = append(entries, entry)
 			}
@@ -111,7 +114,7 @@ func (t *Tree) listAll() []*Entry {
 	seen := map[string]bool{}
 	for _, x := range t.indexes {
 		dirs := append(x.softwareFolders(""), ".")
-		parallel.Each(len(dirs), func(i int) { x.folder(dirs[i]) })
+		x.listAll(dirs)
 		for _, dir := range dirs {
 			for _, entry := range x.folder(dir).entries {
 				if !seen[entry.FileName] && t.overlay(entry.FileName) == nil {
@@ -167,8 +170,9 @@ func (t *Tree) names(like string, entries []*Entry) []string {
 		}
 		entries = append(entries, x.folder(".").startingLike(like)...)
 	}
+	SummariseAll(entries)
 	for _, entry := range entries {
-		if name, _ := entry.softwareName(); name != "" {
+		if name := entry.Summary().Spec.Name; name != "" {
 			names = append(names, name)
 		}
 	}

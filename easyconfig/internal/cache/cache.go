@@ -33,3 +33,10 @@ func (m *Map[K, V]) Get(key K, build func() V) V {
 	c.once.Do(func() { c.value = build() })
 	return c.value
 }
+
+// Has reports whether a key's value is there, or is being built.
+func (m *Map[K, V]) Has(key K) bool {
+	m.lock.RLock()
+	defer m.lock.RUnlock()
+	return m.cells[key] != nil
+}

@@ -8,11 +8,18 @@ import (
 )
 
 // Each calls work for each index below count. A panic reaches the caller, who can report it.
-func Each(count int, work func(i int)) {
+func Each(count int, work func(i int)) { Within(count, runtime.GOMAXPROCS(0), work) }
+
+// Within is Each with a given number of goroutines.
+func Within(count, goroutines int, work func(i int)) {
+	if count == 1 {
+		work(0)
+		return
+	}
 	var next atomic.Int64
 	var panicked atomic.Pointer[any]
 	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
+	for range min(count, goroutines) {
 		workers.Go(func() {
 			defer func() {
 				if cause := recover(); cause != nil {

@@ -47,7 +47,6 @@ func (c *bumpCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	paceCollector(roomForFiles)
 	s.useNetwork(c.Fetch, c.Index)
 	var inputs []workspace.Input
 	for _, name := range c.Inputs {

@@ -51,7 +51,6 @@ func (c *lintCmd) Run(s *session) error {
 	if err := c.selection().Validate(); err != nil {
 		return err
 	}
-	paceCollector(roomForFiles)
 	run, err := verdict.Reach(s.ctx, s.Call, verdict.Request{
 		Paths: c.Paths, Changed: c.Changed, Rules: c.selection(), Strict: c.Strict, OnlyNew: c.OnlyNew,
 	})

@@ -43,7 +43,6 @@ func (c *migrateCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	paceCollector(roomForFiles)
 	s.useNetwork(c.Fetch, c.Index)
 	w, err := s.Open(slices.DeleteFunc(slices.Clone(c.Inputs), origin.IsSoftwareName)...)
 	if err != nil {

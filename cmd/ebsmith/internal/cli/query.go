@@ -8,7 +8,6 @@ import (
 
 // query opens the trees around some paths for questions.
 func (s *session) query(paths ...string) (*query.Query, error) {
-	paceCollector(roomForQueries)
 	w, err := s.Open(paths...)
 	if err != nil {
 		return nil, err

@@ -3,10 +3,8 @@ package query
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
@@ -62,9 +60,9 @@ func (q *Query) checkGeneration(name string) error {
 	return q.w.WithTreeAdvice(fmt.Errorf("the tree has no generation %s%s", name, hint))
 }
 
-// readable reads the files on all CPUs, and returns those that evaluate.
+// readable returns the files that evaluate.
 func (q *Query) readable(nodes []*graph.Node) []*graph.Node {
-	parallel.Each(len(nodes), runtime.GOMAXPROCS(0), func(i int) { nodes[i].Spec() })
+	graph.Summarise(nodes)
 	var read []*graph.Node
 	for _, n := range nodes {
 		if n.Err() != nil {

@@ -83,5 +83,5 @@ func (f File) generation(g *graph.Graph) string {
 	if m == nil {
 		return ""
 	}
-	return g.GenerationOf(easyconfig.Toolchain{Name: m[1] + m[3], Version: m[2] + m[4]})
+	return g.Tree().GenerationOf(easyconfig.Toolchain{Name: m[1] + m[3], Version: m[2] + m[4]})
 }

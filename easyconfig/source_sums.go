@@ -1,0 +1,30 @@
+package easyconfig
+
+import "crypto/sha256"
+
+// KeyedSum returns what a dict of checksums holds for the source, under a key that may have templates.
+func (s *Source) KeyedSum(entry Value) Value {
+	if sum := entry.Get(s.Key()); sum.Exists() {
+		return sum
+	}
+	for key, sum := range entry.Entries() {
+		if s.List.Resolve(key.Text()) == s.Key() {
+			return sum
+		}
+	}
+	return Value{}
+}
+
+// SHA256Sums returns those that the easyconfig accepts for the source. It goes by their length.
+func (s *Source) SHA256Sums() (sums []Value) {
+	entry := s.Checksum
+	if entry.Kind() == Dict {
+		entry = s.KeyedSum(entry)
+	}
+	for sum := range entry.Strings() {
+		if len(sum.Text()) == 2*sha256.Size {
+			sums = append(sums, sum)
+		}
+	}
+	return sums
+}
