@@ -65,7 +65,7 @@ func (f changeFlags) analyze(s *session, repository string) (shownReview, error)
 		}
 	}
 	var result shownReview
-	options := review.Options{Base: f.Base, Head: cmp.Or(f.Head, "HEAD"), Newest: f.Order == "newest", OnlyNew: f.OnlyNew}
+	options := review.Options{Into: f.Base, Head: cmp.Or(f.Head, "HEAD"), Newest: f.Order == "newest", OnlyNew: f.OnlyNew}
 	if result.Review, err = review.Branch(s.ctx, s.Call, repo, options); err != nil {
 		return shownReview{}, err
 	}

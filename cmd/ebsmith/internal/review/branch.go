@@ -16,36 +16,36 @@ import (
 
 // Options name a branch and say how to review it.
 type Options struct {
-	Base, Head string
-	// Newest and OnlyNew are those of a [Request]. A nil OnlyNew leaves it to the settings.
-	Newest  bool
+	Into, Head string
+	// Newest picks neighbours by the date of their first commit.
+	Newest bool
+	// OnlyNew keeps the findings that the files had before from counting. Nil leaves it to the settings.
 	OnlyNew *bool
 }
 
 // Branch reviews the commits that one ref has made since it left another.
 func Branch(ctx context.Context, call workspace.Call, repo *git.Repo, options Options) (_ *Review, err error) {
-	request := Request{Repo: repo, Newest: options.Newest}
-	if request.Changes, err = repo.Changes(ctx, options.Base, options.Head); err != nil {
+	request := pullRequest{Options: options, Repo: repo}
+	if request.Changes, err = repo.Changes(ctx, options.Into, options.Head); err != nil {
 		return nil, err
 	}
-	if request.BaseCommit, err = repo.Commit(ctx, options.Base); err != nil {
+	if request.baseCommit, err = repo.Commit(ctx, options.Into); err != nil {
 		return nil, err
 	}
-	if request.Base, err = repo.Snapshot(ctx, request.BaseCommit); err != nil {
+	if request.Base, err = repo.Snapshot(ctx, request.baseCommit); err != nil {
 		return nil, err
 	}
 	defer request.Base.Close()
 	if err := applyBaseSettings(call, &request); err != nil {
-		return nil, fmt.Errorf("with the settings of %s: %w", options.Base, err)
+		return nil, fmt.Errorf("with the settings of %s: %w", options.Into, err)
 	}
-	request.OnlyNew = *cmp.Or(options.OnlyNew, &request.OnlyNew)
-	return Analyze(ctx, request)
+	return analyzeInPublic(ctx, request)
 }
 
 // applyBaseSettings takes the settings, and the files that they name, from the base branch, so that a
 // pull request cannot switch off what judges it. Each file gets the rules that the settings above it
 // choose. All else comes from those of the first file.
-func applyBaseSettings(call workspace.Call, request *Request) error {
+func applyBaseSettings(call workspace.Call, request *pullRequest) error {
 	root := request.Repo.Root
 	read := func(file string) ([]byte, error) {
 		if name, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(name) {
@@ -67,7 +67,7 @@ func applyBaseSettings(call workspace.Call, request *Request) error {
 			}
 		}
 		if byFolder[folder] = byFile[settings.Path()]; i == 0 {
-			first, request.Lint, request.OnlyNew = settings, byFolder[folder], settings.Lint.OnlyNew
+			first, request.Lint, request.OnlyNew = settings, byFolder[folder], cmp.Or(request.OnlyNew, &settings.Lint.OnlyNew)
 		}
 	}
 	request.Lint.Rules = func(file string) []lint.Selection {
@@ -85,7 +85,7 @@ func applyBaseSettings(call workspace.Call, request *Request) error {
 }
 
 // changedFolders returns those with a changed easyconfig or patch, or else the top one.
-func changedFolders(request *Request) []string {
+func changedFolders(request *pullRequest) []string {
 	var folders []string
 	seen := map[string]bool{}
 	for _, change := range request.Changes {

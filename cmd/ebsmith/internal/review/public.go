@@ -8,9 +8,9 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
-// Analyze reviews a pull request as it would be once merged into the base.
+// analyzeInPublic reviews a pull request as it would be once merged into the base.
 // Private variables decide what is a fault, but all words come from a second review that does not know them.
-func Analyze(ctx context.Context, request Request) (*Review, error) {
+func analyzeInPublic(ctx context.Context, request pullRequest) (*Review, error) {
 	informed, err := analyze(ctx, request)
 	if err != nil || len(request.Lint.Parse.Private) == 0 {
 		return informed, err

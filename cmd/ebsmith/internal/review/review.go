@@ -78,25 +78,22 @@ func (r *Review) Findings() []lint.Finding {
 	return slices.DeleteFunc(findings, func(f lint.Finding) bool { return f.Old && r.onlyNew })
 }
 
-// A Request names a pull request and says how to review it.
-type Request struct {
+// A pullRequest is what git and the base's settings say of one.
+type pullRequest struct {
+	Options
 	Repo *git.Repo
-	// Base holds the files of the commit BaseCommit, and Changes is what the pull request does.
+	// Base holds the files of the commit baseCommit, and Changes is what the pull request does.
 	Base       *git.Snapshot
-	BaseCommit string
+	baseCommit string
 	Changes    []git.Change
 	// Robot holds the full paths of the trees, within the checkout or not.
 	Robot []string
-	// Newest picks neighbours by the date of their first commit.
-	Newest bool
-	// OnlyNew keeps the findings that the files had before from counting.
-	OnlyNew bool
 	// Lint has the options for reading and linting. Those about files and their history are set here.
 	Lint lint.Options
 }
 
 type analysis struct {
-	Request
+	pullRequest
 	Review
 	merged *git.Snapshot
 	// Neighbours come from before, so that no file that the pull request adds is one.
@@ -106,8 +103,8 @@ type analysis struct {
 }
 
 // analyze knows all variables that the request has, so its result may not be fit to post.
-func analyze(ctx context.Context, request Request) (*Review, error) {
-	a := &analysis{Request: request, Review: Review{BaseCommit: request.BaseCommit, onlyNew: request.OnlyNew}, merged: request.Base.With(request.Changes)}
+func analyze(ctx context.Context, request pullRequest) (*Review, error) {
+	a := &analysis{pullRequest: request, Review: Review{BaseCommit: request.baseCommit, onlyNew: *request.OnlyNew}, merged: request.Base.With(request.Changes)}
 	a.openTrees()
 	changedWorkflow := false
 	var changes []git.Change
@@ -209,7 +206,7 @@ func (a *analysis) putNewestFirst(ctx context.Context, updated []*File) error {
 		}
 	}
 	slices.Sort(folders)
-	dates, err := a.Repo.FirstCommitted(ctx, a.Request.BaseCommit, slices.Compact(folders))
+	dates, err := a.Repo.FirstCommitted(ctx, a.BaseCommit, slices.Compact(folders))
 	for _, f := range updated {
 		sortNewest(f.Comparisons, dates)
 	}
