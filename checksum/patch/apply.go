@@ -8,12 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/checksum/archive"
 )
 
 // A workspace is the build folder with the changes that patches have made to it.
 type workspace struct {
-	archive *Archive
-	changed map[string]*node // nil for a deleted file
+	archive *archive.Archive
+	changed map[string]*archive.Node // nil for a deleted file
 	budget  budget
 }
 
@@ -23,7 +25,7 @@ type attempt struct {
 	dir      string
 	level    int
 	backward bool
-	pending  map[string]*node
+	pending  map[string]*archive.Node
 
 	fuzz, offset int // the largest that a hunk needed
 	problems     []problem
@@ -47,21 +49,20 @@ func (t *attempt) fail(p problem, format string, args ...any) {
 // locate turns a name in the patch's folder into a path from the build folder. A link in the last place is kept.
 func (t *attempt) locate(name string) string {
 	t.budget.spend(len(name) * strings.Count(name, "/") / 64) // each folder on the way is looked up
-	dir := t.archive.resolve(path.Join(t.dir, path.Dir(name)))
+	dir := t.archive.Resolve(path.Join(t.dir, path.Dir(name)))
 	if dir == "" {
 		return ""
 	}
 	return path.Join(dir, path.Base(name))
 }
 
-func (t *attempt) lookup(place string) (n node, exists bool) {
-	for _, layer := range []map[string]*node{t.pending, t.changed} {
+func (t *attempt) lookup(place string) (n archive.Node, exists bool) {
+	for _, layer := range []map[string]*archive.Node{t.pending, t.changed} {
 		if n, touched := layer[place]; touched {
-			return *cmp.Or(n, &node{}), n != nil
+			return *cmp.Or(n, &archive.Node{}), n != nil
 		}
 	}
-	n, exists = t.archive.nodes[place]
-	return n, exists
+	return t.archive.At(place)
 }
 
 // guessLevel does as EasyBuild: the first "+++" path that names a file once some folders are stripped decides.
@@ -70,7 +71,7 @@ func (t *attempt) guessLevel(diffs []fileDiff) bool {
 		rest, more := d.probe, d.probe != "" && d.probe != "/dev/null"
 		for level := 0; more && !t.budget.spent(); level++ {
 			t.budget.spend(len(rest))
-			if n, exists := t.lookup(t.archive.resolve(path.Join(t.dir, rest))); exists && n.kind == regular {
+			if n, exists := t.lookup(t.archive.Resolve(path.Join(t.dir, rest))); exists && n.Kind == archive.Regular {
 				t.level = level
 				return true
 			}
@@ -84,7 +85,7 @@ func (t *attempt) guessLevel(diffs []fileDiff) bool {
 func (t *attempt) names(stated ...string) []string {
 	var names []string
 	for _, name := range stated {
-		if name, ok := stripFolders(name, t.level); ok && !path.IsAbs(name) && !leadsUp(name) && t.locate(name) != "" {
+		if name, ok := archive.StripFolders(name, t.level); ok && !path.IsAbs(name) && !archive.LeadsUp(name) && t.locate(name) != "" {
 			names = append(names, name)
 		}
 	}
@@ -123,12 +124,12 @@ func (t *attempt) choose(d fileDiff) (from, to string) {
 
 // copyIn puts a file into the attempt's folder, or under the folder's name if there is no such folder.
 func (t *attempt) copyIn(file string) {
-	n := &node{}
-	if text, err := readText(file); err == nil { // else a patch to this file finds its text not kept
-		n.text, n.kept = text, true
+	n := &archive.Node{}
+	if text, err := archive.ReadText(file); err == nil { // else a patch to this file finds its text not kept
+		n.Text, n.Kept = text, true
 	}
-	place := t.archive.resolve(t.dir)
-	if place == "." || t.archive.nodes[place].kind == folder {
+	place := t.archive.Resolve(t.dir)
+	if there, _ := t.archive.At(place); place == "." || there.Kind == archive.Folder {
 		place = path.Join(place, filepath.Base(file))
 	}
 	t.pending[place] = n
@@ -162,16 +163,16 @@ func (t *attempt) applyFile(d fileDiff) {
 		t.fail(problem{unsure: true}, "%s %s", from, d.opaque)
 	case !exists && !d.startsEmpty():
 		t.fail(problem{missing: true}, "%s is not in the source", from)
-	case exists && n.kind != regular:
+	case exists && n.Kind != archive.Regular:
 		t.fail(problem{}, "%s is not a regular file", from)
-	case exists && !n.kept:
+	case exists && !n.Kept:
 		t.fail(problem{unsure: true}, "%s is too large to try, or is a hard link", from)
-	case n.text != "" && (d.old.absent || d.startsEmpty() && strings.Join(d.hunks[0].texts("+"), "") == n.text):
+	case n.Text != "" && (d.old.absent || d.startsEmpty() && strings.Join(d.hunks[0].texts("+"), "") == n.Text):
 		t.fail(problem{}, "%s, which it creates, is in the source already", from)
-	case t.backward && d.makesProgram && !n.executable:
+	case t.backward && d.makesProgram && !n.Executable:
 		t.fail(problem{}, "%s is not executable", from)
 	default:
-		t.write(d, from, to, t.applyHunks(d, from, n.text))
+		t.write(d, from, to, t.applyHunks(d, from, n.Text))
 	}
 }
 
@@ -187,7 +188,7 @@ func (t *attempt) write(d fileDiff, from, to, text string) {
 	case d.new.absent:
 		t.fail(problem{}, "%s, which it deletes, has other content now", from)
 	default:
-		t.pending[t.locate(to)] = &node{kept: true, text: text}
+		t.pending[t.locate(to)] = &archive.Node{Kept: true, Text: text}
 	}
 }
 

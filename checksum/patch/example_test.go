@@ -16,9 +16,9 @@ func ExampleTry() {
 		log.Fatal(err)
 	}
 	for i, result := range results {
-		fmt.Printf("%s: %s\n", patches[i].File, result.Verdict)
+		fmt.Printf("%s: applies %t, merged %t\n", patches[i].File, result.Verdict == patch.Applies, result.Verdict == patch.Merged)
 	}
 	// Output:
-	// testdata/spelling.patch: already in the source
-	// testdata/status.patch: applies
+	// testdata/spelling.patch: applies false, merged true
+	// testdata/status.patch: applies true, merged false
 }

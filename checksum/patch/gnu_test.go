@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ebsmith/ebsmith/checksum/archive"
 )
 
 var (
@@ -41,14 +43,14 @@ func compareWithGNU(t *testing.T, files map[string]string, text string, diffs []
 	cmd := exec.Command("patch", "--batch", "--forward", "-p1")
 	cmd.Dir, cmd.Stdin = dir, strings.NewReader(text)
 	said, err := cmd.CombinedOutput()
-	ours := attemptOn(files, diffs, 1, false)
+	ours := attemptOn(t, files, diffs, 1, false)
 	if (err == nil) != (len(ours.problems) == 0) {
 		t.Errorf("GNU patch: %v\n%.600s\nours: %+.200v\n%.900s\non %.900q", err, said, ours.problems, text, files)
 		return false
 	}
 	for name, n := range ours.pending {
 		got, readErr := os.ReadFile(filepath.Join(dir, name))
-		if err == nil && (n == nil && readErr == nil || n != nil && string(got) != n.text) {
+		if err == nil && (n == nil && readErr == nil || n != nil && string(got) != n.Text) {
 			t.Errorf("%s differs: GNU patch wrote %.900q\n%.600s\nours %+.900v\n%.900s", name, got, said, n, text)
 		}
 	}
@@ -113,8 +115,8 @@ func standIns(diffs []fileDiff, shift int) map[string]string {
 		if stated == "" || d.renames {
 			stated = d.old.name
 		}
-		name, ok := stripFolders(stated, 1)
-		if _, seen := files[filepath.Clean(name)]; !ok || seen || leadsUp(name) || d.startsEmpty() {
+		name, ok := archive.StripFolders(stated, 1)
+		if _, seen := files[filepath.Clean(name)]; !ok || seen || archive.LeadsUp(name) || d.startsEmpty() {
 			continue
 		}
 		var lines []string
@@ -139,7 +141,7 @@ func TestRealPatchesAgreeWithGNUPatch(t *testing.T) {
 		if err != nil || !strings.HasSuffix(name, ".patch") {
 			return err
 		}
-		text, err := readText(filepath.Join(*corpus, name))
+		text, err := archive.ReadText(filepath.Join(*corpus, name))
 		diffs, parseErr := parse(text, false)
 		if err := errors.Join(err, parseErr); err != nil {
 			t.Logf("unreadable: %s: %v", name, err)

@@ -1,15 +1,14 @@
 package patch
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/ebsmith/ebsmith/checksum/archive"
 )
 
 const maxName = 4096 // length of a file name in a patch
@@ -43,29 +42,11 @@ func (d fileDiff) reversed() fileDiff {
 }
 
 func readPatch(file string, binary bool) ([]fileDiff, error) {
-	text, err := readText(file)
+	text, err := archive.ReadText(file)
 	if err != nil {
 		return nil, err
 	}
 	return parse(text, binary)
-}
-
-// readText reads a file that may be compressed.
-func readText(file string) (string, error) {
-	f, err := os.Open(file)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close() //nolint:errcheck // only read
-	plain, err := decompress(bufio.NewReader(f))
-	if err != nil {
-		return "", err
-	}
-	data, err := io.ReadAll(io.LimitReader(plain, maxFile+1))
-	if len(data) > maxFile {
-		return "", fmt.Errorf("it is larger than %d MiB", maxFile>>20)
-	}
-	return string(data), err
 }
 
 // A parser reads unified, git and context diffs, and passes over any text around them as GNU patch does.

@@ -1,3 +1,7 @@
+// Package patch tells whether patches still apply to a source archive.
+//
+// [Try] follows EasyBuild in where and at which level it applies a patch, and GNU patch in how it finds a hunk.
+// Nothing is written to disk.
 package patch
 
 import (
@@ -9,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/checksum/archive"
 )
 
 // A Source describes what EasyBuild unpacks before it applies a series of patches.
@@ -45,19 +51,6 @@ const (
 	Merged                 // all its changes are in the source already
 	Fails                  // GNU patch would reject it
 )
-
-// String gives the verdict in words.
-func (v Verdict) String() string {
-	switch v {
-	case Applies:
-		return "applies"
-	case Merged:
-		return "already in the source"
-	case Fails:
-		return "fails"
-	}
-	return "cannot tell"
-}
 
 // A Result is a verdict with its grounds. Both texts quote the patch, so they are as untrusted as it is.
 type Result struct {
@@ -128,19 +121,17 @@ func (s *series) unpack(ctx context.Context) error {
 			}
 		}
 	}
-	a := &Archive{nodes: map[string]node{}}
-	for i, file := range s.source.Archives {
-		err := a.unpack(ctx, file, s.source.Strip, func(name string) bool { return wanted[path.Base(name)] })
-		switch {
-		case err != nil && i == 0:
-			return err
-		case err != nil:
+	keep := func(name string) bool { return wanted[path.Base(name)] }
+	a, err := archive.Layout{Strip: s.source.Strip, Dir: s.source.Dir}.Read(ctx, s.source.Archives[0], keep)
+	if err != nil {
+		return err
+	}
+	for _, file := range s.source.Archives[1:] {
+		if err := a.Unpack(ctx, file, keep); err != nil {
 			s.source.Gap = err.Error()
-		case i == 0:
-			a.start = path.Clean(cmp.Or(s.source.Dir, a.descend()))
 		}
 	}
-	s.workspace = workspace{archive: a, changed: map[string]*node{}, budget: maxSteps}
+	s.workspace = workspace{archive: a, changed: map[string]*archive.Node{}, budget: maxSteps}
 	return nil
 }
 
@@ -156,9 +147,9 @@ func joinOverlapping(base, sub string) string {
 }
 
 func (s *series) attempt(st step, backward bool) *attempt {
-	t := &attempt{workspace: &s.workspace, dir: joinOverlapping(s.archive.start, st.Dir), backward: backward, pending: map[string]*node{}}
+	t := &attempt{workspace: &s.workspace, dir: joinOverlapping(s.archive.Folder(), st.Dir), backward: backward, pending: map[string]*archive.Node{}}
 	switch {
-	case path.IsAbs(st.Dir) || strings.Contains(st.Dir, "%(") || s.archive.resolve(t.dir) == "":
+	case path.IsAbs(st.Dir) || strings.Contains(st.Dir, "%(") || s.archive.Resolve(t.dir) == "":
 		t.fail(problem{unsure: true}, "it goes to %s, outside the unpacked source", st.Dir)
 	case st.Copy:
 		t.copyIn(st.File)
@@ -259,7 +250,7 @@ func (s *series) buildsOn(st step) (name string) {
 // patches that do not apply on the untouched source, last first. A patch that can be reversed was in the source,
 // provided that the patch that it builds on was too.
 func (s *series) findHiddenMerged(results []Result) {
-	s.changed = map[string]*node{}
+	s.changed = map[string]*archive.Node{}
 	var undone []int
 	for i, st := range slices.Backward(s.steps) {
 		if st.err != nil || st.Copy || results[i].Verdict == Applies {

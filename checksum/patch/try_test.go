@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/ebsmith/ebsmith/checksum/archive"
+	"github.com/ebsmith/ebsmith/checksum/archive/archivetest"
 )
 
 // change is a patch that turns line 10 of a numbered file from one text into another.
@@ -17,6 +20,7 @@ func change(name, from, to string) string {
 func withLine10(text string) string { return numbered(1, 9) + text + "\n" + numbered(11, 20) }
 
 func TestVerdicts(t *testing.T) {
+	words := map[Verdict]string{Applies: "applies", Merged: "already in the source", Fails: "fails", Unknown: "cannot tell"}
 	type files = map[string]string
 	plain, mend, one := numbered(1, 20), change("f.c", "line 10", "mended"), 1
 	const (
@@ -87,7 +91,7 @@ func TestVerdicts(t *testing.T) {
 			want: []string{"fails: hunk 1 for f.c (line 4 of the patch) has other line ends"}},
 		{name: "binary option", files: files{"f.c": crlf(plain)}, patches: []string{crlf(mend)}, like: Patch{Options: "--binary"}, want: []string{"applies"}},
 		{name: "other options", files: files{"f.c": plain}, patches: []string{mend}, like: Patch{Options: "-R"}, want: []string{"cannot tell"}},
-		{name: "compressed", files: files{"f.c": plain}, patches: []string{string(gzipped(t, []byte(mend)))}, want: []string{"applies"}},
+		{name: "compressed", files: files{"f.c": plain}, patches: []string{string(archivetest.Gzip(t, []byte(mend)))}, want: []string{"applies"}},
 		{name: "after an unreadable one", files: files{"f.c": "x\n"}, patches: []string{"words\n", mend},
 			want: []string{"cannot tell: it cannot be read: it holds no", "cannot tell: hunk 1"}},
 		{name: "cut off", files: files{"f.c": plain}, patches: []string{strings.Split(mend, "+mended")[0]},
@@ -102,16 +106,16 @@ func TestVerdicts(t *testing.T) {
 			for name, text := range c.files {
 				content["p-2/"+name] = text
 			}
-			c.source.Archives = []string{save(t, "p-2.tar", tarOf(t, content))}
+			c.source.Archives = []string{archivetest.Save(t, "p-2.tar", archivetest.Tar(t, content))}
 			var patches []Patch
 			for i, text := range c.patches {
-				c.like.File = save(t, fmt.Sprintf("%d.patch", i), []byte(text))
+				c.like.File = archivetest.Save(t, fmt.Sprintf("%d.patch", i), []byte(text))
 				patches = append(patches, c.like)
 			}
 			results, err := Try(t.Context(), c.source, patches)
 			must(t, err)
 			for i, r := range results {
-				if got := fmt.Sprintf("%s: %s", r.Verdict, r.Reason); !strings.HasPrefix(got, c.want[i]) {
+				if got := fmt.Sprintf("%s: %s", words[r.Verdict], r.Reason); !strings.HasPrefix(got, c.want[i]) {
 					t.Errorf("patch %d: %s, want %s", i, got, c.want[i])
 				}
 			}
@@ -120,10 +124,10 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestSeveralArchivesAndCopiedFiles(t *testing.T) {
-	first := save(t, "a.tar", tarOf(t, map[string]string{"a/README": "", "a/src/x": ""}))
-	second := save(t, "b.tar", tarOf(t, map[string]string{"b/f.c": numbered(1, 20)}))
-	mend := save(t, "f.patch", []byte(change("f.c", "line 10", "mended")))
-	copied := save(t, "f.c", []byte(numbered(1, 20)))
+	first := archivetest.Save(t, "a.tar", archivetest.Tar(t, map[string]string{"a/README": "", "a/src/x": ""}))
+	second := archivetest.Save(t, "b.tar", archivetest.Tar(t, map[string]string{"b/f.c": numbered(1, 20)}))
+	mend := archivetest.Save(t, "f.patch", []byte(change("f.c", "line 10", "mended")))
+	copied := archivetest.Save(t, "f.c", []byte(numbered(1, 20)))
 	patches := []Patch{{File: mend, Dir: "../b"}, {File: copied, Copy: true, Dir: "src"}, {File: mend, Dir: "src"}}
 	for archive, want := range map[string]Verdict{second: Applies, copied: Unknown} {
 		results, err := Try(t.Context(), Source{Archives: []string{first, archive}}, patches)
@@ -137,7 +141,7 @@ func TestSeveralArchivesAndCopiedFiles(t *testing.T) {
 func TestLongSearchIsGivenUp(t *testing.T) {
 	diffs, err := parse("--- a/f\n+++ b/f\n@@ -1,201 +0,0 @@\n"+strings.Repeat("-a\n", 200)+"-b\n", false)
 	must(t, err)
-	s := &series{workspace: *attemptOn(map[string]string{"f": strings.Repeat("a\n", 2000)}, nil, 1, false).workspace}
+	s := &series{workspace: *attemptOn(t, map[string]string{"f": strings.Repeat("a\n", 2000)}, nil, 1, false).workspace}
 	s.budget = 50_000
 	if got := s.try(step{diffs: diffs}); got.Verdict != Unknown || !strings.Contains(got.Reason, "given up") {
 		t.Errorf("got %+v", got)
@@ -147,7 +151,7 @@ func TestLongSearchIsGivenUp(t *testing.T) {
 func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	source := Source{Archives: []string{save(t, "a.tar", tarOf(t, map[string]string{"a": ""}))}}
+	source := Source{Archives: []string{archivetest.Save(t, "a.tar", archivetest.Tar(t, map[string]string{"a": ""}))}}
 	if _, err := Try(ctx, source, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
@@ -163,9 +167,9 @@ func FuzzPatch(f *testing.F) {
 			return
 		}
 		for _, backward := range []bool{false, true} {
-			tried := attemptOn(map[string]string{"f": content}, diffs, 1, backward)
+			tried := attemptOn(t, map[string]string{"f": content}, diffs, 1, backward)
 			for name := range tried.pending {
-				if strings.HasPrefix(name, "/") || leadsUp(name) {
+				if strings.HasPrefix(name, "/") || archive.LeadsUp(name) {
 					t.Errorf("%q is outside the build folder", name)
 				}
 			}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ebsmith/ebsmith/checksum/archive"
 	"github.com/ebsmith/ebsmith/checksum/fetch"
-	"github.com/ebsmith/ebsmith/checksum/patch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
@@ -68,16 +68,16 @@ func (p *pipeline) read(d *Draft, file *easyconfig.File, source easyconfig.Sourc
 		return release{absent: source.Name + " is not at hand"}
 	}
 	var found release
-	if archive, err := patch.ReadArchive(p.ctx, stored, buildfile.IsBuildFile); err != nil {
+	if unpacked, err := archive.Read(p.ctx, stored, buildfile.IsBuildFile); err != nil {
 		found.absent = source.Name + " cannot be read: " + p.Short(err.Error())
 	} else {
 		start := strings.TrimPrefix(source.List.Resolve(optionOf(file, source.List, "start_dir").Text()), "%(builddir)s/")
-		folders := []string{strings.TrimPrefix(start+"/", archive.Folder()+"/")}
+		folders := []string{strings.TrimPrefix(start+"/", unpacked.Folder()+"/")}
 		for _, entered := range enteredFolders().FindAllStringSubmatch(commandsOf(file, source.List), -1) {
 			folders = append(folders, path.Join(folders[0], entered[1]))
 		}
 		folders[0] = path.Join(".", folders[0], optionOf(file, source.List, "srcdir").Text())
-		found.Release = buildfile.Read(archive, buildfile.Options{Folders: folders})
+		found.Release = buildfile.Read(unpacked, buildfile.Options{Folders: folders})
 	}
 	if d.releases == nil {
 		d.releases = map[string]release{}

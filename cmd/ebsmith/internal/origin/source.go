@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/checksum/archive"
 	"github.com/ebsmith/ebsmith/checksum/fetch"
-	"github.com/ebsmith/ebsmith/checksum/patch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin/fill"
@@ -92,9 +92,9 @@ func (c *creation) openSource() (fill.Archive, error) {
 	if err != nil || path == "" {
 		return nil, err
 	}
-	archive, err := patch.ReadArchive(c.ctx, path, func(file string) bool { return fill.Reads(c.Templates, file) })
+	unpacked, err := archive.Read(c.ctx, path, func(file string) bool { return fill.Reads(c.Templates, file) })
 	if err == nil {
-		return archive, nil
+		return unpacked, nil
 	}
 	if name := filepath.Base(path); strings.Contains(name, ".tar") || pep.ArchiveSuffix(name) != "" {
 		c.draft.Remarks.Open(remark.Source, "check the source, as nothing was taken from it: %v", err)

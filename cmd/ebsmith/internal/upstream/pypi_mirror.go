@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/ebsmith/ebsmith/checksum/patch"
+	"github.com/ebsmith/ebsmith/checksum/archive"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 )
@@ -116,13 +116,13 @@ func (p *pypi) metadataIn(ctx context.Context, file File) string {
 	isMetadata := func(name string) bool {
 		return path.Base(name) == "PKG-INFO" || strings.HasSuffix(name, ".dist-info/METADATA")
 	}
-	archive, err := patch.ReadArchive(ctx, got.path, isMetadata)
+	unpacked, err := archive.Read(ctx, got.path, isMetadata)
 	if err != nil {
 		return ""
 	}
-	for _, name := range archive.Files() {
-		if name == "PKG-INFO" || pep.IsWheel(file.Name) && archive.Text(name) != "" {
-			return archive.Text(name)
+	for _, name := range unpacked.Files() {
+		if name == "PKG-INFO" || pep.IsWheel(file.Name) && unpacked.Text(name) != "" {
+			return unpacked.Text(name)
 		}
 	}
 	return ""

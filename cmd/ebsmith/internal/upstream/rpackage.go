@@ -12,7 +12,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ebsmith/ebsmith/checksum/patch"
+	"github.com/ebsmith/ebsmith/checksum/archive"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 )
@@ -75,7 +75,7 @@ func (c *Client) description(ctx context.Context, release Release) (record, File
 		return nil, source, err
 	}
 	source.SHA256 = got.sha256
-	text, err := patch.ReadMember(ctx, got.path, release.Name+"/DESCRIPTION")
+	text, err := archive.ReadMember(ctx, got.path, release.Name+"/DESCRIPTION")
 	if err != nil {
 		return nil, source, fmt.Errorf("%s: %w", source.Name, err)
 	}

@@ -1,4 +1,7 @@
-package patch
+// Package archive reads source archives as EasyBuild would unpack them.
+//
+// They are read as streams and nothing is written to disk, so their paths need no trust.
+package archive
 
 import (
 	"cmp"
@@ -23,34 +26,49 @@ const (
 )
 
 // An Archive is what unpacking would leave in EasyBuild's build folder: every name, and the text of chosen files.
-// Its methods take and return slash-separated paths below the folder that EasyBuild starts in.
+// Unless they say otherwise, its methods take and return slash-separated paths below the folder that EasyBuild starts in.
 type Archive struct {
-	nodes     map[string]node // by path from the build folder
+	nodes     map[string]Node // by path from the build folder
 	start     string          // the folder that EasyBuild starts in, "." for the build folder
+	strip     int
 	nameBytes int
 	keptBytes int64
 }
 
-type node struct {
-	kind       memberKind
-	executable bool
-	kept       bool
-	text       string // of a regular file, if kept; or the target of a symbolic link
+// A Node is a file, a folder or a symbolic link.
+type Node struct {
+	Kind       Kind
+	Executable bool
+	Kept       bool
+	Text       string // of a regular file, if kept; or the target of a symbolic link
 }
 
-// ReadArchive reads a zip file, or a tar file that is plain or packed with gzip, bzip2 or xz. It keeps the text of
+// Read reads a zip file, or a tar file that is plain or packed with gzip, bzip2 or xz. It keeps the text of
 // the files whose stored path keep accepts, up to 16 MiB each and 128 MiB together. Members with ".." in their path
 // are left out. An archive with more than a million members, or that unpacks to more than 8 GiB, is an error.
-func ReadArchive(ctx context.Context, file string, keep func(path string) bool) (*Archive, error) {
-	a := &Archive{nodes: map[string]node{}}
-	if err := a.unpack(ctx, file, 0, keep); err != nil {
+func Read(ctx context.Context, file string, keep func(path string) bool) (*Archive, error) {
+	return Layout{}.Read(ctx, file, keep)
+}
+
+// A Layout says how the archives of one build are unpacked.
+type Layout struct {
+	// Strip is the number of leading folders that unpacking removes, as with tar's --strip-components.
+	Strip int
+	// Dir, if set, is the folder to start in, relative to the build folder.
+	Dir string
+}
+
+// Read is [Read] for the first archive of a build.
+func (l Layout) Read(ctx context.Context, file string, keep func(path string) bool) (*Archive, error) {
+	a := &Archive{nodes: map[string]Node{}, strip: l.Strip}
+	if err := a.Unpack(ctx, file, keep); err != nil {
 		return nil, err
 	}
-	a.start = a.descend()
+	a.start = path.Clean(cmp.Or(l.Dir, a.descend()))
 	return a, nil
 }
 
-// ReadMember returns up to 16 MiB of the file at a stored path. Unlike [ReadArchive], it unpacks nothing beyond it.
+// ReadMember returns up to 16 MiB of the file at a stored path. Unlike [Read], it unpacks nothing beyond it.
 func ReadMember(ctx context.Context, file, name string) (text string, err error) {
 	visit := func(m member) (err error) {
 		if path.Clean(m.name) != name {
@@ -73,7 +91,7 @@ func (a *Archive) Folder() string { return a.start }
 func (a *Archive) Files() []string {
 	var files []string
 	for name, n := range a.nodes {
-		if rest, below := cutFolder(name, a.start); below && n.kind == regular {
+		if rest, below := cutFolder(name, a.start); below && n.Kind == Regular {
 			files = append(files, rest)
 		}
 	}
@@ -82,16 +100,16 @@ func (a *Archive) Files() []string {
 }
 
 // Text returns the content of a file, or "" if there is none or it was not kept.
-func (a *Archive) Text(name string) string { return a.file(name).text }
+func (a *Archive) Text(name string) string { return a.file(name).Text }
 
 // Executable reports whether name is a file that its owner may run.
-func (a *Archive) Executable(name string) bool { return a.file(name).executable }
+func (a *Archive) Executable(name string) bool { return a.file(name).Executable }
 
-func (a *Archive) file(name string) node {
-	if n := a.nodes[a.resolve(path.Join(a.start, name))]; n.kind == regular {
+func (a *Archive) file(name string) Node {
+	if n := a.nodes[a.Resolve(path.Join(a.start, name))]; n.Kind == Regular {
 		return n
 	}
-	return node{}
+	return Node{}
 }
 
 func cutFolder(name, dir string) (rest string, below bool) {
@@ -101,10 +119,16 @@ func cutFolder(name, dir string) (rest string, below bool) {
 	return strings.CutPrefix(name, dir+"/")
 }
 
-// unpack adds the members of a file, less strip leading folders.
-func (a *Archive) unpack(ctx context.Context, file string, strip int, keep func(string) bool) error {
+// At returns what lies at a path from the build folder. It follows no link.
+func (a *Archive) At(place string) (n Node, exists bool) {
+	n, exists = a.nodes[place]
+	return n, exists
+}
+
+// Unpack adds the members of a further archive. The folder to start in stays.
+func (a *Archive) Unpack(ctx context.Context, file string, keep func(string) bool) error {
 	return withFile(file, func(r io.ReaderAt, size int64) error {
-		if err := a.read(ctx, r, size, strip, keep); err != nil {
+		if err := a.read(ctx, r, size, keep); err != nil {
 			return fmt.Errorf("cannot read %s: %w", filepath.Base(file), err)
 		}
 		return nil
@@ -125,30 +149,30 @@ func withFile(file string, read func(r io.ReaderAt, size int64) error) error {
 	return read(f, info.Size())
 }
 
-func (a *Archive) read(ctx context.Context, r io.ReaderAt, size int64, strip int, keep func(string) bool) error {
+func (a *Archive) read(ctx context.Context, r io.ReaderAt, size int64, keep func(string) bool) error {
 	members := 0
 	return walk(ctx, r, size, func(m member) (err error) {
 		members++
 		if members > maxMembers {
 			return errTooMany()
 		}
-		name, safe := memberPath(m.name, strip)
+		name, safe := memberPath(m.name, a.strip)
 		if !safe {
 			return nil
 		}
-		n := node{kind: m.kind, executable: m.executable}
+		n := Node{Kind: m.kind, Executable: m.executable}
 		switch {
-		case m.kind == symlink:
-			n.text = m.link
+		case m.kind == Symlink:
+			n.Text = m.link
 			a.nameBytes += len(m.link)
 		case m.kind == hardLink:
-			original, _ := memberPath(m.link, strip)
+			original, _ := memberPath(m.link, a.strip)
 			n = a.nodes[original]
-		case m.kind == regular && m.size <= min(maxFile, maxKept-a.keptBytes) && keep(name):
-			if n.text, err = m.content(maxFile); err != nil {
+		case m.kind == Regular && m.size <= min(maxFile, maxKept-a.keptBytes) && keep(name):
+			if n.Text, err = m.content(maxFile); err != nil {
 				return err
 			}
-			n.kept = true
+			n.Kept = true
 			a.keptBytes += m.size
 		}
 		return a.add(name, n)
@@ -161,15 +185,16 @@ func errTooMany() error {
 
 // memberPath gives the place where tar would put a member; tar refuses those that are not safe.
 func memberPath(stored string, strip int) (name string, safe bool) {
-	name, safe = stripFolders(strings.TrimLeft(stored, "/"), strip)
+	name, safe = StripFolders(strings.TrimLeft(stored, "/"), strip)
 	name = path.Clean(name)
-	return name, safe && name != "." && !leadsUp(stored)
+	return name, safe && name != "." && !LeadsUp(stored)
 }
 
-func leadsUp(name string) bool { return strings.Contains("/"+name+"/", "/../") }
+// LeadsUp reports whether a path has ".." in it.
+func LeadsUp(name string) bool { return strings.Contains("/"+name+"/", "/../") }
 
-// stripFolders drops n leading parts of a path, counting a run of slashes as one.
-func stripFolders(name string, n int) (rest string, ok bool) {
+// StripFolders drops n leading parts of a path, counting a run of slashes as one.
+func StripFolders(name string, n int) (rest string, ok bool) {
 	for range n {
 		if _, name, ok = strings.Cut(name, "/"); !ok {
 			return "", false
@@ -180,14 +205,14 @@ func stripFolders(name string, n int) (rest string, ok bool) {
 }
 
 // add records a node and the folders above it, which archives need not list.
-func (a *Archive) add(name string, n node) error {
+func (a *Archive) add(name string, n Node) error {
 	for {
 		a.nodes[name] = n
 		a.nameBytes += len(name)
 		if a.nameBytes > maxNameBytes || len(a.nodes) > maxMembers {
 			return errTooMany()
 		}
-		name, n = name[:max(0, strings.LastIndexByte(name, '/'))], node{kind: folder}
+		name, n = name[:max(0, strings.LastIndexByte(name, '/'))], Node{Kind: Folder}
 		if _, known := a.nodes[name]; known || name == "" {
 			return nil
 		}
@@ -205,23 +230,23 @@ func (a *Archive) descend() string {
 		}
 	}
 	dir := "."
-	for count[dir] == 1 && a.nodes[last[dir]].kind == folder {
+	for count[dir] == 1 && a.nodes[last[dir]].Kind == Folder {
 		dir = last[dir]
 	}
 	return dir
 }
 
-// resolve follows the symbolic links in a path. It returns "" if they loop or lead out of the build folder.
-func (a *Archive) resolve(name string) string {
+// Resolve follows the symbolic links in a path from the build folder. It returns "" if they loop or lead out of the build folder.
+func (a *Archive) Resolve(name string) string {
 	for range maxLinkHops {
-		if name = path.Clean(name); path.IsAbs(name) || leadsUp(name) {
+		if name = path.Clean(name); path.IsAbs(name) || LeadsUp(name) {
 			return ""
 		}
 		link, found := a.firstLink(name)
 		if !found {
 			return name
 		}
-		target := a.nodes[link].text
+		target := a.nodes[link].Text
 		if path.IsAbs(target) {
 			return ""
 		}
@@ -235,7 +260,7 @@ func (a *Archive) firstLink(name string) (link string, found bool) {
 		if end < len(name) && name[end] != '/' {
 			continue
 		}
-		if n, exists := a.nodes[name[:end]]; !exists || n.kind == symlink {
+		if n, exists := a.nodes[name[:end]]; !exists || n.Kind == Symlink {
 			return name[:end], exists
 		}
 	}

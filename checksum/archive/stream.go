@@ -1,4 +1,4 @@
-package patch
+package archive
 
 import (
 	"archive/tar"
@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 
 	"github.com/ulikunitz/xz"
 )
@@ -27,19 +28,21 @@ var (
 	errTooLarge   = fmt.Errorf("it unpacks to more than %d GiB", maxUnpacked>>30)
 )
 
-type memberKind uint8
+// A Kind says what a member of an archive is.
+type Kind uint8
 
+// The kinds.
 const (
-	regular memberKind = iota
-	folder
-	symlink
+	Regular Kind = iota
+	Folder
+	Symlink
 	hardLink
 )
 
 // A member is one entry of an archive, as the archive describes it.
 type member struct {
 	name       string
-	kind       memberKind
+	kind       Kind
 	size       int64
 	executable bool
 	link       string
@@ -78,6 +81,24 @@ func decompress(in *bufio.Reader) (io.Reader, error) {
 		return xz.NewReader(in)
 	}
 	return in, nil
+}
+
+// ReadText reads a single file of up to 16 MiB, which may be packed with gzip, bzip2 or xz.
+func ReadText(file string) (string, error) {
+	f, err := os.Open(file)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close() //nolint:errcheck // only read
+	plain, err := decompress(bufio.NewReader(f))
+	if err != nil {
+		return "", err
+	}
+	data, err := io.ReadAll(io.LimitReader(plain, maxFile+1))
+	if len(data) > maxFile {
+		return "", fmt.Errorf("it is larger than %d MiB", maxFile>>20)
+	}
+	return string(data), err
 }
 
 // dictionarySize reads what the first block of an xz stream asks for, because the decoder allocates it unchecked.
@@ -123,9 +144,9 @@ func (m *meter) Read(p []byte) (int, error) {
 func walkTar(in *meter, visit func(member) error) error {
 	archive := tar.NewReader(in)
 	open := func() (io.ReadCloser, error) { return io.NopCloser(archive), nil }
-	kinds := map[byte]memberKind{
-		tar.TypeReg: regular, tar.TypeGNUSparse: regular, tar.TypeCont: regular,
-		tar.TypeDir: folder, tar.TypeSymlink: symlink, tar.TypeLink: hardLink,
+	kinds := map[byte]Kind{
+		tar.TypeReg: Regular, tar.TypeGNUSparse: Regular, tar.TypeCont: Regular,
+		tar.TypeDir: Folder, tar.TypeSymlink: Symlink, tar.TypeLink: hardLink,
 	}
 	for first := true; ; first = false {
 		header, err := archive.Next()
@@ -167,9 +188,9 @@ func walkZip(ctx context.Context, r io.ReaderAt, size int64, visit func(member) 
 		m := member{name: file.Name, size: int64(file.UncompressedSize64), executable: mode&0o100 != 0, open: file.Open}
 		switch {
 		case mode.IsDir():
-			m.kind = folder
+			m.kind = Folder
 		case mode&fs.ModeSymlink != 0:
-			m.kind = symlink
+			m.kind = Symlink
 			if m.link, err = m.content(maxLink); err != nil {
 				return err
 			}

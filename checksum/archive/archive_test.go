@@ -1,4 +1,4 @@
-package patch
+package archive
 
 import (
 	"archive/tar"
@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/ulikunitz/xz"
+
+	"github.com/ebsmith/ebsmith/checksum/archive/archivetest"
 )
 
 func keepAll(string) bool { return true }
@@ -19,7 +21,7 @@ func sample() map[string]string {
 	return map[string]string{"p-1/configure": "#!/bin/sh\n", "p-1/src/a.c": "int a;\n"}
 }
 
-func zipOf(t tb, files map[string]string) []byte {
+func zipOf(t testing.TB, files map[string]string) []byte {
 	var b bytes.Buffer
 	w := zip.NewWriter(&b)
 	for name, text := range files {
@@ -28,31 +30,31 @@ func zipOf(t tb, files map[string]string) []byte {
 			h.SetMode(0o755)
 		}
 		f, err := w.CreateHeader(h)
-		must(t, err)
+		archivetest.Must(t, err)
 		_, err = f.Write([]byte(text))
-		must(t, err)
+		archivetest.Must(t, err)
 	}
-	must(t, w.Close())
+	archivetest.Must(t, w.Close())
 	return b.Bytes()
 }
 
-func xzOf(t tb, data []byte) []byte {
+func xzOf(t testing.TB, data []byte) []byte {
 	var b bytes.Buffer
 	w, err := xz.WriterConfig{DictCap: 4096}.NewWriter(&b)
-	must(t, err)
+	archivetest.Must(t, err)
 	_, err = w.Write(data)
-	must(t, err)
-	must(t, w.Close())
+	archivetest.Must(t, err)
+	archivetest.Must(t, w.Close())
 	return b.Bytes()
 }
 
 // The example reads bzip2, which Go cannot write.
 func TestFormats(t *testing.T) {
-	plain := tarOf(t, sample())
-	formats := map[string][]byte{"tar": plain, "gzip": gzipped(t, plain), "xz": xzOf(t, plain), "zip": zipOf(t, sample())}
+	plain := archivetest.Tar(t, sample())
+	formats := map[string][]byte{"tar": plain, "gzip": archivetest.Gzip(t, plain), "xz": xzOf(t, plain), "zip": zipOf(t, sample())}
 	for format, data := range formats {
-		a, err := ReadArchive(t.Context(), save(t, "misnamed.tar.gz", data), func(name string) bool { return name == "p-1/src/a.c" })
-		must(t, err)
+		a, err := Read(t.Context(), archivetest.Save(t, "misnamed.tar.gz", data), func(name string) bool { return name == "p-1/src/a.c" })
+		archivetest.Must(t, err)
 		if !slices.Equal(a.Files(), []string{"configure", "src/a.c"}) || a.Text("src/a.c") != "int a;\n" ||
 			a.Text("configure") != "" || !a.Executable("configure") || a.Executable("src/a.c") {
 			t.Errorf("%s: %+v", format, a)
@@ -70,19 +72,19 @@ func TestStartFolder(t *testing.T) {
 		for _, name := range names {
 			files[name] = ""
 		}
-		a, err := ReadArchive(t.Context(), save(t, "a.tar", tarOf(t, files)), keepAll)
-		if must(t, err); a.start != want {
+		a, err := Read(t.Context(), archivetest.Save(t, "a.tar", archivetest.Tar(t, files)), keepAll)
+		if archivetest.Must(t, err); a.start != want {
 			t.Errorf("%v starts in %s, want %s", names, a.start, want)
 		}
 	}
 }
 
 func TestPathsAreNotTrusted(t *testing.T) {
-	a, err := ReadArchive(t.Context(), save(t, "a.tar", tarOf(t, map[string]string{
+	a, err := Read(t.Context(), archivetest.Save(t, "a.tar", archivetest.Tar(t, map[string]string{
 		"p/a": "text", "p/hard": "=>p/a", "p/soft": "->a", "../up": "x", "p/../../up": "x",
 		"p/absolute": "->/p/a", "p/out": "->../../p/a", "p/loop": "->loop",
 	})), keepAll)
-	must(t, err)
+	archivetest.Must(t, err)
 	if got := a.Files(); !slices.Equal(got, []string{"a", "hard"}) {
 		t.Errorf("files: %v", got)
 	}
@@ -95,11 +97,11 @@ func TestPathsAreNotTrusted(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	var huge bytes.Buffer
-	must(t, tar.NewWriter(&huge).WriteHeader(&tar.Header{Name: "a", Size: maxUnpacked + 1}))
-	greedy := xzOf(t, tarOf(t, sample()))
+	archivetest.Must(t, tar.NewWriter(&huge).WriteHeader(&tar.Header{Name: "a", Size: maxUnpacked + 1}))
+	greedy := xzOf(t, archivetest.Tar(t, sample()))
 	greedy[16] = 40 // 4 GiB
 	binary.LittleEndian.PutUint32(greedy[20:], crc32.ChecksumIEEE(greedy[12:20]))
-	long := tarOf(t, map[string]string{"a": "", "b": numbered(1, 500)})
+	long := archivetest.Tar(t, map[string]string{"a": "", "b": strings.Repeat("line\n", 800)})
 	for _, c := range []struct {
 		data []byte
 		want string
@@ -109,27 +111,27 @@ func TestRefusals(t *testing.T) {
 		{long[:2000], "unexpected EOF"},
 		{huge.Bytes(), "more than 8 GiB"},
 		{greedy, "dictionary"},
-		{tarOf(t, map[string]string{strings.Repeat("a/", 100_000) + "f": ""}), "MiB of names"},
+		{archivetest.Tar(t, map[string]string{strings.Repeat("a/", 100_000) + "f": ""}), "MiB of names"},
 	} {
-		if _, err := ReadArchive(t.Context(), save(t, "a.tar", c.data), keepAll); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := Read(t.Context(), archivetest.Save(t, "a.tar", c.data), keepAll); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
 	}
 }
 
 func FuzzArchive(f *testing.F) {
-	plain := tarOf(f, map[string]string{"p/a": "text", "p/hard": "=>p/a", "p/soft": "->a"})
-	for _, seed := range [][]byte{plain, gzipped(f, plain), xzOf(f, plain), zipOf(f, sample()), []byte("BZh91AY&SY")} {
+	plain := archivetest.Tar(f, map[string]string{"p/a": "text", "p/hard": "=>p/a", "p/soft": "->a"})
+	for _, seed := range [][]byte{plain, archivetest.Gzip(f, plain), xzOf(f, plain), zipOf(f, sample()), []byte("BZh91AY&SY")} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		a := &Archive{nodes: map[string]node{}}
-		if a.read(t.Context(), bytes.NewReader(data), int64(len(data)), 0, keepAll) != nil {
+		a := &Archive{nodes: map[string]Node{}}
+		if a.read(t.Context(), bytes.NewReader(data), int64(len(data)), keepAll) != nil {
 			return
 		}
 		a.start = a.descend()
 		for name := range a.nodes {
-			if place := a.resolve(name); leadsUp(name) || leadsUp(place) || strings.HasPrefix(place, "/") {
+			if place := a.Resolve(name); LeadsUp(name) || LeadsUp(place) || strings.HasPrefix(place, "/") {
 				t.Errorf("%q leads to %q", name, place)
 			}
 		}
@@ -137,12 +139,12 @@ func FuzzArchive(f *testing.F) {
 }
 
 func TestReadMemberStopsAtIt(t *testing.T) {
-	whole := tarOf(t, map[string]string{"knot/DESCRIPTION": "Package: knot\n"})
+	whole := archivetest.Tar(t, map[string]string{"knot/DESCRIPTION": "Package: knot\n"})
 	broken := []byte(string(whole[:1024]) + strings.Repeat("x", 1024)) // a header, a block of text, then damage
-	if text, err := ReadMember(t.Context(), save(t, "a.tar.gz", gzipped(t, broken)), "knot/DESCRIPTION"); err != nil || text != "Package: knot\n" {
+	if text, err := ReadMember(t.Context(), archivetest.Save(t, "a.tar.gz", archivetest.Gzip(t, broken)), "knot/DESCRIPTION"); err != nil || text != "Package: knot\n" {
 		t.Errorf("got %q, %v", text, err)
 	}
-	if _, err := ReadMember(t.Context(), save(t, "b.tar", whole), "DESCRIPTION"); err == nil || err.Error() != "it has no DESCRIPTION" {
+	if _, err := ReadMember(t.Context(), archivetest.Save(t, "b.tar", whole), "DESCRIPTION"); err == nil || err.Error() != "it has no DESCRIPTION" {
 		t.Errorf("got %v", err)
 	}
 }
