@@ -50,8 +50,8 @@ type Client struct {
 	options   Options
 	transport *transport
 	clones    chan struct{} // a slot for each repository that is being packed
-	pause     time.Duration // before the second attempt; it doubles
-	dead      sync.Map      // from an origin to its lastFailure
+	backoff   Backoff
+	dead      sync.Map // from an origin to its lastFailure
 }
 
 // New returns a client. It opens no connection yet.
@@ -66,7 +66,7 @@ func New(options Options) *Client {
 		options:   options,
 		transport: newTransport(options.Timeout),
 		clones:    make(chan struct{}, parallelClones),
-		pause:     time.Second,
+		backoff:   NewBackoff(),
 	}
 }
 
@@ -119,7 +119,7 @@ func (c *Client) request(ctx context.Context, address string, header http.Header
 		return err
 	}
 	client := http.Client{Transport: c.transport, CheckRedirect: followRedirect}
-	return retry(ctx, c.pause, func() error {
+	return c.retry(ctx, func() error {
 		response, err := client.Do(request)
 		if err != nil {
 			return withoutURL(err)

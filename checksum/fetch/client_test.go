@@ -42,7 +42,7 @@ func TestAttempts(t *testing.T) {
 func TestCancellingEndsAPause(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	tries := 0
-	err := retry(ctx, time.Millisecond, func() error {
+	err := New(Options{}).retry(ctx, func() error {
 		tries++
 		time.AfterFunc(20*time.Millisecond, cancel)
 		return &StatusError{Code: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"59"}}}

@@ -19,7 +19,7 @@ import (
 // testClient pauses for a millisecond where a real one takes a second.
 func testClient(options Options) *Client {
 	client := New(options)
-	client.pause = time.Millisecond
+	client.backoff.Pause = time.Millisecond
 	return client
 }
 

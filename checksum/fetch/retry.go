@@ -18,33 +18,53 @@ type permanent struct{ error }
 
 func (p permanent) Unwrap() error { return p.error }
 
-// retry calls try until it succeeds, fails for good, or has had its attempts.
-func retry(ctx context.Context, pause time.Duration, try func() error) error {
+// A Backoff is the one way to try again: three attempts, with a pause between them that doubles.
+type Backoff struct {
+	// Pause comes before the second attempt.
+	Pause time.Duration
+	// Sleep waits, unless the context ends first.
+	Sleep func(context.Context, time.Duration) error
+}
+
+// NewBackoff returns one that starts with a second, by the real clock.
+func NewBackoff() Backoff { return Backoff{Pause: time.Second, Sleep: sleep} }
+
+// Retry calls try until it no longer asks to be called again, or has had its attempts, and returns its last error.
+// A [*StatusError] may ask for a longer pause.
+func (b Backoff) Retry(ctx context.Context, try func(attempt int) (again bool, err error)) error {
 	for attempt := 1; ; attempt++ {
-		err := try()
-		switch {
-		case err == nil:
-			return nil
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case !isTransient(err):
+		again, err := try(attempt)
+		if !again || attempt == attempts {
 			return err
-		case attempt == attempts:
-			return fmt.Errorf("%w (%d attempts)", err, attempts)
 		}
-		wait := pause
+		wait := b.Pause << (attempt - 1)
 		if status := (*StatusError)(nil); errors.As(err, &status) {
 			asked, _ := retryAfter(status.Header)
-			wait = max(pause, asked)
+			wait = max(wait, asked)
 		}
 		if wait > maxPause {
 			return fmt.Errorf("%w (the server asks for a pause of %s)", err, wait.Round(time.Second))
 		}
-		if err := sleep(ctx, wait); err != nil {
+		if err := b.Sleep(ctx, wait); err != nil {
 			return err
 		}
-		pause *= 2
 	}
+}
+
+// retry repeats a transfer after a transient failure.
+func (c *Client) retry(ctx context.Context, transfer func() error) error {
+	return c.backoff.Retry(ctx, func(attempt int) (bool, error) {
+		switch err := transfer(); {
+		case err != nil && ctx.Err() != nil:
+			return false, ctx.Err()
+		case err == nil || !isTransient(err):
+			return false, err
+		case attempt == attempts:
+			return false, fmt.Errorf("%w (%d attempts)", err, attempts)
+		default:
+			return true, err
+		}
+	})
 }
 
 func sleep(ctx context.Context, pause time.Duration) error {

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	gh "github.com/google/go-github/v62/github"
+
+	"github.com/ebsmith/ebsmith/checksum/fetch"
 )
 
 const pageSize = 100 // the most that GitHub allows
@@ -55,7 +57,7 @@ func New(opts Options) (*Client, error) {
 		return nil, errors.New("GITHUB_API_URL must be a URL such as https://github.example.org/api/v3")
 	}
 	t := &transport{
-		base: base, token: strings.TrimSpace(opts.Token), maxWait: opts.MaxWait, notify: opts.Notify, sleep: sleep,
+		base: base, token: strings.TrimSpace(opts.Token), maxWait: opts.MaxWait, notify: opts.Notify, backoff: fetch.NewBackoff(),
 	}
 	if t.notify == nil {
 		t.notify = func(string) {}
@@ -113,6 +115,28 @@ func (c *Client) Redact(text string) string {
 		return text
 	}
 	return strings.ReplaceAll(text, c.transport.token, "***")
+}
+
+// post repeats a POST whose reply was lost, unless wentThrough finds that GitHub has carried it out.
+func (c *Client) post(ctx context.Context, send func() error, wentThrough func() (bool, error)) error {
+	lost := false
+	err := c.transport.backoff.Retry(ctx, func(int) (bool, error) {
+		if lost {
+			if done, err := wentThrough(); done || err != nil {
+				lost = false
+				return false, err
+			}
+		}
+		err := send()
+		lost = lost || errors.Is(err, errNoAnswer)
+		return errors.Is(err, errNoAnswer), err
+	})
+	if err != nil && lost { // even a refusal may then mean that an earlier request went through
+		if done, _ := wentThrough(); done {
+			return nil
+		}
+	}
+	return err
 }
 
 // allPages gathers a list by following GitHub's links to the next page.

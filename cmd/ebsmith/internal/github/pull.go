@@ -78,44 +78,43 @@ func (p *PullRequest) SetComment(ctx context.Context, own OwnComment) (outcome O
 		}
 	}
 	body := p.client.Redact(own.Marker + "\n" + strings.TrimSpace(own.Text))
-	var postErr error
-	for posts := 0; ; posts++ {
-		ours, err := p.find(ctx, own)
-		switch {
-		case err != nil:
-			return "", err
-		case own.Text == "" && len(ours) == 0:
-			return Absent, nil
-		case own.Text == "":
-			return Deleted, p.delete(ctx, ours)
-		case len(ours) > 0:
-			outcome, err = p.keepOne(ctx, ours, body)
-			if posts > 0 {
-				outcome = Created
-			}
-			return outcome, err
-		case posts > 0 && postErr == nil:
-			return Created, nil // the list lags behind
-		case posts == attempts:
-			return "", postErr
-		}
-		var author string
-		author, postErr = p.post(ctx, body)
-		switch {
-		case errors.Is(postErr, errNoAnswer):
-			if err := p.client.transport.sleep(ctx, backoff(posts+1)); err != nil {
-				return "", err
-			}
-		case postErr != nil:
-			return "", postErr
-		case !strings.EqualFold(author, own.Author):
-			// An app's token cannot ask for its own name. Look again, so that its comments do not pile up.
-			p.client.transport.notify(fmt.Sprintf("the token writes as %s; say so with --author", author))
-			own.Author = author
-		case posts == 0:
-			return Created, nil
-		}
+	switch ours, err := p.find(ctx, own); {
+	case err != nil:
+		return "", err
+	case own.Text == "" && len(ours) == 0:
+		return Absent, nil
+	case own.Text == "":
+		return Deleted, p.delete(ctx, ours)
+	case len(ours) > 0:
+		return p.keepOne(ctx, ours, body)
 	}
+	return Created, p.create(ctx, own, body)
+}
+
+// create posts our comment, and sees to it that there is only one.
+func (p *PullRequest) create(ctx context.Context, own OwnComment, body string) error {
+	author, posts := "", 0
+	err := p.client.post(ctx, func() (err error) {
+		posts++
+		author, err = p.post(ctx, body)
+		return err
+	}, func() (bool, error) {
+		ours, err := p.find(ctx, own)
+		return len(ours) > 0, err
+	})
+	switch {
+	case err != nil || posts == 1 && strings.EqualFold(author, own.Author):
+		return err
+	case author != "" && !strings.EqualFold(author, own.Author):
+		// An app's token cannot ask for its own name. Look again, so that its comments do not pile up.
+		p.client.transport.notify(fmt.Sprintf("the token writes as %s; say so with --author", author))
+		own.Author = author
+	}
+	ours, err := p.find(ctx, own)
+	if err == nil && len(ours) > 0 { // else the list lags behind
+		_, err = p.keepOne(ctx, ours, body)
+	}
+	return err
 }
 
 // login returns the name that the token writes as.
@@ -196,13 +195,8 @@ func (p *PullRequest) SetLabels(ctx context.Context, wanted []string, ours func(
 
 // addLabels repeats its POST, which unlike that of a comment does no harm.
 func (p *PullRequest) addLabels(ctx context.Context, labels []string) error {
-	for failures := 1; ; failures++ {
+	return p.client.post(ctx, func() error {
 		_, _, err := p.client.api.Issues.AddLabelsToIssue(ctx, p.owner, p.repo, p.number, labels)
-		if err = p.client.explain("labelling "+p.String(), err); !errors.Is(err, errNoAnswer) || failures == attempts {
-			return err
-		}
-		if err := p.client.transport.sleep(ctx, backoff(failures)); err != nil {
-			return err
-		}
-	}
+		return p.client.explain("labelling "+p.String(), err)
+	}, func() (bool, error) { return false, nil })
 }

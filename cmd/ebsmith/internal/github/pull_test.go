@@ -32,7 +32,7 @@ func newThread(t *testing.T) *thread {
 	if err != nil {
 		t.Fatal(err)
 	}
-	client.transport.sleep = func(_ context.Context, pause time.Duration) error {
+	client.transport.backoff.Sleep = func(_ context.Context, pause time.Duration) error {
 		th.pauses = append(th.pauses, pause)
 		return nil
 	}
@@ -117,7 +117,7 @@ func TestFailedPost(t *testing.T) {
 	}
 	th := newThread(t)
 	th.failPosts(100, func(w http.ResponseWriter, _ func()) { w.WriteHeader(http.StatusBadGateway) })
-	if _, err := th.try("text"); !errors.Is(err, errNoAnswer) || th.Writes != attempts {
+	if _, err := th.try("text"); !errors.Is(err, errNoAnswer) || th.Writes != 3 {
 		t.Errorf("%v after %d writes", err, th.Writes)
 	}
 }

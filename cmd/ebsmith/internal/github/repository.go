@@ -2,7 +2,6 @@ package github
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -103,24 +102,20 @@ type NewPull struct{ Title, Body, Head, Base string }
 // Open opens a pull request. If a reply is lost, it looks before it asks again.
 func (r *Repository) Open(ctx context.Context, asked NewPull) (Pull, error) {
 	title, body := r.client.Redact(asked.Title), r.client.Redact(asked.Body)
-	for failures := 1; ; failures++ {
+	var pull Pull
+	err := r.client.post(ctx, func() error {
 		made, _, err := r.client.api.PullRequests.Create(ctx, r.owner, r.repo, &gh.NewPullRequest{Title: &title, Body: &body, Head: &asked.Head, Base: &asked.Base})
-		err = r.client.explain("opening the pull request", err)
-		// After a lost reply, a refusal may mean that the first request went through.
-		if err == nil || !errors.Is(err, errNoAnswer) && failures == 1 {
-			return pullOf(made), err
+		pull = pullOf(made)
+		return r.client.explain("opening the pull request", err)
+	}, func() (bool, error) {
+		pulls, err := r.OpenPulls(ctx, asked.Head)
+		if len(pulls) == 0 {
+			return false, err
 		}
-		if err := r.client.transport.sleep(ctx, backoff(failures)); err != nil {
-			return Pull{}, err
-		}
-		pulls, listErr := r.OpenPulls(ctx, asked.Head)
-		if len(pulls) > 0 {
-			return pulls[0], nil
-		}
-		if listErr != nil || failures == attempts || !errors.Is(err, errNoAnswer) {
-			return Pull{}, err
-		}
-	}
+		pull = pulls[0]
+		return true, nil
+	})
+	return pull, err
 }
 
 // IsOwn reports whether the token's user has opened a pull request. A token that is no person's may act on any.

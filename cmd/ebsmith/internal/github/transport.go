@@ -14,7 +14,6 @@ import (
 )
 
 const (
-	attempts       = 3 // for a request that fails for no lasting reason
 	requestTimeout = 60 * time.Second
 	maxReplySize   = 64 << 20
 )
@@ -30,36 +29,44 @@ type transport struct {
 	token   string
 	maxWait time.Duration
 	notify  func(string)
-	sleep   func(context.Context, time.Duration) error
+	backoff fetch.Backoff
 }
 
-func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	var waited time.Duration
-	for failures, limits := 0, 0; ; {
-		response, body, err := t.send(request)
-		var pause time.Duration
-		switch {
-		case err == nil && rateLimited(response, body):
-			// The request was turned away, so even a POST may be sent again.
-			pause = rateLimitPause(response.Header, limits)
-			limits++
-			waited += pause
-			if waited > t.maxWait {
-				return nil, t.limitError(pause)
-			}
-			t.notify(fmt.Sprintf("GitHub's rate limit is reached; waiting %s", pause))
-		case err != nil || response.StatusCode >= http.StatusInternalServerError:
-			failures++
-			if failures == attempts || request.Method == http.MethodPost {
-				return response, err
-			}
-			pause = backoff(failures)
-		default:
-			// With this header go-github would fail the next request itself, without waiting.
-			response.Header.Del("X-RateLimit-Reset")
-			return response, nil
+func (t *transport) RoundTrip(request *http.Request) (response *http.Response, err error) {
+	limit := rateLimit{transport: t}
+	err = t.backoff.Retry(request.Context(), func(int) (bool, error) {
+		response, err = limit.send(request)
+		failed := errors.Is(err, errNoAnswer) || err == nil && response.StatusCode >= http.StatusInternalServerError
+		return failed && request.Method != http.MethodPost, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	// With this header go-github would fail the next request itself, without waiting.
+	response.Header.Del("X-RateLimit-Reset")
+	return response, nil
+}
+
+// A rateLimit counts what one request has waited.
+type rateLimit struct {
+	*transport
+	refusals int
+	waited   time.Duration
+}
+
+// send waits until GitHub takes a request. One that was turned away may be sent again, even a POST.
+func (l *rateLimit) send(request *http.Request) (*http.Response, error) {
+	for ; ; l.refusals++ {
+		response, body, err := l.transport.send(request)
+		if err != nil || !rateLimited(response, body) {
+			return response, err
 		}
-		if err := t.sleep(request.Context(), pause); err != nil {
+		pause := rateLimitPause(response.Header, l.refusals)
+		if l.waited += pause; l.waited > l.maxWait {
+			return nil, l.limitError(pause)
+		}
+		l.notify(fmt.Sprintf("GitHub's rate limit is reached; waiting %s", pause))
+		if err := l.backoff.Sleep(request.Context(), pause); err != nil {
 			return nil, err
 		}
 	}
@@ -114,16 +121,4 @@ func rateLimitPause(header http.Header, earlier int) time.Duration {
 		return max(pause.Round(time.Second), time.Second)
 	}
 	return time.Minute << earlier
-}
-
-func backoff(failures int) time.Duration { return time.Second / 2 << failures }
-
-// sleep pauses, unless the context ends first.
-func sleep(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-time.After(pause):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
