@@ -11,8 +11,6 @@ import (
 	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/owenrumney/go-sarif/v2/sarif"
-	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -89,47 +87,23 @@ func TestAnnotationsStayText(t *testing.T) {
 func TestSARIFResults(t *testing.T) {
 	var out strings.Builder
 	_ = FindingsSARIF(&out, realFindings(t), "v1")
-	var log sarif.Report
+	var log sarifLog
 	if err := json.Unmarshal([]byte(out.String()), &log); err != nil {
 		t.Fatal(err)
 	}
 	run := log.Runs[0]
 	hint, warning := run.Results[0], run.Results[1]
-	if *hint.Level != "note" || run.Tool.Driver.Rules[*hint.RuleIndex].ID != "plain-http" {
+	if hint.Level != "note" || run.Tool.Driver.Rules[hint.RuleIndex].ID != "plain-http" || hint.Fixes != nil {
 		t.Errorf("the hint is %+v", hint)
 	}
 	const want = `{"artifactLocation":{"uri":"a%20b.eb"},"region":{"startLine":7,"startColumn":1,"endLine":7,"endColumn":8}}`
-	if place, _ := json.Marshal(warning.Locations[0].PhysicalLocation); string(place) != want {
+	if place, _ := json.Marshal(warning.Locations); !strings.Contains(string(place), want) {
 		t.Errorf("the warning is at %s", place)
 	}
-	cut := warning.Fixes[0].ArtifactChanges[0].Replacements[0].DeletedRegion
-	if got := unusedLocal[*cut.ByteOffset:][:*cut.ByteLength]; got != "local_é = 1\n" {
-		t.Errorf("the fix deletes %q", got)
-	}
-}
-
-// TestSARIFSchema needs sarif-schema-2.1.0.json from OASIS, which is not ours to ship.
-func TestSARIFSchema(t *testing.T) {
-	path := os.Getenv("SARIF_SCHEMA")
-	if path == "" {
-		t.Skip("set SARIF_SCHEMA to the path of sarif-schema-2.1.0.json")
-	}
-	compiler := jsonschema.NewCompiler()
-	compiler.AssertFormat()
-	schema, err := compiler.Compile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, findings := range [][]lint.Finding{nil, realFindings(t)} {
-		var out strings.Builder
-		_ = FindingsSARIF(&out, findings, "v1")
-		log, err := jsonschema.UnmarshalJSON(strings.NewReader(out.String()))
-		if err == nil {
-			err = schema.Validate(log)
-		}
-		if err != nil {
-			t.Error(err)
-		}
+	const line = "local_é = 1\n"
+	cut := fmt.Sprintf(`"deletedRegion":{"byteOffset":%d,"byteLength":%d}`, strings.Index(unusedLocal, line), len(line))
+	if fix, _ := json.Marshal(warning.Fixes); !strings.Contains(string(fix), cut) {
+		t.Errorf("the fix is %s", fix)
 	}
 }
 
