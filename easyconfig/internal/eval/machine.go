@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
 )
@@ -160,9 +159,10 @@ func (m *machine) stop(fault Fault, format string, args ...any) {
 	panic(&Error{fault, m.at, fmt.Sprintf(format, args...)})
 }
 
+// raise takes the kinds of the values at fault among its arguments.
 func (m *machine) raise(format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
-	if m.unset != "" && strings.Contains(message, "type None") {
+	if m.unset != "" && slices.Contains(args, any(None)) {
 		// Where the site sets the variable, the file is not broken.
 		m.stop(Unsupported, "%s, as "+needsVariable, message, m.unset)
 	}
