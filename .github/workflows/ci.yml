@@ -13,8 +13,6 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v7
-        with:
-          fetch-depth: 0 # The API is compared with that of the released commit.
           persist-credentials: false
       - uses: actions/setup-go@v7
         with:
