@@ -15,6 +15,8 @@ import (
 	"net/url"
 	"sync"
 	"time"
+
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 const (
@@ -104,7 +106,7 @@ func (c *Client) Get(ctx context.Context, address string, header http.Header) (*
 		return nil
 	})
 	if err != nil {
-		return nil, &Failure{URL: Redact(address), Err: err}
+		return nil, &Failure{URL: text.Redact(address), Err: err}
 	}
 	return document, nil
 }

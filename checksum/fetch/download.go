@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // A Request names a file to store.
@@ -92,13 +94,13 @@ func (c *Client) Download(ctx context.Context, request Request) (Result, error) 
 		var disk *StoreError
 		switch {
 		case err == nil:
-			return Result{SHA256: sum, URL: Redact(address), Mirrored: mirrored, Dead: dead}, nil
+			return Result{SHA256: sum, URL: text.Redact(address), Mirrored: mirrored, Dead: dead}, nil
 		case ctx.Err() != nil:
 			return Result{}, ctx.Err()
 		case errors.As(err, &disk):
 			return Result{}, disk
 		}
-		failure := &Failure{URL: Redact(address), Err: err}
+		failure := &Failure{URL: text.Redact(address), Err: err}
 		c.dead.Store(key, lastFailure{failure, time.Now()})
 		dead = append(dead, failure)
 	}

@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-
-	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // A Failure says what an address answered instead of the file.
@@ -30,9 +28,6 @@ type StatusError struct {
 func (e *StatusError) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Code, http.StatusText(e.Code)))
 }
-
-// Redact is [text.Redact].
-func Redact(address string) string { return text.Redact(address) }
 
 // withoutURL strips the wrapper in which net/http repeats the address.
 func withoutURL(err error) error {

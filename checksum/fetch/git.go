@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // parallelClones is small because xz takes about 100 MiB for each archive.
@@ -55,14 +57,14 @@ func (g *Git) validate() error {
 	case (g.Tag == "") == (g.Commit == ""):
 		return errors.New("git_config needs either tag or commit")
 	case !g.isLocal() && !remoteAddress().MatchString(g.URL):
-		return fmt.Errorf("git_config: %q is not an https, http, git, ssh or file address", Redact(g.URL))
+		return fmt.Errorf("git_config: %q is not an https, http, git, ssh or file address", text.Redact(g.URL))
 	case !filepath.IsLocal(g.topFolder()) || g.topFolder() == ".":
 		return fmt.Errorf("git_config: %q cannot be the archive's folder", g.topFolder())
 	}
 	unusual := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
 	for _, value := range append([]string{g.URL, g.RepoName, g.Tag, g.Commit, g.CloneInto}, g.Submodules...) {
 		if strings.HasPrefix(value, "-") || strings.ContainsFunc(value, unusual) {
-			return fmt.Errorf("git_config: %q begins with a dash or holds white space", Redact(value))
+			return fmt.Errorf("git_config: %q begins with a dash or holds white space", text.Redact(value))
 		}
 	}
 	return nil
@@ -112,7 +114,7 @@ func (c *Client) pack(ctx context.Context, request Request) (Result, error) {
 	}
 	defer func() { _ = os.RemoveAll(clone) }()
 
-	address := Redact(g.Repository())
+	address := text.Redact(g.Repository())
 	if err := c.checkOut(ctx, g, clone); err != nil {
 		return Result{}, cmp.Or[error](ctx.Err(), &UnavailableError{Failures: []*Failure{{URL: address, Err: err}}})
 	}

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // runGit runs git until it ends or its progress reports fall silent.
@@ -55,10 +57,7 @@ func (h *progressLog) firstError() error {
 		if len(words) < 2 || words[0] != "fatal:" && words[0] != "error:" {
 			continue
 		}
-		for i, word := range words {
-			words[i] = Redact(word)
-		}
-		return errors.New(strings.Join(words[1:], " "))
+		return errors.New(text.Redact(strings.Join(words[1:], " ")))
 	}
 	return nil
 }

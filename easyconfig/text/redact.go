@@ -20,6 +20,10 @@ var (
 	addresses = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`[\w+.-]*://(?:[^` + ends + `]|` + innerQuote + `|` + escaped + `)+`)
 	})
+	// A password may hold what ends an address elsewhere. A port is no password, nor is the end of a string in JSON.
+	oddPasswords = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`://[^/@:\[` + ends + `]+:(?:[^\s\d/@"\\]|\d+[A-Za-z])(?:[^/@"\\\n]|\\.|"[^\s,:}\]/@\\])*@`)
+	})
 	// A query is also seen without its address, as in download_filename.
 	secretParameters = sync.OnceValue(func() *regexp.Regexp {
 		const (
@@ -37,7 +41,7 @@ var (
 // place; in FTP and ssh it is a login such as anonymous or git, and stays. JSON stays valid.
 func Redact(s string) string {
 	if strings.Contains(s, "@") && strings.Contains(s, "://") {
-		s = addresses().ReplaceAllStringFunc(s, withoutUser)
+		s = addresses().ReplaceAllStringFunc(oddPasswords().ReplaceAllString(s, "://"+Hidden+"@"), withoutUser)
 	}
 	if strings.Contains(s, "=") && strings.ContainsAny(s, "?&") || strings.Contains(s, "%3D") {
 		s = secretParameters().ReplaceAllString(s, "${1}"+Hidden)

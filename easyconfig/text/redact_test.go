@@ -5,6 +5,7 @@ import "testing"
 func TestRedact(t *testing.T) {
 	for said, want := range map[string]string{
 		"https://ann:secret@example.org/a@b":                    "https://***@example.org/a@b",
+		`https://ann:s<e c"r>et@example.org/a`:                  "https://***@example.org/a",
 		"https://token@example.org":                             "https://***@example.org",
 		"ftp://ann:se/cr@et@example.org/a":                      "ftp://***@example.org/a",
 		"https://ann:it's@example.org:8443/a":                   "https://***@example.org:8443/a",
@@ -23,6 +24,7 @@ func TestRedact(t *testing.T) {
 	for _, harmless := range []string{
 		"https://example.org/@scope/a.tgz", "ftp://anonymous@example.org/a", "git+ssh://git@example.org/a", "git@example.org:a/b.git",
 		"https://example.org/get.php?file=a.tgz&version=2&author=ann", "['https://example.org','ann@example.org']",
+		"http://example.org:8080 by ann@example.org", "http://example.org: ask ann@example.org", `["http://a:b","ann@example.org"]`,
 		"https://example.org, by ann@example.org", "'a?token=' + os.getenv('T')", "./configure && key=1 make",
 	} {
 		if got := Redact(harmless); got != harmless {

@@ -18,18 +18,10 @@ func shownSources(file *easyconfig.File) []shownSource {
 	shown := []shownSource{}
 	for _, source := range file.Sources() {
 		if !source.IsPatch() {
-			shown = append(shown, shownSource{source.Name, shownURLs(source)})
+			shown = append(shown, shownSource{source.Name, append([]string{}, source.URLs()...)})
 		}
 	}
 	return shown
-}
-
-func shownURLs(source easyconfig.Source) []string {
-	urls := []string{}
-	for _, url := range source.URLs() {
-		urls = append(urls, fetch.Redact(url))
-	}
-	return urls
 }
 
 // sourceLines lists every file, with its addresses and its checksum beneath it.
@@ -42,9 +34,9 @@ func sourceLines(file *easyconfig.File) []string {
 		}
 		if git := source.Git(); git != nil {
 			repository := (&fetch.Git{URL: git.URL, RepoName: git.RepoName}).Repository()
-			lines = append(lines, fmt.Sprintf("  git %s at %s", fetch.Redact(repository), cmp.Or(git.Tag, git.Commit)))
+			lines = append(lines, fmt.Sprintf("  git %s at %s", repository, cmp.Or(git.Tag, git.Commit)))
 		} else if !source.IsPatch() {
-			for _, url := range shownURLs(source) {
+			for _, url := range source.URLs() {
 				lines = append(lines, "  "+url)
 			}
 		}

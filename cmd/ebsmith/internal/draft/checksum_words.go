@@ -146,11 +146,7 @@ func (a *Adviser) instruct(instructions string) (notes remark.List) {
 	a.instructions[instructions] = true
 	notes.Note(remark.Checksum, "download it by hand into the sourcepath; the easyconfig says:")
 	for line := range strings.Lines(strings.TrimSpace(instructions)) {
-		words := strings.Fields(line)
-		for i, word := range words {
-			words[i] = fetch.Redact(word)
-		}
-		notes.Note(remark.Checksum, "%s", strings.TrimRight("> "+strings.Join(words, " "), " "))
+		notes.Note(remark.Checksum, "%s", strings.TrimRight("> "+strings.Join(strings.Fields(line), " "), " "))
 	}
 	return notes
 }

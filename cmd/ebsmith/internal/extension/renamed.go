@@ -6,7 +6,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
@@ -86,7 +85,7 @@ func (b *bundle) rename(index int, project upstream.Project, isAtHand func(*easy
 		}
 		b.Remarks.Note(remark.Source, "%s %s: %s has it as %s", project.Name, project.Current, project.Service, path.Join(authorFolder(file.URL), file.Name))
 	case unanswered == nil:
-		b.Remarks.Open(remark.Source, "%s %s: make its source %s, not %s", project.Name, project.Current, fetch.Redact(file.URL), written)
+		b.Remarks.Open(remark.Source, "%s %s: make its source %s, not %s", project.Name, project.Current, file.URL, written)
 	default:
 		b.Remarks.Note(remark.Source, "PyPI names new releases in one way; if it has no %s, try %s", written, file.Name)
 	}

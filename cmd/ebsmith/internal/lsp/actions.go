@@ -104,7 +104,7 @@ func (s *server) execute(ctx context.Context, params command) (none, error) {
 		open, result = []string{errModified.Message + "; the downloads are stored, so ask again"}, d.text
 	}
 	if open != nil {
-		tell(s, "window/showMessage", protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: text.Printable(words.Some(open, 3))})
+		tell(s, "window/showMessage", protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: text.Printable(text.Redact(words.Some(open, 3)))})
 	}
 	if result == d.text {
 		return nil, nil

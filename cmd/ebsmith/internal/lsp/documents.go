@@ -154,6 +154,6 @@ func diagnosticOf(r ruler, p assist.Problem) protocol.Diagnostic {
 		lint.Error: protocol.DiagnosticSeverityError, lint.Warning: protocol.DiagnosticSeverityWarning, lint.Hint: protocol.DiagnosticSeverityHint,
 	}[p.Severity]
 	return protocol.Diagnostic{
-		Range: r.rangeOf(p.Span), Severity: &severity, Code: &protocol.IntegerOrString{Value: p.Rule}, Source: to("ebsmith"), Message: text.Printable(p.Message),
+		Range: r.rangeOf(p.Span), Severity: &severity, Code: &protocol.IntegerOrString{Value: p.Rule}, Source: to("ebsmith"), Message: text.Printable(text.Redact(p.Message)),
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // The protocol's own error codes.
@@ -198,7 +199,7 @@ func (s *server) answer(ctx context.Context, request *jsonrpc2.Request, run meth
 		_ = s.conn.Reply(s.ctx, request.ID, result) // an editor that has gone ends the session anyway
 		return
 	case !errors.As(err, &failure):
-		failure.Message = err.Error()
+		failure.Message = text.Redact(err.Error())
 	}
 	_ = s.conn.ReplyWithError(s.ctx, request.ID, failure)
 }

@@ -116,7 +116,7 @@ func (c *creation) obtainSource() (string, error) {
 	case !strings.Contains(address, "://"):
 		return c.localSource(address)
 	case err != nil || u.Host == "" || !slices.Contains([]string{"https", "http", "ftp"}, u.Scheme):
-		return "", fmt.Errorf("--url needs an http, https or ftp address, or the path of a file, not %q", fetch.Redact(address))
+		return "", fmt.Errorf("--url needs an http, https or ftp address, or the path of a file, not %q", address)
 	case u.User != nil && c.listed == nil:
 		c.draft.Remarks.Note(remark.Source, "the user and the password in the address are left out of the easyconfig")
 	}

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/ebsmith/ebsmith/checksum/fetch"
 )
 
 // BioconductorIn returns the Bioconductor release that an address names, or "".
@@ -35,7 +33,7 @@ func (c *Client) BioconductorFor(ctx context.Context, rVersion string) ([]string
 		RFor     map[string]string `yaml:"r_ver_for_bioc_ver"`
 	}
 	if err := yaml.Unmarshal(body, &config); err != nil {
-		return nil, fmt.Errorf("%s: %w", fetch.Redact(address), err)
+		return nil, fmt.Errorf("%s: %w", address, err)
 	}
 	var releases []string
 	for release, series := range config.RFor {

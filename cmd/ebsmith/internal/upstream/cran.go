@@ -113,7 +113,7 @@ func (r *cran) current(ctx context.Context, name string) (folder string, entry r
 		if optional := i > 0 && i < len(r.folders)-1; !errors.Is(err, ErrNotFound) {
 			failure = cmp.Or(failure, err)
 		} else if !optional {
-			failure = cmp.Or(failure, fmt.Errorf("%s has no PACKAGES file", fetch.Redact(folder)))
+			failure = cmp.Or(failure, fmt.Errorf("%s has no PACKAGES file", folder))
 		}
 	}
 	return folder, nil, cmp.Or(failure, ErrNotFound)

@@ -34,7 +34,7 @@ func (c *Client) getJSON(ctx context.Context, address string, into any) error {
 
 func decodeJSON(address string, body []byte, into any) error {
 	if err := json.Unmarshal(body, into); err != nil {
-		return fmt.Errorf("%s: not the JSON that the service documents: %w", fetch.Redact(address), err)
+		return fmt.Errorf("%s: not the JSON that the service documents: %w", address, err)
 	}
 	return nil
 }
@@ -46,7 +46,7 @@ func (c *Client) getWithHeader(ctx context.Context, address string, header http.
 	case err != nil:
 		return nil, nil, err
 	case reply.Missing:
-		return nil, nil, &fetch.Failure{URL: fetch.Redact(address), Err: ErrNotFound}
+		return nil, nil, &fetch.Failure{URL: address, Err: ErrNotFound}
 	case reply.Header.Get("Content-Encoding") != "gzip" || strings.HasSuffix(address, ".gz"):
 		return reply.body, reply.Header, nil
 	}
@@ -72,7 +72,7 @@ func (c *Client) reply(ctx context.Context, address string, header http.Header) 
 	case !document.NotModified:
 		cached = newReply(document)
 	case cached == nil:
-		return nil, fmt.Errorf("%s: HTTP 304 to a request without a condition", fetch.Redact(address))
+		return nil, fmt.Errorf("%s: HTTP 304 to a request without a condition", address)
 	}
 	cached.Checked = time.Now()
 	c.store(address, cached)
@@ -130,7 +130,7 @@ func gunzip(address string, packed []byte) ([]byte, error) {
 		err = fmt.Errorf("the answer unpacks to more than %d MiB", maxReply>>20)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", fetch.Redact(address), err)
+		return nil, fmt.Errorf("%s: %w", address, err)
 	}
 	return body, nil
 }

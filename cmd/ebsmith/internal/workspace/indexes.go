@@ -21,7 +21,7 @@ func (w *Workspace) indexOptions() (upstream.Options, error) {
 	address := func(name, flag, setting string) string {
 		chosen := cmp.Or(flag, setting)
 		if u, err := url.Parse(chosen); chosen != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
-			invalid = fmt.Errorf("the address of %s must be an http or https URL, not %q", name, fetch.Redact(chosen))
+			invalid = fmt.Errorf("the address of %s must be an http or https URL, not %q", name, chosen)
 		}
 		return chosen
 	}
