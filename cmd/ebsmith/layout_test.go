@@ -16,7 +16,7 @@ const module = "github.com/ebsmith/ebsmith/"
 
 // layers lists every package from the bottom up. A package may import only those of earlier rows, so data goes one way.
 var layers = []string{
-	"easyconfig/text easyconfig/version easyconfig/textdiff easyconfig/remark easyconfig/internal/parallel easyconfig/internal/cache",
+	"easyconfig/text easyconfig/version easyconfig/textdiff easyconfig/remark easyconfig/parallel easyconfig/internal/cache",
 	"easyconfig/facts",
 	"easyconfig/internal/syntax",
 	"easyconfig/internal/eval easyconfig/internal/style",
@@ -30,7 +30,7 @@ var layers = []string{
 	"checksum/fetch checksum/patch",
 	"checksum",
 	"templates",
-	"~/parallel ~/words ~/easystack ~/upstream/pep ~/review/testreport",
+	"~/words ~/easystack ~/upstream/pep ~/review/testreport",
 	"~/git ~/git/gittest ~/github ~/github/githubtest ~/config",
 	"~/requirement",
 	"~/buildfile",

@@ -20,7 +20,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/compat"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
-	"github.com/ebsmith/ebsmith/easyconfig/internal/parallel"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 

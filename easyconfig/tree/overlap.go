@@ -3,7 +3,7 @@ package tree
 import (
 	"slices"
 
-	"github.com/ebsmith/ebsmith/easyconfig/internal/parallel"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 )
 
 // inFlight is the most calls of the file system that wait at once. On NFS or Lustre a call is nearly all

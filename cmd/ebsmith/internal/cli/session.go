@@ -7,15 +7,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -90,7 +89,7 @@ func (s *session) write(changes []write.Change) (unsettled map[int]error, err er
 
 // parallel calls work for each index below count, on all CPUs, until the run is interrupted.
 func (s *session) parallel(count int, work func(i int)) error {
-	parallel.Each(count, runtime.GOMAXPROCS(0), func(i int) {
+	parallel.Each(count, func(i int) {
 		if s.ctx.Err() == nil {
 			work(i)
 		}

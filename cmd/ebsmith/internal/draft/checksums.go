@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/checksum"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
@@ -82,7 +82,7 @@ type Summed struct {
 // Sum takes files through the step for checksums alone.
 func Sum(ctx context.Context, inputs []workspace.Input, mode checksum.Mode) []Summed {
 	results := make([]Summed, len(inputs))
-	parallel.Each(len(inputs), filesAtOnce, func(i int) {
+	parallel.Within(len(inputs), filesAtOnce, func(i int) {
 		var d Draft
 		w, result := inputs[i].Space, &results[i]
 		if d.Base, result.Err = w.Read(inputs[i].Path); result.Err != nil {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 )
 
@@ -81,7 +81,7 @@ func (p *pipeline) forEach(work string, step func(*Draft) error) error {
 	if len(p.drafts) > 1 {
 		tick = p.Progress.Of(work).Counter(len(p.drafts))
 	}
-	parallel.Each(len(p.drafts), filesAtOnce, func(i int) {
+	parallel.Within(len(p.drafts), filesAtOnce, func(i int) {
 		if !failed.Load() && p.ctx.Err() == nil {
 			if failures[i] = step(p.drafts[i]); failures[i] != nil {
 				failed.Store(true)

@@ -7,10 +7,10 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -31,7 +31,7 @@ type pickedFile struct {
 func (b *bundle) newFiles(choices []*resolve.Choice) []upstream.File {
 	picked := make([]pickedFile, len(choices))
 	tick := b.Progress.Counter(len(choices))
-	parallel.Each(len(choices), downloadsAtOnce, func(i int) {
+	parallel.Within(len(choices), downloadsAtOnce, func(i int) {
 		picked[i] = b.newFile(choices[i])
 		tick()
 	})

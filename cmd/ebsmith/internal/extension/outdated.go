@@ -8,9 +8,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
@@ -45,8 +45,8 @@ func Check(ctx context.Context, client *upstream.Client, statuses []Status, prog
 	}
 	queues := slices.Collect(maps.Values(byService))
 	tick := progress.Counter(total)
-	parallel.Each(len(queues), len(queues), func(q int) {
-		parallel.Each(len(queues[q]), lookUpsPerService, func(i int) {
+	parallel.Within(len(queues), len(queues), func(q int) {
+		parallel.Within(len(queues[q]), lookUpsPerService, func(i int) {
 			status := queues[q][i]
 			status.Answer, status.Err = client.Latest(ctx, status.Projects)
 			tick()

@@ -6,12 +6,12 @@ import (
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
@@ -115,7 +115,7 @@ func (p *porter) stepBack(client *upstream.Client) bool {
 	const atOnce = 16
 	fits := make([]extension.Fit, len(bases))
 	tick := p.w.Progress.Of("reading requirements").Counter(len(bases))
-	parallel.Each(len(bases), atOnce, func(i int) {
+	parallel.Within(len(bases), atOnce, func(i int) {
 		found := p.latest[bases[i]]
 		fits[i] = extension.NewestFitting(p.ctx, client, p.solver.Tree, p.fileFor(bases[i]), found.status, found.version)
 		tick()

@@ -4,15 +4,14 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -34,7 +33,7 @@ func (a *analysis) dependents() []string {
 	}
 	entries := a.after.All()
 	names := make([]string, len(entries))
-	parallel.Each(len(entries), runtime.GOMAXPROCS(0), func(i int) {
+	parallel.Each(len(entries), func(i int) {
 		e := entries[i]
 		if a.merged.Has(e.Path()) && (usesPatch(e, lost.patches[path.Dir(e.Path())]) || a.losesDependency(e, lost.software)) {
 			names[i] = e.Path()

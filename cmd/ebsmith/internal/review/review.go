@@ -9,17 +9,16 @@ import (
 	"context"
 	"io/fs"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -115,7 +114,7 @@ func analyze(ctx context.Context, request pullRequest) (*Review, error) {
 		}
 	}
 	a.Files = make([]File, len(changes))
-	parallel.Each(len(changes), runtime.GOMAXPROCS(0), func(i int) { a.Files[i] = a.examine(changes[i]) })
+	parallel.Each(len(changes), func(i int) { a.Files[i] = a.examine(changes[i]) })
 	if err := a.chooseNeighbours(ctx); err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/ebsmith/ebsmith/checksum"
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 )
 
 // Fetch is what a call says about downloads. A nil or zero field leaves it to the settings.

@@ -7,14 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -115,7 +114,7 @@ func easyconfigsIn(top string) ([]string, error) {
 	var found []string
 	for level := []string{top}; len(level) > 0; {
 		listings, failures := make([][]fs.DirEntry, len(level)), make([]error, len(level))
-		parallel.Each(len(level), runtime.GOMAXPROCS(0), func(i int) { listings[i], failures[i] = os.ReadDir(level[i]) })
+		parallel.Each(len(level), func(i int) { listings[i], failures[i] = os.ReadDir(level[i]) })
 		var next []string
 		for i, dir := range level {
 			if failures[i] != nil {

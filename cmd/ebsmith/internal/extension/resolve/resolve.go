@@ -11,9 +11,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 )
 
 // A Request describes a bundle.

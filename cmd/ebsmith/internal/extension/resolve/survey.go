@@ -3,7 +3,7 @@ package resolve
 import (
 	"slices"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/parallel"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 )
 
 const (
@@ -31,7 +31,7 @@ func (s *search) guess() (changed bool) {
 	})
 	guesses := make([]*candidate, len(wanted))
 	tick := s.Progress.Counter(len(wanted))
-	parallel.Each(len(wanted), lookUpsAtOnce, func(i int) {
+	parallel.Within(len(wanted), lookUpsAtOnce, func(i int) {
 		guesses[i] = s.firstFittingFixedNodes(wanted[i])
 		tick()
 	})

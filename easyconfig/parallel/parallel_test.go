@@ -7,7 +7,7 @@ import (
 
 func TestEveryIndexOnce(t *testing.T) {
 	calls := make([]int, 100)
-	Each(len(calls), 7, func(i int) { calls[i]++ })
+	Within(len(calls), 7, func(i int) { calls[i]++ })
 	if !slices.Equal(calls, slices.Repeat([]int{1}, 100)) {
 		t.Error(calls)
 	}
@@ -19,7 +19,7 @@ func TestPanicReachesTheCaller(t *testing.T) {
 			t.Errorf("got %v", cause)
 		}
 	}()
-	Each(3, 2, func(int) { panic("broken") })
+	Within(3, 2, func(int) { panic("broken") })
 }
 
 func TestCounter(t *testing.T) {

@@ -1,4 +1,4 @@
-// Package parallel spreads work over the CPUs.
+// Package parallel spreads work over a bounded number of goroutines, and counts it.
 package parallel
 
 import (
@@ -35,4 +35,16 @@ func Within(count, goroutines int, work func(i int)) {
 	if cause := panicked.Load(); cause != nil {
 		panic(*cause)
 	}
+}
+
+// Progress hears how many of some jobs are done. It is called from many goroutines, and may be nil.
+type Progress func(done, total int)
+
+// Counter returns the function to call as each of total jobs ends.
+func (p Progress) Counter(total int) (tick func()) {
+	if p == nil {
+		return func() {}
+	}
+	var done atomic.Int64
+	return func() { p(int(done.Add(1)), total) }
 }
