@@ -22,11 +22,16 @@ func (s *Solver) closure(entry *tree.Entry) closure {
 	if n.Err() == nil {
 		loads[n.Spec().Name] = entry.FileName
 	}
+	var direct []*tree.Entry
 	for _, e := range n.Edges() {
 		if e.Kind == graph.Runtime && e.To != nil {
-			// A wrapper such as Java 17 has the name of what it wraps, which so takes its place.
-			maps.Copy(loads, s.closure(e.To.Entry()))
+			direct = append(direct, e.To.Entry())
 		}
+	}
+	tree.Read(direct)
+	for _, dep := range direct {
+		// A wrapper such as Java 17 has the name of what it wraps, which so takes its place.
+		maps.Copy(loads, s.closure(dep))
 	}
 	return loads
 }

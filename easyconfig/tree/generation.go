@@ -52,6 +52,7 @@ func (t *Tree) Releases() (names []string) {
 // Generations returns the names of all generations, such as 2024a or 2026.1, oldest first.
 func (t *Tree) Generations() []string {
 	var names []string
+	t.List(facts.CommonToolchains()...)
 	for _, family := range facts.CommonToolchains() {
 		for _, toolchain := range t.Toolchains(family) {
 			names = append(names, toolchain.Version)

@@ -53,6 +53,14 @@ func (t *Tree) subtoolchains(toolchain easyconfig.Toolchain) ([]easyconfig.Toolc
 	if !known && err == nil {
 		names = t.lowerLevels(toolchain, parts)
 	}
+	soon := slices.DeleteFunc(slices.Clone(parts), func(part easyconfig.Toolchain) bool {
+		_, isKnown := t.options.Facts.Toolchain(part.Name)
+		return part.IsZero() || isKnown && !slices.Contains(names, part.Name)
+	})
+	for _, name := range names {
+		soon = append(soon, easyconfig.Toolchain{Name: name, Version: toolchain.Version})
+	}
+	t.readAhead(soon)
 	// Where the facts lack one of the two, a toolchain lies on those that it is made of.
 	for _, part := range parts {
 		if _, isKnown := t.options.Facts.Toolchain(part.Name); isKnown && !known || !isKnown && t.isDefined(part) {

@@ -3,6 +3,7 @@ package tree
 import (
 	"slices"
 
+	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 )
 
@@ -26,6 +27,26 @@ func Overlap(count int, work func(i int)) { parallel.Within(count, inFlight, wor
 func Read(entries []*Entry) {
 	unread := slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return e == nil || e.IsOverlay() || e.isRead.Load() })
 	Overlap(len(unread), func(i int) { _, _ = unread[i].Source() }) // the entry keeps any error
+}
+
+// ReadEntries is [Tree.Entries] for a caller that will look into all of them.
+func (t *Tree) ReadEntries(software string) []*Entry {
+	entries := t.Entries(software)
+	Read(entries)
+	return entries
+}
+
+// readAhead finds and reads the easyconfigs of what may be toolchains.
+func (t *Tree) readAhead(toolchains []easyconfig.Toolchain) {
+	names, entries := make([]string, len(toolchains)), make([]*Entry, len(toolchains))
+	for i, toolchain := range toolchains {
+		names[i] = toolchain.Name
+	}
+	t.List(names...)
+	for i, toolchain := range toolchains {
+		entries[i] = t.FindToolchain(toolchain)
+	}
+	Read(entries)
 }
 
 // SummariseAll has the summaries of entries ready, which it makes on all CPUs. It skips a nil entry.

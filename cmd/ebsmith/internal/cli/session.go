@@ -14,8 +14,8 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
-	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // session is one run of the program. An error that a command returns gives status 2, unless it has written files.
@@ -87,9 +87,9 @@ func (s *session) write(changes []write.Change) (unsettled map[int]error, err er
 	return written.Unsettled, err
 }
 
-// parallel calls work for each index below count, on all CPUs, until the run is interrupted.
+// parallel calls work for each index below count, with the waits for files overlapping, until the run is interrupted.
 func (s *session) parallel(count int, work func(i int)) error {
-	parallel.Each(count, func(i int) {
+	tree.Overlap(count, func(i int) {
 		if s.ctx.Err() == nil {
 			work(i)
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
-	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -33,7 +32,7 @@ func (a *analysis) dependents() []string {
 	}
 	entries := a.after.All()
 	names := make([]string, len(entries))
-	parallel.Each(len(entries), func(i int) {
+	tree.Overlap(len(entries), func(i int) {
 		e := entries[i]
 		if a.merged.Has(e.Path()) && (usesPatch(e, lost.patches[path.Dir(e.Path())]) || a.losesDependency(e, lost.software)) {
 			names[i] = e.Path()

@@ -108,7 +108,7 @@ func (n *Neighbours) versionsOf(software string) []Document {
 	versions := n.bySoftware[software]
 	if versions == nil {
 		versions = sync.OnceValue(func() (files []Document) {
-			for _, entry := range n.tree.Entries(software) {
+			for _, entry := range n.tree.ReadEntries(software) {
 				if file, err := NewDocument(entry.Load()); err == nil {
 					files = append(files, file)
 				}

@@ -5,15 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig"
-	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -25,25 +26,27 @@ type Input struct {
 	// Space is set by [Call.OpenInputs].
 	Space *Workspace
 
-	calledIn string // for a bare name that was found in a tree
+	// home is the current folder for a bare name that was found in a tree. For a file that was
+	// found in a folder, it skips the folders whose listings showed no settings.
+	home string
 }
 
 // Home returns the folder from which the file's settings are sought.
-func (in Input) Home() string { return cmp.Or(in.calledIn, filepath.Dir(in.Path)) }
+func (in Input) Home() string { return cmp.Or(in.home, filepath.Dir(in.Path)) }
 
 // Inputs turns arguments into files, each once. It searches folders for easyconfigs,
 // but enters no link, no hidden folder and no archive. A bare file name may be one in the trees.
 func (c Call) Inputs(args []string) ([]Input, error) {
 	var inputs []Input
 	seen := map[string]int{}
-	add := func(shown string, named bool) {
+	add := func(shown, home string, named bool) {
 		path := c.Full(shown)
 		if i, ok := seen[path]; ok {
 			inputs[i].Named = inputs[i].Named || named
 			return
 		}
 		seen[path] = len(inputs)
-		inputs = append(inputs, Input{Path: path, Shown: shown, Named: named})
+		inputs = append(inputs, Input{Path: path, Shown: shown, Named: named, home: home})
 	}
 	open := sync.OnceValues(func() (*Workspace, error) { return c.Open(args...) })
 	for _, arg := range args {
@@ -56,20 +59,20 @@ func (c Call) Inputs(args []string) ([]Input, error) {
 			if err != nil {
 				return nil, err
 			}
-			add(arg, true)
-			inputs[seen[c.Full(arg)]].calledIn = string(c.Dir)
+			add(arg, "", true)
+			inputs[seen[c.Full(arg)]].home = string(c.Dir)
 			continue
 		}
 		if !info.IsDir() {
-			add(arg, true)
+			add(arg, "", true)
 			continue
 		}
 		found, err := easyconfigsIn(filepath.Clean(arg))
 		if err != nil {
 			return nil, err
 		}
-		for _, path := range found {
-			add(path, false)
+		for _, path := range slices.Sorted(maps.Keys(found)) {
+			add(path, c.Full(found[path]), false)
 		}
 	}
 	return inputs, nil
@@ -109,29 +112,36 @@ func nearestFiles(trees *tree.Tree, name string) string {
 	return words.Nearest(name, known)
 }
 
-// easyconfigsIn lists one level of folders after the other, each on all CPUs.
-func easyconfigsIn(top string) ([]string, error) {
-	var found []string
+// easyconfigsIn lists one level of folders after the other, all of a level at once. It maps each file to the nearest
+// folder above it that has settings or facts, or else to top.
+func easyconfigsIn(top string) (map[string]string, error) {
+	found, homes := map[string]string{}, map[string]string{top: top}
+	governs := func(entry fs.DirEntry) bool {
+		return entry.Name() == config.FileName || entry.Name() == config.FactsFileName
+	}
 	for level := []string{top}; len(level) > 0; {
 		listings, failures := make([][]fs.DirEntry, len(level)), make([]error, len(level))
-		parallel.Each(len(level), func(i int) { listings[i], failures[i] = os.ReadDir(level[i]) })
+		tree.Overlap(len(level), func(i int) { listings[i], failures[i] = os.ReadDir(level[i]) })
 		var next []string
 		for i, dir := range level {
 			if failures[i] != nil {
 				return nil, IOError("read", dir, failures[i])
 			}
+			if slices.ContainsFunc(listings[i], governs) {
+				homes[dir] = dir
+			}
 			for _, entry := range listings[i] {
 				switch name := entry.Name(); {
 				case entry.IsDir() && name != "__archive__" && name[0] != '.':
 					next = append(next, filepath.Join(dir, name))
+					homes[filepath.Join(dir, name)] = homes[dir]
 				case strings.HasSuffix(name, ".eb") && (entry.Type().IsRegular() || IsFile(filepath.Join(dir, name))):
-					found = append(found, filepath.Join(dir, name))
+					found[filepath.Join(dir, name)] = homes[dir]
 				}
 			}
 		}
 		level = next
 	}
-	slices.Sort(found)
 	return found, nil
 }
 

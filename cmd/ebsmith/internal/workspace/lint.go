@@ -3,6 +3,7 @@ package workspace
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
@@ -28,6 +29,9 @@ func LintPath(path string) string { return strings.TrimPrefix(path, "/") }
 
 // BySettings groups the inputs by the settings and the facts that govern them, and keeps their order.
 func BySettings(inputs []Input) [][]Input {
+	if len(inputs) > 0 && !slices.ContainsFunc(inputs, func(in Input) bool { return in.Home() != inputs[0].Home() }) {
+		return [][]Input{slices.Clone(inputs)}
+	}
 	var groups [][]Input
 	homes, synced, positions := map[string]string{}, map[string]string{}, map[[2]string]int{}
 	for _, in := range inputs {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // place is the same for all paths of one entry in a folder. If that entry is a link, it is not followed.
@@ -25,13 +26,21 @@ func behind(path string) string {
 	return place(path)
 }
 
+// samePlace compares the names first, since following a path takes a call of the file system for each folder in it.
+func samePlace(a, b string) bool {
+	return a == b || filepath.Base(a) == filepath.Base(b) && place(a) == place(b)
+}
+
 // LeadsTo reports whether a new file at target would take the place of the one that is read through path.
 func LeadsTo(path, target string) bool {
-	return place(path) == place(target) || behind(path) == place(target)
+	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 && samePlace(behind(path), target) {
+		return true
+	}
+	return samePlace(path, target)
 }
 
 func (c Change) isInPlace() bool {
-	return c.Before.Path != "" && place(c.Before.Path) == place(c.After.Path)
+	return c.Before.Path != "" && samePlace(c.Before.Path, c.After.Path)
 }
 
 // target returns where the text goes. An edit goes through a link, and a new file takes the link's place.
@@ -44,18 +53,25 @@ func (c Change) target() string {
 
 // Check refuses changes of which one would undo another.
 func Check(dir workspace.Dir, changes []Change) error {
+	if len(changes) < 2 {
+		return nil
+	}
+	targets, bases := make([]string, len(changes)), make([][]string, len(changes))
+	tree.Overlap(len(changes), func(i int) {
+		change := changes[i]
+		if targets[i] = change.target(); change.Before.Path != "" && !change.isInPlace() {
+			bases[i] = []string{place(change.Before.Path), behind(change.Before.Path)}
+		}
+	})
 	writers := map[string]Change{}
-	for _, change := range changes {
-		if first, taken := writers[change.target()]; taken && first.After.Text != change.After.Text {
+	for i, change := range changes {
+		if first, taken := writers[targets[i]]; taken && first.After.Text != change.After.Text {
 			return fmt.Errorf("%s and %s would both become %s; take them one at a time", origin(dir, first), origin(dir, change), dir.Short(change.After.Path))
 		}
-		writers[change.target()] = change
+		writers[targets[i]] = change
 	}
-	for _, change := range changes {
-		if change.Before.Path == "" || change.isInPlace() {
-			continue
-		}
-		for _, base := range []string{place(change.Before.Path), behind(change.Before.Path)} {
+	for i, change := range changes {
+		for _, base := range bases[i] {
 			other, written := writers[base]
 			if written && other != change && (change.Removes || other.After.Text != change.Before.Text) {
 				return fmt.Errorf("%s is an input, and would also be made from %s; take them one at a time", dir.Short(change.Before.Path), origin(dir, other))
