@@ -26,6 +26,7 @@ var layers = []string{
 	"easyconfig/compat",
 	"easyconfig/solve",
 	"easyconfig/diff easyconfig/lint easyconfig/bump",
+	"easyconfig/port",
 	"checksum/archive checksum/archive/archivetest",
 	"checksum/fetch checksum/patch",
 	"checksum",

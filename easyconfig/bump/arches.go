@@ -63,7 +63,7 @@ func (u *update) settledFor(arches []string) []bool {
 func (u *update) leavesDependencies(base *easyconfig.File) bool {
 	sameSpec := func(a, b easyconfig.Dependency) bool { return a.Spec == b.Spec }
 	mayMove := func(dep easyconfig.Dependency) bool {
-		return cmp.Or(u.request.versionOf(dep.Name), u.pinOf(dep), dep.Version) != dep.Version || u.toolchainFor(dep) != dep.Toolchain ||
+		return cmp.Or(u.request.VersionOf(dep.Name), u.pinOf(dep), dep.Version) != dep.Version || u.toolchainFor(dep) != dep.Toolchain ||
 			u.request.Replace[dep.Name] != "" || u.request.Bounds[dep.Name].Excludes(dep.Version) ||
 			!u.leavesAlone(dep) && (u.solver.Prefer[dep.Name] != "" || u.isMadeInThisRun(dep))
 	}

@@ -21,13 +21,13 @@ func ChooseBase(solver *solve.Solver, software string, request Request, recursiv
 	if err != nil {
 		return nil, "", err
 	}
-	if err := unreadableRival(solver.Tree, software, filesOf(slices.Concat(starts, twins)), request.Version); err != nil {
+	if err := unreadableRival(solver.Tree(), software, filesOf(slices.Concat(starts, twins)), request.Version); err != nil {
 		return nil, "", err
 	}
 	if base, reason, err = chooseAmong(solver, filesOf(starts), request, recursive); err != nil {
 		return nil, "", err
 	}
-	core, _ := solver.Tree.Core(base.Toolchain())
+	core, _ := solver.Tree().Core(base.Toolchain())
 	for _, twin := range twins {
 		if version.Compare(twin.core.Version, core.Version) >= 0 || version.Compare(twin.file.Version(), base.Version()) >= 0 {
 			return base, fmt.Sprintf("%s; for its twin %s, give --toolchain %s", reason, twin.file.FileName(), twin.target), nil
@@ -107,7 +107,7 @@ func series(v string) string {
 	return number
 }
 
-func hasCUDA(f *easyconfig.File) bool { return strings.Contains(f.Suffix(), "-CUDA-") }
+func hasCUDA(f *easyconfig.File) bool { return facts.IsForGPU(f.Suffix()) }
 
 // start is a possible base, with what the ranking needs.
 type start struct {
@@ -125,7 +125,7 @@ func filesOf(starts []start) []*easyconfig.File {
 
 // rankedStarts returns the best first. The twins are those that gave way to a build of the foss family.
 func rankedStarts(solver *solve.Solver, software string, request Request) (starts, twins []start, err error) {
-	t := solver.Tree
+	t := solver.Tree()
 	var failure error
 	for _, entry := range t.Entries(software) {
 		file, err := entry.Load()
@@ -189,8 +189,8 @@ func (r Request) changesNothing(s start) bool {
 }
 
 func (r Request) compareStarts(a, b start) int {
-	wantsCUDA := slices.ContainsFunc(r.Deps, func(dep Dep) bool { return dep.Name == "CUDA" }) ||
-		r.Suffix != nil && strings.Contains(*r.Suffix, "-CUDA-")
+	wantsCUDA := slices.ContainsFunc(r.Deps, func(dep Dep) bool { return dep.Name == facts.GPUToolkit }) ||
+		r.Suffix != nil && facts.IsForGPU(*r.Suffix)
 	asked, named := ParseToolchain(r.Toolchain)
 	by := func(holds func(s start) bool) int { return first(holds(a), holds(b)) }
 	return cmp.Or(

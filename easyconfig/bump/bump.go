@@ -1,10 +1,11 @@
-// Package bump works out the easyconfigs for another toolchain or version: a request goes in, and the
-// edited files come out, with the reason for each choice and what is left for a person.
+// Package bump works out an easyconfig for another toolchain or version: a request goes in, and the
+// edited file comes out, with the reason for each choice and what is left for a person.
 // It reads a tree, but writes nothing and leaves checksums alone.
 package bump
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
@@ -33,8 +34,8 @@ type Request struct {
 	Bounds map[string]solve.Bound
 }
 
-// versionOf returns the version that Deps names for a dependency, or "".
-func (r Request) versionOf(name string) string {
+// VersionOf returns the version that Deps names for a dependency, or "".
+func (r Request) VersionOf(name string) string {
 	for _, dep := range r.Deps {
 		if dep.Name == name && dep.Version != "" {
 			return dep.Version
@@ -54,24 +55,16 @@ type Dep struct {
 type Result struct {
 	Base *easyconfig.File
 	// File has its canonical name as its path. It is nil if the update was refused; an open point then says why.
-	File *easyconfig.File
-	// Reused tells that File is one that the tree has, with its own path.
-	Reused  bool
+	File    *easyconfig.File
 	Choices []solve.Choice
 	Remarks remark.List
-	// Notes and Open are the texts of the Remarks.
-	//
-	// Deprecated: Use Remarks, which also tell what each is about.
-	Notes, Open []string
-
-	missing []solve.Pick
-	picks   []solve.Pick
+	// Picks are the dependencies that were chosen, each once.
+	Picks []solve.Pick
 }
 
-// remark adds remarks to a result that is otherwise complete.
-func (r *Result) remark(more ...remark.Remark) {
-	r.Remarks.Add(more...)
-	r.Notes, r.Open = r.Remarks.Texts()
+// Missing returns the picks that no easyconfig provides.
+func (r *Result) Missing() []solve.Pick {
+	return slices.DeleteFunc(slices.Clone(r.Picks), func(pick solve.Pick) bool { return !pick.Missing })
 }
 
 func (r *Result) choose(subject, from, to, reason string) {
@@ -88,7 +81,6 @@ func File(solver *solve.Solver, base *easyconfig.File, request Request) (*Result
 		u.Result = &Result{Base: base}
 		u.Remarks.Open(remark.Refused, "refused: %v", err)
 	}
-	u.Notes, u.Open = u.Remarks.Texts()
 	return u.Result, nil
 }
 
@@ -112,7 +104,7 @@ type update struct {
 }
 
 func newUpdate(solver *solve.Solver, base *easyconfig.File, request Request) (*update, error) {
-	u := &update{Result: &Result{Base: base, File: base}, solver: solver, tree: solver.Tree, request: request, added: map[string]bool{}, gone: map[string]string{}}
+	u := &update{Result: &Result{Base: base, File: base}, solver: solver, tree: solver.Tree(), request: request, added: map[string]bool{}, gone: map[string]string{}}
 	var err error
 	u.target, err = Target(u.tree, base.Toolchain(), request.Toolchain)
 	if err == nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
@@ -49,7 +50,7 @@ func solver(more ...string) *solve.Solver {
 		file := parse(source(head, strings.TrimSpace(body)))
 		files[easyconfig.Folder(file.Name())+"/"+file.FileName()] = &fstest.MapFile{Data: []byte(file.Source())}
 	}
-	return &solve.Solver{Tree: tree.New(easyconfig.Options{}, tree.Root{FS: files})}
+	return solve.New(tree.New(easyconfig.Options{}, tree.Root{FS: files}), solve.Policy{})
 }
 
 func ExampleFile() {
@@ -130,7 +131,8 @@ func TestEdits(t *testing.T) {
 			if want := source(side(c.head, 1), side(c.body, 1)); !slices.Equal(sortedLines(result.File.Source()), sortedLines(want)) {
 				t.Errorf("got\n%s\nwant\n%s", result.File.Source(), want)
 			}
-			if said := fmt.Sprint(result.Choices, result.Notes, result.Open); !strings.Contains(said, c.says) || c.says == "" && result.Open != nil {
+			notes, open := result.Remarks.Texts()
+			if said := fmt.Sprint(result.Choices, notes, open); !strings.Contains(said, c.says) || c.says == "" && result.Remarks.HasOpen() {
 				t.Errorf("it says %s, want %q", said, c.says)
 			}
 		})
@@ -158,7 +160,7 @@ func TestComputedVersions(t *testing.T) {
 	} {
 		const rest = "name = 'wren'\ntoolchain = SYSTEM\n"
 		result, err := bump.File(solver(), parse(side(src, 0)+rest), bump.Request{Version: "2.5"})
-		if err != nil || result.File.Source() != side(src, 1)+rest || !strings.Contains(fmt.Sprint(result.Open), want) {
+		if err != nil || result.File.Source() != side(src, 1)+rest || !strings.Contains(fmt.Sprint(result.Remarks), want) {
 			t.Errorf("%s: got %+v, %v", src, result, err)
 		}
 	}
@@ -167,7 +169,7 @@ func TestComputedVersions(t *testing.T) {
 func TestAnEditThatReachesTooFarIsRefused(t *testing.T) {
 	body := "local_z = '1.0'\ndependencies = [('zlib', local_z)]\nif local_z != '1.0':\n    dependencies += [('Java', '40')]"
 	result, err := bump.File(solver(), parse(source("wren 1.0 GCC/20.1", body)), bump.Request{Toolchain: "2040b"})
-	if err != nil || result.File != nil || !strings.Contains(fmt.Sprint(result.Open), "refused") {
+	if err != nil || result.File != nil || !result.Remarks.HasOpenOf(remark.Refused) {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
@@ -188,7 +190,7 @@ func TestThereAndBackRestoresEveryByte(t *testing.T) {
 		file := parse(src)
 		for _, request := range []bump.Request{{Toolchain: "2040a", Version: "1.0"}, {Toolchain: "2040b", Version: "2.0"}, {Toolchain: "2040a", Version: "1.0"}} {
 			result, err := bump.File(s, file, request)
-			if err != nil || result.Open != nil {
+			if err != nil || result.Remarks.HasOpen() {
 				t.Fatalf("%s\n%v, %+v", src, err, result)
 			}
 			if file = result.File; (file.Source() == src) != (request.Version == "1.0") {

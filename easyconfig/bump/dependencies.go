@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -46,7 +47,7 @@ func (u *update) solve() error {
 	if err != nil {
 		return err
 	}
-	u.record(picks)
+	u.record(problem.Wants, picks)
 	return u.dropRepeats(deps)
 }
 
@@ -192,19 +193,19 @@ func (u *update) checkPicks(picks []solve.Pick) error {
 	return nil
 }
 
-func (u *update) record(picks []solve.Pick) {
+func (u *update) record(wants []solve.Want, picks []solve.Pick) {
 	var unproven []string
-	for _, pick := range picks {
+	for i, pick := range picks {
 		if pick.Unproven {
 			unproven = append(unproven, pick.Name)
 		}
-		if pick.Name == "Python" && strings.HasPrefix(pick.Choice.From, "2.") && !strings.HasPrefix(pick.Version, "2.") {
-			u.Remarks.Open(remark.Dependency, "%s has no Python 2; check that the software runs with Python %s", u.target, pick.Version)
+		if facts.BrokeAfterVersion2(pick.Name) && series(wants[i].Version) == "2" && series(pick.Version) != "2" {
+			u.Remarks.Open(remark.Dependency, "%s has no %s 2; check that the software runs with %[2]s %s", u.target, pick.Name, pick.Version)
 		}
-		if pick.Choice.Subject == "" || slices.ContainsFunc(u.picks, func(p solve.Pick) bool { return p.Spec == pick.Spec && p.Choice.Subject == pick.Choice.Subject }) {
+		if pick.Choice.Subject == "" || slices.ContainsFunc(u.Picks, func(p solve.Pick) bool { return p.Spec == pick.Spec && p.Choice.Subject == pick.Choice.Subject }) {
 			continue
 		}
-		u.picks, u.Choices = append(u.picks, pick), append(u.Choices, pick.Choice)
+		u.Picks, u.Choices = append(u.Picks, pick), append(u.Choices, pick.Choice)
 		if before, had := u.Base.Dependency(pick.Name); had && before.Role != easyconfig.Multi {
 			u.Remarks.Add(Downgrade(pick.Name, before.Version, pick.Version)...)
 		}
@@ -214,7 +215,6 @@ func (u *update) record(picks []solve.Pick) {
 			}
 		}
 		if pick.Missing {
-			u.missing = append(u.missing, pick)
 			said := fmt.Sprintf("no easyconfig provides %s %s%s for %s%s", pick.Name, pick.Version, pick.Suffix, cmp.Or(pick.Toolchain, u.target), u.alternatives(pick))
 			u.Remarks.Add(remark.Remark{Kind: remark.Missing, Open: true, Subject: pick.Name, Text: said})
 		}

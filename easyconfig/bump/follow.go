@@ -72,7 +72,7 @@ func (u *update) spellingsInSource(source easyconfig.Source, leads bool) (spelli
 	if old != "" && old != fresh {
 		// A source that nothing else ties to the version must mean it, however short it is.
 		isTied := !leads || strings.Contains(source.Name+source.DownloadName(), fresh)
-		spellings = slices.DeleteFunc(spellingsOf("version", old, fresh), func(s spelling) bool { return isTied && !s.distinct })
+		spellings = slices.DeleteFunc(spellingsOf(old, fresh), func(s spelling) bool { return isTied && !s.distinct })
 		if before, after := minorSeries(old), minorSeries(fresh); leads && before != old && before != "" && after != "" {
 			spellings = append(spellings, spelling{old: "/v" + before, new: "/v" + after}, spelling{old: "/" + before, new: "/" + after})
 		}
@@ -105,11 +105,11 @@ func (u *update) wheelTags() (spelling, bool) {
 		return tag + "-" + tag
 	}
 	before, after := tags(u.Base), tags(u.File)
-	return spelling{"Python", before, after, true}, before != after && before != "cp-cp" && after != "cp-cp"
+	return spelling{wheelTag, before, after, true}, before != after && before != "cp-cp" && after != "cp-cp"
 }
 
 func (u *update) ownSpellings() []spelling {
-	return spellingsOf("version", u.Base.Version(), u.File.Version())
+	return spellingsOf(u.Base.Version(), u.File.Version())
 }
 
 // dependencySpellings returns the versions of the toolchain and of the dependencies that have changed.
@@ -125,14 +125,14 @@ func (u *update) dependencySpellings() (spellings []spelling) {
 		}
 	}
 	if from := u.Base.Toolchain(); !from.IsSystem() && !u.target.IsSystem() {
-		add(spelling{"toolchain version", from.Version, u.target.Version, len(partsOf(from.Version)) > 2 && from.Name == u.target.Name})
+		add(spelling{toolchainVersion, from.Version, u.target.Version, len(partsOf(from.Version)) > 2 && from.Name == u.target.Name})
 	}
 	for _, before := range u.Base.Dependencies() {
 		after, kept := u.File.Dependency(before.Name)
 		if !kept || before.Role == easyconfig.Multi || before.Iteration > 0 {
 			continue
 		}
-		what, old, fresh := "version of "+before.Name, minorSeries(before.Version), minorSeries(after.Version)
+		what, old, fresh := subject{"version of " + before.Name, before.Name}, minorSeries(before.Version), minorSeries(after.Version)
 		if old != before.Version {
 			add(spelling{what, before.Version, after.Version, len(partsOf(before.Version)) > 2})
 		}

@@ -31,7 +31,7 @@ func FuzzFile(f *testing.F) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if made := result.File; made == nil && result.Open == nil || made != nil && (made.Version() != "2.5" || made.Toolchain().String() != request.Toolchain) {
+			if made := result.File; made == nil && !result.Remarks.HasOpen() || made != nil && (made.Version() != "2.5" || made.Toolchain().String() != request.Toolchain) {
 				t.Fatalf("got %+v", result)
 			}
 		}

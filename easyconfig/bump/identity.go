@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -120,8 +121,8 @@ func (u *update) toolchainEdits(value easyconfig.Value, to easyconfig.Toolchain,
 	written := value.Get("version").Or(value.Index(1))
 	wanted := to.Version
 	// The toolchains of NVHPC end in the template for CUDA, which stays if it still fits.
-	if start, _, ok := strings.Cut(wanted, "-CUDA-"); ok && strings.HasSuffix(written.Text(), "-CUDA-%(cudaver)s") {
-		wanted = start + "-CUDA-%(cudaver)s"
+	if start, _, ok := facts.CutGPU(wanted); ok && strings.HasSuffix(written.Text(), facts.GPUSuffix) {
+		wanted = start + facts.GPUSuffix
 	}
 	number, err := u.setText(written, wanted, keep...)
 	return append(name, number...), err

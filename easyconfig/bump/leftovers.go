@@ -43,8 +43,8 @@ func (u *update) pointOutLeftovers() error {
 			}
 			if line := u.lineOf(value, left.old); !seen[line] {
 				seen[line], counts[open] = true, counts[open]+1
-				said := remark.Remark{Kind: remark.Value, Open: open, Text: fmt.Sprintf("line %d: %s still holds the old %s %s", line, name, left.what, left.old)}
-				if left.what == "commit" {
+				said := remark.Remark{Kind: remark.Value, Open: open, Text: fmt.Sprintf("line %d: %s still holds the old %s %s", line, name, left.what.label, left.old)}
+				if left.what == commit {
 					said.Kind = remark.Source
 				}
 				u.Remarks.Add(said)
@@ -79,8 +79,8 @@ func (u *update) leftover(param, s, partVersion string, spellings []spelling) (l
 	}
 	isSource := param == "sources" || param == "source_urls"
 	for _, candidate := range spellings {
-		software, ofDependency := strings.CutPrefix(candidate.what, "version of ")
-		isOwn, named := candidate.what == "version", ofDependency && strings.Contains(strings.ToLower(s), strings.ToLower(software))
+		software, ofDependency := candidate.what.dependency, candidate.what.dependency != ""
+		isOwn, named := candidate.what == ownVersion, ofDependency && strings.Contains(strings.ToLower(s), strings.ToLower(software))
 		switch {
 		case !candidate.isIn(s):
 		case strings.Contains(partVersion, candidate.old): // the part's own version, which is the same by chance or on purpose
@@ -89,7 +89,7 @@ func (u *update) leftover(param, s, partVersion string, spellings []spelling) (l
 			}
 		case candidate.distinct || named || isOwn && isSource && candidate.old == u.Base.Version():
 			return candidate, !slices.Contains(proseParams, param)
-		case isOwn && candidate.old == u.Base.Version() || candidate.what == "toolchain version":
+		case isOwn && candidate.old == u.Base.Version() || candidate.what == toolchainVersion:
 			left = candidate
 		case ofDependency && partVersion == "" && strings.HasSuffix(param, "opts"):
 			left = candidate
@@ -98,7 +98,7 @@ func (u *update) leftover(param, s, partVersion string, spellings []spelling) (l
 	if version := u.File.Version(); version != u.Base.Version() && (isSource || partVersion == version) {
 		for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune("/.-_=", r) }) {
 			if isCommit(word) && !strings.Contains(version, word[:7]) && (partVersion == "" || len(word) == len(s) || strings.Contains(s, word+".")) {
-				return spelling{what: "commit", old: word}, true
+				return spelling{what: commit, old: word}, true
 			}
 		}
 	}

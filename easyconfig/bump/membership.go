@@ -6,13 +6,12 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
 // placeholder is the version of a dependency between being added and being solved.
 const placeholder = "0"
-
-const cudaSuffix = "-CUDA-%(cudaver)s"
 
 // checkNames refuses to add a dependency of which nothing is known.
 func (u *update) checkNames() error {
@@ -26,13 +25,13 @@ func (u *update) checkNames() error {
 
 func (u *update) dropDependencies() error {
 	var dropped []easyconfig.Value
-	leavesCore := u.Base.Toolchain().Name == "GCCcore" && u.target.Name != "GCCcore" && u.request.versionOf("binutils") == ""
+	leavesCore := u.Base.Toolchain().Name == facts.CoreCompiler && u.target.Name != facts.CoreCompiler && u.request.VersionOf(facts.Linker) == ""
 	for _, dep := range u.File.Dependencies() {
 		switch {
 		case slices.Contains(u.request.Drop, dep.Name):
 			u.choose(dep.Name, dep.Version+dep.Suffix, "", asAsked)
 			u.gone[dep.Name] = ""
-		case leavesCore && dep.Name == "binutils" && dep.Role == easyconfig.Build:
+		case leavesCore && dep.Name == facts.Linker && dep.Role == easyconfig.Build:
 			u.choose(dep.Name, dep.Version, "", "only GCCcore needs it as a build dependency")
 		default:
 			continue
@@ -53,11 +52,11 @@ func (u *update) dropDependencies() error {
 	return nil
 }
 
-func (u *update) dropsCUDA() bool { return slices.Contains(u.request.Drop, "CUDA") }
+func (u *update) dropsCUDA() bool { return slices.Contains(u.request.Drop, facts.GPUToolkit) }
 
 // withoutCUDA takes -CUDA- and its version out of a suffix, and reports whether it had them.
 func withoutCUDA(suffix string) (plain string, had bool) {
-	plain, rest, had := strings.Cut(suffix, "-CUDA-")
+	plain, rest, had := facts.CutGPU(suffix)
 	if at := strings.IndexByte(rest, '-'); at >= 0 {
 		plain += rest[at:]
 	}
@@ -82,7 +81,7 @@ func (u *update) remove(entries []easyconfig.Value) error {
 func (u *update) addDependencies() error {
 	deps := u.request.Deps
 	if u.needsBinutils() {
-		deps = append([]Dep{{Name: "binutils", Build: true}}, deps...)
+		deps = append([]Dep{{Name: facts.Linker, Build: true}}, deps...)
 	}
 	for _, dep := range deps {
 		if _, present := u.File.Dependency(dep.Name); present {
@@ -93,9 +92,9 @@ func (u *update) addDependencies() error {
 		}
 		u.added[dep.Name] = true
 	}
-	if suffix := u.File.Param("versionsuffix").Text(); u.added["CUDA"] && u.request.Suffix == nil && !strings.Contains(suffix, "-CUDA-") {
-		u.choose("versionsuffix", suffix, suffix+cudaSuffix, "a build with CUDA says so in its name")
-		return u.writeSuffix(suffix + cudaSuffix)
+	if suffix := u.File.Param("versionsuffix").Text(); u.added[facts.GPUToolkit] && u.request.Suffix == nil && !facts.IsForGPU(suffix) {
+		u.choose("versionsuffix", suffix, suffix+facts.GPUSuffix, "a build with CUDA says so in its name")
+		return u.writeSuffix(suffix + facts.GPUSuffix)
 	}
 	return nil
 }
@@ -103,8 +102,8 @@ func (u *update) addDependencies() error {
 // needsBinutils reports whether the file moves to GCCcore, which has no assembler and linker, and compiles anything.
 func (u *update) needsBinutils() bool {
 	prebuilt := u.File.EasyblockName() == "Tarball" || u.File.Easyblock().Is("Binary")
-	return u.target.Name == "GCCcore" && u.Base.Toolchain().Name != "GCCcore" && !prebuilt &&
-		len(u.File.Sources()) > 0 && !slices.Contains(u.request.Drop, "binutils")
+	return u.target.Name == facts.CoreCompiler && u.Base.Toolchain().Name != facts.CoreCompiler && !prebuilt &&
+		len(u.File.Sources()) > 0 && !slices.Contains(u.request.Drop, facts.Linker)
 }
 
 func (u *update) add(dep Dep) error {
@@ -118,7 +117,7 @@ func (u *update) add(dep Dep) error {
 		return fmt.Errorf("%s: cannot tell which of the lists in %s is to get %s", u.Base.Path(), role.Param(), dep.Name)
 	case !list.Exists() || list.Site().Of(u.File.Source()) == "[]":
 		return u.apply(u.File.SetParam(role.Param(), "[\n    "+entry+",\n]"))
-	case list.Len() > 0 && dep.Name == "binutils":
+	case list.Len() > 0 && dep.Name == facts.Linker:
 		return u.apply(u.File.InsertBefore(list.Index(0), entry))
 	}
 	return u.apply(u.File.Append(list, entry))

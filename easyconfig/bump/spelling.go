@@ -7,11 +7,24 @@ import (
 
 // A spelling is one way in which a text may name a version that has changed.
 type spelling struct {
-	what     string // such as "version of Python"
+	what     subject
 	old, new string
 	// distinct tells that it is too long, or too special, to stand there by chance.
 	distinct bool
 }
+
+// A subject is the thing that has changed.
+type subject struct {
+	label      string // for messages
+	dependency string // if it is the version of one
+}
+
+var (
+	ownVersion       = subject{label: "version"}
+	toolchainVersion = subject{label: "toolchain version"}
+	wheelTag         = subject{label: "Python"}
+	commit           = subject{label: "commit"}
+)
 
 const digits = "0123456789"
 
@@ -22,21 +35,21 @@ func partsOf(version string) []string {
 func isCompactDate(s string) bool { return len(s) == len("20240829") && strings.Trim(s, digits) == "" }
 
 // spellingsOf returns a version as it is, then with other separators or none, as in 2_3_1, 231 and 2024-08-29.
-func spellingsOf(what, old, fresh string) []spelling {
+func spellingsOf(old, fresh string) []spelling {
 	before, after := partsOf(old), partsOf(fresh)
 	if isCompactDate(old) && isCompactDate(fresh) {
 		before, after = []string{old[:4], old[4:6], old[6:]}, []string{fresh[:4], fresh[4:6], fresh[6:]}
 	}
 	distinct := len(before) > 2 || len(old) > len("2024.1")
-	all := []spelling{{what, old, fresh, distinct}}
+	all := []spelling{{ownVersion, old, fresh, distinct}}
 	for _, separator := range []string{"_", "-", "."} {
 		all = append(all,
-			spelling{what, strings.ReplaceAll(old, ".", separator), strings.ReplaceAll(fresh, ".", separator), distinct},
-			spelling{what, strings.Join(before, separator), strings.Join(after, separator), distinct})
+			spelling{ownVersion, strings.ReplaceAll(old, ".", separator), strings.ReplaceAll(fresh, ".", separator), distinct},
+			spelling{ownVersion, strings.Join(before, separator), strings.Join(after, separator), distinct})
 	}
 	// Without separators there is no telling how a version of another form is written.
 	if joined := strings.Join(before, ""); len(before) == len(after) {
-		all = append(all, spelling{what, joined, strings.Join(after, ""), len(joined) > len("2024")})
+		all = append(all, spelling{ownVersion, joined, strings.Join(after, ""), len(joined) > len("2024")})
 	}
 	// A short number would be found everywhere.
 	return slices.DeleteFunc(all, func(s spelling) bool { return len(s.old) < len("1.0") || s.old == s.new })

@@ -22,22 +22,22 @@ func TestSuccessorsAreLearntFromTheTree(t *testing.T) {
 	builds := []string{"reed 1 GCCcore/20.1:", "libsedge 1 GCCcore/20.1:", "Qt5 5 GCCcore/20.1:", "Qt6 6 GCCcore/21.1:", "rush 3 GCCcore/21.1:"}
 	const bundle = "marsh 2 GCCcore/21.1: components = [('reed', '2'), ('sedge', '2')]"
 	for name, c := range map[string]struct {
-		tree             []string
-		before, want     string
-		says             string
-		replace, setting map[string]string
+		tree                []string
+		before, want        string
+		says                string
+		replace, successors map[string]string
 	}{
 		"many moved":   {tree: movers(3, old, "('rush', '3')"), before: old, want: "('rush', '3')", says: "3 of its 3 former users there took rush"},
 		"few moved":    {tree: movers(2, old, "('rush', '3')"), before: old, want: old, says: "which --replace-dep reed=rush does here"},
 		"two into one": {tree: append(movers(1, both, "('marsh', '2')"), bundle), before: both, want: "('marsh', '2')"},
 		"which of two": {tree: movers(3, both, "('rush', '3')"), before: old, want: old, says: "it has rush 3"},
 		"a port":       {tree: movers(3, "('Qt5', '5')", "('Qt6', '6')"), before: "('Qt5', '5')", want: "('Qt5', '5')", says: "it has Qt6 6"},
-		"settings win": {tree: movers(3, old, "('rush', '3')"), before: old, want: "('zlib', '1.1')", setting: map[string]string{"reed": "zlib"}},
+		"settings win": {tree: movers(3, old, "('rush', '3')"), before: old, want: "('zlib', '1.1')", successors: map[string]string{"reed": "zlib"}},
 		"asked for":    {before: "('zlib', '1.0'), ('rush', '3')", want: "('rush', '3')", replace: map[string]string{"zlib": "rush"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := solver(append(c.tree, builds...)...)
-			s.Successors = c.setting
+			s.Successors = c.successors
 			result, err := bump.File(s, parse(source("wren 1 GCC/20.1", "dependencies = ["+c.before+"]")), bump.Request{Toolchain: "2040b", Replace: c.replace})
 			if err != nil || result.File == nil {
 				t.Fatal(err, result)

@@ -96,17 +96,17 @@ func unknownSoftware(t *tree.Tree, name string) error {
 	return fmt.Errorf("the tree has no software named %s%s", name, offer(text.Nearest(name, t.Names(), 5)))
 }
 
-// counterpart returns the toolchain that is to the target what a toolchain was to the base: the one of
+// Counterpart returns the toolchain that is to the target what a toolchain was to the base: the one of
 // the same name, or in another family the one at the same level, as iimpi is for gompi.
-func counterpart(t *tree.Tree, toolchain, target easyconfig.Toolchain) easyconfig.Toolchain {
+func Counterpart(t *tree.Tree, toolchain, target easyconfig.Toolchain) easyconfig.Toolchain {
 	levels, _ := t.Hierarchy(target)
 	if i := slices.IndexFunc(levels, func(level easyconfig.Toolchain) bool { return level.Name == toolchain.Name }); i >= 0 {
 		return levels[i]
 	}
 	traits := func(of easyconfig.Toolchain) (mpi bool, height int) {
-		family, _ := t.Options().Facts.Toolchain(of.Name)
+		definition, _ := t.Options().Facts.Toolchain(of.Name)
 		below, _ := t.Hierarchy(of)
-		return len(family.MPIModules) > 0, len(below)
+		return len(definition.MPIModules) > 0, len(below)
 	}
 	wantedMPI, wantedHeight := traits(toolchain)
 	distance := func(level easyconfig.Toolchain) int {

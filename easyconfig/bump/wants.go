@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -41,11 +42,11 @@ func (u *update) problem() solve.Problem {
 		}
 		if plain, ok := withoutCUDA(want.Suffix); ok && u.dropsCUDA() {
 			want.Suffix = plain
-		} else if before, ok := u.Base.Dependency(dep.Name); ok && u.added["CUDA"] {
+		} else if before, ok := u.Base.Dependency(dep.Name); ok && u.added[facts.GPUToolkit] {
 			want.Suffix = before.Suffix // not the file's own, which has just grown
 		}
 		if name := u.request.Replace[dep.Name]; name != "" && name != u.File.Name() {
-			want = solve.Want{Spec: easyconfig.Spec{Name: name}, Iteration: dep.Iteration, Pin: cmp.Or(u.request.versionOf(name), u.request.Pins[name])}
+			want = solve.Want{Spec: easyconfig.Spec{Name: name}, Iteration: dep.Iteration, Pin: cmp.Or(u.request.VersionOf(name), u.request.Pins[name])}
 			want.Because = "in the place of " + dep.Name + ", " + asAsked
 		}
 		problem.Wants = append(problem.Wants, want)
@@ -67,7 +68,7 @@ func untiePins(wants []solve.Want) {
 // toolchainFor moves a toolchain that a dependency names along with the file's own. In a toolchain's file it follows its pin.
 func (u *update) toolchainFor(dep easyconfig.Dependency) easyconfig.Toolchain {
 	named, from := dep.Toolchain, u.Base.Toolchain()
-	switch asked := cmp.Or(u.request.versionOf(named.Name), u.request.Pins[named.Name]); {
+	switch asked := cmp.Or(u.request.VersionOf(named.Name), u.request.Pins[named.Name]); {
 	case asked != "" && u.target.IsSystem() && from.IsSystem() && !named.IsSystem():
 		return easyconfig.Toolchain{Name: named.Name, Version: asked}
 	case named.IsZero() || u.target == from:
@@ -82,18 +83,18 @@ func (u *update) toolchainFor(dep easyconfig.Dependency) easyconfig.Toolchain {
 	if beside, ok := u.tree.OnCore(named.Name, core); ok && !slices.Contains(levels, named) {
 		return beside
 	}
-	return counterpart(u.tree, named, u.target)
+	return Counterpart(u.tree, named, u.target)
 }
 
 // pin returns the version that a dependency must get, if any, and the reason.
 func (u *update) pin(dep easyconfig.Dependency) (version, because string) {
 	written := dep.VersionValue
-	if _, cuda, ok := strings.Cut(u.target.Version, "-CUDA-"); ok && dep.Name == "CUDA" && u.request.versionOf(dep.Name) == "" {
+	if _, cuda, ok := facts.CutGPU(u.target.Version); ok && dep.Name == facts.GPUToolkit && u.request.VersionOf(dep.Name) == "" {
 		return cuda, "the one that the toolchain has"
 	}
 	switch {
-	case u.request.versionOf(dep.Name) != "":
-		return u.request.versionOf(dep.Name), asAsked
+	case u.request.VersionOf(dep.Name) != "":
+		return u.request.VersionOf(dep.Name), asAsked
 	case u.pinOf(dep) != "":
 		return u.pinOf(dep), "pinned"
 	case strings.Contains(written.Text(), "%(version"), written.Span() == u.File.Param("version").Span():
@@ -102,7 +103,7 @@ func (u *update) pin(dep easyconfig.Dependency) (version, because string) {
 		return "", ""
 	}
 	for _, other := range u.File.Dependencies() {
-		asked := cmp.Or(u.request.versionOf(other.Name), u.pinOf(other))
+		asked := cmp.Or(u.request.VersionOf(other.Name), u.pinOf(other))
 		if asked != "" && other.Version == dep.Version && u.solver.Leader(dep.Name) == other.Name {
 			return asked, "in step with " + other.Name
 		}

@@ -15,7 +15,6 @@ const recentBuilds = 6
 // Leader returns the software with which another moves in step, as Boost.MPI does with Boost, or "". That is a dependency,
 // or the software whose name it extends, of which its recent builds have had the version through at least two releases.
 func (s *Solver) Leader(software string) string {
-	s.prepare()
 	leader, known := s.leaders[software]
 	if !known {
 		leader = s.findLeader(software)
@@ -83,8 +82,8 @@ func (s *Solver) versionsBeside(build *graph.Node, software string) (versions []
 			return []string{e.Spec().Version}
 		}
 	}
-	levels, _ := s.Tree.Hierarchy(build.Spec().Toolchain)
-	for _, entry := range s.Tree.Entries(software) {
+	levels, _ := s.tree.Hierarchy(build.Spec().Toolchain)
+	for _, entry := range s.tree.Entries(software) {
 		if slices.ContainsFunc(levels, entry.IsNamedFor) && slices.Contains(levels, s.graph.Node(entry).Spec().Toolchain) {
 			versions = append(versions, s.graph.Node(entry).Spec().Version)
 		}
@@ -94,8 +93,7 @@ func (s *Solver) versionsBeside(build *graph.Node, software string) (versions []
 
 // merged returns the readable files of a software that were not made in this run.
 func (s *Solver) merged(software string) (nodes []*graph.Node) {
-	s.prepare()
-	for _, entry := range s.Tree.Entries(software) {
+	for _, entry := range s.tree.Entries(software) {
 		if node := s.graph.Node(entry); !entry.IsOverlay() && node.Err() == nil {
 			nodes = append(nodes, node)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
@@ -37,7 +38,7 @@ func (s *search) optionsFor(want Want) []*option {
 	otherProject := func(o *option) bool {
 		return o.spec.Name == want.Name && !s.solver.SameProject(want.Name, cmp.Or(want.Pin, want.Version, o.spec.Version), o.spec.Version)
 	}
-	if same := slices.DeleteFunc(slices.Clone(options), otherProject); want.Name != "Python" || len(same) > 0 {
+	if same := slices.DeleteFunc(slices.Clone(options), otherProject); !facts.BrokeAfterVersion2(want.Name) || len(same) > 0 {
 		options = same
 	}
 	slices.SortFunc(options, func(a, b *option) int {
@@ -51,7 +52,7 @@ func (s *search) optionsFor(want Want) []*option {
 
 // entries leaves out what this run has made for other toolchains, as that must not sway a choice.
 func (s *search) entries(software string) []*tree.Entry {
-	return slices.DeleteFunc(s.solver.Tree.Entries(software), func(e *tree.Entry) bool {
+	return slices.DeleteFunc(s.solver.tree.Entries(software), func(e *tree.Entry) bool {
 		return e.IsOverlay() && !slices.ContainsFunc(s.levels, e.IsNamedFor)
 	})
 }
@@ -74,13 +75,13 @@ func (s *search) builds(want Want, software string, toolchain easyconfig.Toolcha
 	if !toolchain.IsZero() {
 		levels = []easyconfig.Toolchain{toolchain}
 	}
-	builds := s.solver.Tree.Builds(software, levels[0])
+	builds := s.solver.tree.Builds(software, levels[0])
 	var options []*option
 	seen := map[string]bool{}
 	for _, level := range levels {
 		for _, file := range builds {
 			spec := file.Spec()
-			entry := s.solver.Tree.Find(spec)
+			entry := s.solver.tree.Find(spec)
 			if asked := cmp.Or(want.Pin, want.Version); level.IsSystem() && spec.FullVersion() == asked+want.Suffix && spec != s.Self {
 				spec.Version, spec.Suffix = asked, want.Suffix // the same file, with the suffix written into the version
 			}
@@ -101,7 +102,7 @@ func (s *search) builds(want Want, software string, toolchain easyconfig.Toolcha
 
 // unreadableBuilds goes by the names of the files that do not evaluate, which EasyBuild may well read.
 func (s *search) unreadableBuilds(want Want, software string, levels []easyconfig.Toolchain, written easyconfig.Toolchain) (options []*option) {
-	for _, entry := range s.solver.Tree.Entries(software) {
+	for _, entry := range s.solver.tree.Entries(software) {
 		if !slices.ContainsFunc(levels, entry.IsNamedFor) {
 			continue
 		}
@@ -123,7 +124,7 @@ func (s *search) suits(want Want, spec easyconfig.Spec) bool {
 	if want.Pin != "" && spec.Version != want.Pin || spec == s.Self {
 		return false
 	}
-	return forCUDA(spec.Suffix) == forCUDA(want.Suffix) || forCUDA(spec.Suffix) && s.usesCUDA
+	return facts.IsForGPU(spec.Suffix) == facts.IsForGPU(want.Suffix) || facts.IsForGPU(spec.Suffix) && s.usesCUDA
 }
 
 // isSuperseded reports whether an option is a pre-release whose final release is there too.
@@ -136,7 +137,7 @@ func isSuperseded(o *option, options []*option) bool {
 
 // guess proposes the build that is missing, after the easyconfig that is nearest to it.
 func (s *search) guess(want Want) *option {
-	guess := &option{spec: want.Spec, rank: len(s.solver.Tree.Entries(want.Name))}
+	guess := &option{spec: want.Spec, rank: len(s.solver.tree.Entries(want.Name))}
 	if want.Pin == "" && want.Toolchain.IsZero() {
 		want.Pin = s.versionInStep(want.Name)
 	}
@@ -164,7 +165,7 @@ func (s *search) guess(want Want) *option {
 
 // fit rates an easyconfig as the start for a missing build; larger is better, and earlier items weigh more.
 func (s *search) fit(want Want, file *easyconfig.File) []int {
-	core, _ := s.solver.Tree.Core(file.Toolchain())
+	core, _ := s.solver.tree.Core(file.Toolchain())
 	return []int{
 		score(shape(file.Suffix()) == shape(want.Suffix)),
 		score(file.Version() == want.Pin),
@@ -179,7 +180,7 @@ func (s *search) fit(want Want, file *easyconfig.File) []int {
 // generationsBetween counts the compilers from a core to the target's. Newer ones count as further than any older.
 func (s *search) generationsBetween(core easyconfig.Toolchain) int {
 	if s.cores == nil {
-		s.cores = s.solver.Tree.Toolchains("GCCcore")
+		s.cores = s.solver.tree.Toolchains(facts.CoreCompiler)
 	}
 	from, to := slices.Index(s.cores, core), slices.Index(s.cores, s.core)
 	if from > to {

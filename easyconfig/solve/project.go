@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
@@ -15,13 +17,18 @@ func (s *Solver) SameProject(software, a, b string) bool {
 	switch {
 	case a == "" || b == "":
 		return true
-	case (major(a) == "2") != (major(b) == "2") && (software == "Python" || s.Leader(software) == "Python"):
+	case (major(a) == "2") != (major(b) == "2") && (facts.BrokeAfterVersion2(software) || facts.BrokeAfterVersion2(s.Leader(software))):
 		return false
 	case scheme(a) == scheme(b):
 		return true
 	}
 	first, second := s.homeOf(software, scheme(a)), s.homeOf(software, scheme(b))
 	return first == second || first == "" || second == ""
+}
+
+// Alike reports whether two builds of a software are of one project and one variant.
+func (s *Solver) Alike(a, b easyconfig.Spec) bool {
+	return SameVariant(a.Suffix, b.Suffix) && s.SameProject(a.Name, a.Version, b.Version)
 }
 
 // scheme returns the letters before a version's first digit.

@@ -7,32 +7,34 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
 // preference rates the options of a want. The reason describes the best of them.
 type preference struct {
-	rate   func(o *option) int
-	reason func(winner *option) string
+	rate    func(o *option) int
+	reason  func(winner *option) string
+	isBound bool // it is what the release asks for
 }
 
 func prefer(reason string, holds func(o *option) bool) preference {
-	return preference{func(o *option) int { return score(holds(o)) }, func(*option) string { return reason }}
+	return preference{rate: func(o *option) int { return score(holds(o)) }, reason: func(*option) string { return reason }}
 }
 
 // rank keeps the best options by each preference in turn. The reason is that of the last one to drop any.
-func (s *search) rank(want Want, options []*option) (winner *option, reason string) {
+func (s *search) rank(want Want, options []*option) (winner *option, reason string, byBound bool) {
 	for _, p := range s.preferences(want, options) {
 		if len(options) == 1 {
 			break
 		}
 		top := p.rate(slices.MaxFunc(options, func(a, b *option) int { return p.rate(a) - p.rate(b) }))
 		if best := slices.DeleteFunc(slices.Clone(options), func(o *option) bool { return p.rate(o) < top }); len(best) < len(options) {
-			options, reason = best, p.reason(best[0])
+			options, reason, byBound = best, p.reason(best[0]), p.isBound
 		}
 	}
-	return options[0], reason
+	return options[0], reason, byBound
 }
 
 // preferences lists what a maintainer weighs, the weightiest first. Those that survey a
@@ -41,20 +43,22 @@ func (s *search) preferences(want Want, options []*option) []preference {
 	unchanged := func(o *option) bool { return o.spec.Version == want.Version }
 	system := s.toolchainFor(options[0]).IsSystem()
 	wantedShape := shape(want.Suffix)
-	gainsCUDA := s.usesCUDA && (want.Version == "" || forCUDA(s.Self.Suffix) && !forCUDA(s.Was.Suffix))
+	gainsCUDA := s.usesCUDA && (want.Version == "" || facts.IsForGPU(s.Self.Suffix) && !facts.IsForGPU(s.Was.Suffix))
+	withinBound := prefer(s.Bounds[want.Name].Reason, func(o *option) bool { return !s.Bounds[want.Name].Excludes(o.spec.Version) })
+	withinBound.isBound = true
 	list := []preference{
 		prefer("the one that exists", func(o *option) bool { return o.entry != nil }),
-		prefer(s.Bounds[want.Name].Reason, func(o *option) bool { return !s.Bounds[want.Name].Excludes(o.spec.Version) }),
+		withinBound,
 		prefer("made in this run", func(o *option) bool {
 			return o.entry != nil && o.entry.IsOverlay() && shape(o.spec.Suffix) == wantedShape
 		}),
 		prefer("preferred in the settings", func(o *option) bool { return matches(s.solver.Prefer[want.Name], o.spec.Version) }),
-		prefer("the GPU build, as this file has CUDA", func(o *option) bool { return gainsCUDA && forCUDA(o.spec.Suffix) }),
+		prefer("the GPU build, as this file has CUDA", func(o *option) bool { return gainsCUDA && facts.IsForGPU(o.spec.Suffix) }),
 		prefer("still there, as the generation is the same", func(o *option) bool {
 			return s.sameGeneration && unchanged(o) && o.spec.Suffix == want.Suffix
 		}),
 		prefer("the one that GCC "+s.core.Version+" uses", func(o *option) bool {
-			return want.Name == "binutils" && o.spec.Version == s.binutilsOfCompiler()
+			return want.Name == facts.Linker && o.spec.Version == s.binutilsOfCompiler()
 		}),
 		prefer("the one with the same kind of suffix", func(o *option) bool { return shape(o.spec.Suffix) == wantedShape }),
 		prefer("the one without a suffix", func(o *option) bool { return o.spec.Suffix == "" }),
@@ -69,7 +73,7 @@ func (s *search) preferences(want Want, options []*option) []preference {
 	}
 	return append(list,
 		prefer("the newest final release", func(o *option) bool { return !version.IsPrerelease(o.spec.Version) }),
-		preference{func(o *option) int { return o.rank }, func(*option) string { return "the newest" }})
+		preference{rate: func(o *option) int { return o.rank }, reason: func(*option) string { return "the newest" }})
 }
 
 // systemPreferences keep a version unless the generation uses another.
@@ -90,7 +94,7 @@ func (s *search) toolchainPreferences(want Want) []preference {
 			return o.spec.Version == want.Version && s.Self.Version == s.Was.Version
 		}),
 		prefer("the same major series, as this is an old release", func(o *option) bool { return sameSeries(o) && s.isOldRelease() }),
-		{s.usersAmongWants, func(*option) string { return "the one that the other dependencies are built with" }},
+		{rate: s.usersAmongWants, reason: func(*option) string { return "the one that the other dependencies are built with" }},
 		s.mostUsed(want, settled),
 		prefer("the same major series", sameSeries),
 		s.mostUsed(want, 1),
@@ -109,7 +113,7 @@ func (s *search) isOldRelease() bool {
 		if err != nil {
 			return false
 		}
-		core, _ := s.solver.Tree.Core(file.Toolchain())
+		core, _ := s.solver.tree.Core(file.Toolchain())
 		then, err := strconv.Atoi(major(core.Version))
 		return err == nil && then <= now-2
 	})
@@ -148,17 +152,17 @@ func (s *search) mostUsed(want Want, least int) preference {
 		}
 		return count
 	}
-	return preference{func(o *option) int { return uses(o) * score(uses(o) >= least) }, func(winner *option) string {
+	return preference{rate: func(o *option) int { return uses(o) * score(uses(o) >= least) }, reason: func(winner *option) string {
 		return fmt.Sprintf("the most used in this generation, by %d of its easyconfigs", uses(winner))
 	}}
 }
 
 // binutilsOfCompiler asks GCC, or while a generation has only its GCCcore, that.
 func (s *search) binutilsOfCompiler() string {
-	for _, name := range []string{"GCC", "GCCcore"} {
-		if entry := s.solver.Tree.FindToolchain(easyconfig.Toolchain{Name: name, Version: s.core.Version}); entry != nil {
+	for _, name := range facts.CoreCompilers() {
+		if entry := s.solver.tree.FindToolchain(easyconfig.Toolchain{Name: name, Version: s.core.Version}); entry != nil {
 			if file, err := entry.Load(); err == nil {
-				if binutils, ok := file.Dependency("binutils"); ok {
+				if binutils, ok := file.Dependency(facts.Linker); ok {
 					return binutils.Version
 				}
 			}

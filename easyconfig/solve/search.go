@@ -6,6 +6,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/compat"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
 // What each kind of fault costs. One of a kind outweighs many of the next.
@@ -27,6 +28,8 @@ const effortOfRules = 20
 type fault struct {
 	cost int
 	text string
+	// subject is the option that the text starts with, if any.
+	subject *option
 }
 
 // combination is one option for each want.
@@ -46,8 +49,8 @@ type search struct {
 	cores          []easyconfig.Toolchain // all in the tree, once needed
 	sameGeneration bool
 	usesCUDA       bool
-	mentioned      map[string]bool // software that some suffix names
-	inherited      []string        // rules that the file broke before
+	mentioned      map[string]bool    // software that some suffix names
+	inherited      []compat.Violation // rules that the file broke before
 	clashes        map[[2]*option]fault
 	effort         int
 	leading        combination // the best for the options left, once decisions have begun
@@ -55,14 +58,13 @@ type search struct {
 }
 
 func (s *Solver) newSearch(problem Problem) *search {
-	s.prepare()
 	x := &search{Problem: problem, solver: s, mentioned: map[string]bool{}, clashes: map[[2]*option]fault{}}
-	x.levels, _ = s.Tree.Hierarchy(problem.Self.Toolchain) // the caller has checked the toolchain, or keeps it
-	x.core, _ = s.Tree.Core(problem.Self.Toolchain)
-	x.oldCore, _ = s.Tree.Core(problem.Was.Toolchain)
+	x.levels, _ = s.tree.Hierarchy(problem.Self.Toolchain) // the caller has checked the toolchain, or keeps it
+	x.core, _ = s.tree.Core(problem.Self.Toolchain)
+	x.oldCore, _ = s.tree.Core(problem.Was.Toolchain)
 	// A toolchain without GCCcore, such as Cray's, is a generation by itself.
 	x.sameGeneration = x.core == x.oldCore && !x.core.IsZero() || problem.Self.Toolchain == problem.Was.Toolchain
-	x.usesCUDA = forCUDA(problem.Self.Toolchain.Version) || slices.ContainsFunc(problem.Wants, func(w Want) bool { return w.Name == "CUDA" })
+	x.usesCUDA = facts.IsForGPU(problem.Self.Toolchain.Version) || slices.ContainsFunc(problem.Wants, func(w Want) bool { return w.Name == facts.GPUToolkit })
 	var before []*option
 	for _, want := range problem.Wants {
 		options := x.optionsFor(want)
@@ -78,9 +80,7 @@ func (s *Solver) newSearch(problem Problem) *search {
 		x.options = append(x.options, options)
 		before = append(before, &option{spec: want.Spec})
 	}
-	for _, broken := range x.brokenRules(before, x.oldCore) {
-		x.inherited = append(x.inherited, broken.text)
-	}
+	x.inherited = x.brokenRules(before, x.oldCore)
 	x.link()
 	return x
 }
@@ -184,16 +184,9 @@ func (s *search) costOfAdding(chosen []*option, i int, o *option) int {
 		s.effort += effortOfRules
 		stack := slices.Clone(chosen)
 		stack[i] = nil
-		cost -= total(s.brokenRules(stack, s.core))
+		cost -= costOf(s.brokenRules(stack, s.core)...)
 		stack[i] = o
-		cost += total(s.brokenRules(stack, s.core))
-	}
-	return cost
-}
-
-func total(faults []fault) (cost int) {
-	for _, f := range faults {
-		cost += f.cost
+		cost += costOf(s.brokenRules(stack, s.core)...)
 	}
 	return cost
 }
@@ -208,12 +201,12 @@ func (s *search) bestWith(i int, o *option) combination {
 	}
 	// Only the want's own group can do anything about it.
 	rest := s.groups(append([]int{i}, s.open()...))[0][1:]
-	chosen, without := slices.Clone(swapped), cost
+	chosen, apart := slices.Clone(swapped), cost
 	for _, j := range rest {
-		without -= s.costOfAdding(chosen, j, chosen[j])
+		apart -= s.costOfAdding(chosen, j, chosen[j])
 		chosen[j] = nil
 	}
-	if lowest := without + s.complete(chosen, rest, cost-without); lowest < cost {
+	if lowest := apart + s.complete(chosen, rest, cost-apart); lowest < cost {
 		return combination{chosen, lowest}
 	}
 	return combination{swapped, cost}
@@ -221,14 +214,16 @@ func (s *search) bestWith(i int, o *option) combination {
 
 // newFault returns the worst that is wrong with a combination and not with the leading one.
 func (s *search) newFault(chosen []*option) fault {
-	known := s.brokenRules(s.leading.options, s.core)
-	faults := slices.DeleteFunc(s.brokenRules(chosen, s.core), func(f fault) bool { return slices.Contains(known, f) })
+	var faults []fault
+	for _, broken := range without(s.brokenRules(chosen, s.core), s.brokenRules(s.leading.options, s.core)) {
+		faults = append(faults, fault{cost: costOf(broken), text: "the rule " + broken.Rule + " is broken: " + broken.String()})
+	}
 	for i, o := range chosen {
 		if o == s.leading.options[i] {
 			continue
 		}
 		if o.entry == nil {
-			faults = append(faults, fault{costMissing, "there is no " + o.spec.Name + " to match for " + s.toolchainFor(o).String()})
+			faults = append(faults, fault{cost: costMissing, text: "there is no " + o.spec.Name + " to match for " + s.toolchainFor(o).String()})
 		}
 		for j, other := range chosen {
 			if j != i && s.clash(i, o, j, other).cost > 0 {
@@ -258,11 +253,11 @@ func (s *search) clash(i int, a *option, j int, b *option) fault {
 
 func (s *search) findClash(a, b *option, tied bool) fault {
 	if tied && a.entry != nil && b.entry != nil && a.spec.Version != b.spec.Version {
-		return fault{costImpossible, a.spec.Name + " and " + b.spec.Name + " would differ, though the file gives them one version"}
+		return fault{cost: costImpossible, text: a.spec.Name + " and " + b.spec.Name + " would differ, though the file gives them one version"}
 	}
 	for _, pair := range [][2]*option{{a, b}, {b, a}} {
 		if needed, ok := pair[0].mentions[pair[1].spec.Name]; ok && !agree(needed, pair[1].spec.Version) {
-			return fault{costImpossible, pair[0].spec.Name + " " + pair[0].label() + " needs " + pair[1].spec.Name + " " + needed}
+			return fault{cost: costImpossible, subject: pair[0], text: pair[0].spec.Name + " " + pair[0].label() + " needs " + pair[1].spec.Name + " " + needed}
 		}
 	}
 	if a.entry == nil || b.entry == nil {
@@ -270,13 +265,13 @@ func (s *search) findClash(a, b *option, tied bool) fault {
 	}
 	ours, theirs := s.solver.closure(a.entry), s.solver.closure(b.entry)
 	if software := ours.firstDifference(theirs); software != "" {
-		return fault{costConflict, ours.route(a, software) + " conflicts with " + theirs.route(b, software)}
+		return fault{cost: costConflict, text: ours.route(a, software) + " conflicts with " + theirs.route(b, software)}
 	}
 	return fault{}
 }
 
 // brokenRules checks the chosen options on a compiler. End of life is no reason to change a file's Python.
-func (s *search) brokenRules(chosen []*option, core easyconfig.Toolchain) []fault {
+func (s *search) brokenRules(chosen []*option, core easyconfig.Toolchain) []compat.Violation {
 	stack := []compat.Item{{Name: s.Self.Name, Version: s.Self.Version}, {Name: compat.GCC, Version: core.Version}}
 	for _, capability := range s.Capabilities {
 		stack = append(stack, compat.Item{Name: compat.Capability, Version: capability})
@@ -286,15 +281,25 @@ func (s *search) brokenRules(chosen []*option, core easyconfig.Toolchain) []faul
 			stack = append(stack, compat.Item{Name: o.spec.Name, Version: o.spec.Version})
 		}
 	}
-	var faults []fault
-	for _, violation := range s.solver.Rules.Check(stack) {
-		broken := fault{costRequired, "the rule " + violation.Rule + " is broken: " + violation.String()}
-		if violation.Kind == compat.Qualified {
-			broken.cost = costQualified
-		}
-		if violation.Kind != compat.EndOfLife && !slices.Contains(s.inherited, broken.text) {
-			faults = append(faults, broken)
+	broken := slices.DeleteFunc(s.solver.Rules.Check(stack), func(v compat.Violation) bool { return v.Kind == compat.EndOfLife })
+	return without(broken, s.inherited)
+}
+
+func without(violations, known []compat.Violation) []compat.Violation {
+	return slices.DeleteFunc(violations, func(v compat.Violation) bool {
+		return slices.ContainsFunc(known, func(k compat.Violation) bool {
+			return k.Rule == v.Rule && k.Found == v.Found && slices.Equal(k.Because, v.Because)
+		})
+	})
+}
+
+func costOf(violations ...compat.Violation) (cost int) {
+	for _, v := range violations {
+		if v.Kind == compat.Qualified {
+			cost += costQualified
+		} else {
+			cost += costRequired
 		}
 	}
-	return faults
+	return cost
 }

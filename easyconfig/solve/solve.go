@@ -9,7 +9,6 @@ package solve
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/compat"
@@ -65,34 +64,46 @@ type Pick struct {
 	Start *tree.Entry
 }
 
-// Solver remembers what it has learnt of a tree from one problem to the next. It is not safe for concurrent use.
-type Solver struct {
-	// Tree may be replaced by one with more overlays between problems.
-	Tree  *tree.Tree
+// Policy is what a site adds to the solver's own judgement.
+type Policy struct {
 	Rules compat.Rules
 	// Prefer holds, by software, a version or a range that wins where the tree has it.
 	Prefer map[string]string
 	// Successors names the software that replaces another, besides the built-in ones.
 	Successors map[string]string
+}
 
-	graph    *graph.Graph
-	graphed  *tree.Tree // the tree of graph
+// Solver answers problems from one tree. It shares what it learns with the solvers
+// that are made from it, and they are not safe for concurrent use.
+type Solver struct {
+	Policy
+	tree  *tree.Tree
+	graph *graph.Graph
+
 	leaders  map[string]string
 	closures map[*tree.Entry]closure
 	usages   map[easyconfig.Toolchain]*graph.Usage
 	learnt   map[lack]Succession
 }
 
-// prepare follows a change of the tree.
-func (s *Solver) prepare() {
-	if s.closures == nil {
-		s.closures, s.usages = map[*tree.Entry]closure{}, map[easyconfig.Toolchain]*graph.Usage{}
-		s.learnt, s.leaders = map[lack]Succession{}, map[string]string{}
+// New reads nothing yet.
+func New(t *tree.Tree, policy Policy) *Solver {
+	s := &Solver{
+		Policy: policy, leaders: map[string]string{}, closures: map[*tree.Entry]closure{},
+		usages: map[easyconfig.Toolchain]*graph.Usage{}, learnt: map[lack]Succession{},
 	}
-	if s.graphed != s.Tree {
-		s.graph, s.graphed = graph.New(s.Tree), s.Tree
-	}
+	return s.In(t)
 }
+
+// In returns a solver for a tree that differs from this one's in its overlays.
+func (s *Solver) In(t *tree.Tree) *Solver {
+	other := *s
+	other.tree, other.graph = t, graph.New(t)
+	return &other
+}
+
+// Tree returns the one that the solver chooses from.
+func (s *Solver) Tree() *tree.Tree { return s.tree }
 
 // Unmet names the wants that the best combination leaves missing. It is quicker than Solve.
 func (s *Solver) Unmet(problem Problem) []string {
@@ -152,7 +163,7 @@ func (s *search) decide(i int) Pick {
 		}
 		viable = slices.DeleteFunc(slices.Clone(all), func(o *option) bool { return outcomes[o].cost > s.leading.cost })
 	}
-	winner, reason := s.rank(want, viable)
+	winner, reason, byBound := s.rank(want, viable)
 	if s.options[i] = []*option{winner}; len(all) > 1 {
 		s.leading = outcomes[winner]
 	}
@@ -161,7 +172,8 @@ func (s *search) decide(i int) Pick {
 	losers := slices.DeleteFunc(slices.Clone(all), func(o *option) bool { return o == winner || o.entry == nil })
 	if len(viable) == 1 && len(losers) > 0 {
 		rival := closestTo(winner, losers, outcomes)
-		if reason = s.newFault(outcomes[rival].options).text; !strings.HasPrefix(reason, rival.spec.Name+" "+rival.label()) {
+		objection := s.newFault(outcomes[rival].options)
+		if reason = objection.text; objection.subject != rival {
 			reason = "with " + rival.label() + ", " + reason
 		}
 	}
@@ -176,8 +188,9 @@ func (s *search) decide(i int) Pick {
 	default:
 		pick.Choice.Reason = cmp.Or(want.Because, reason, "the only one for "+s.toolchainFor(winner).String())
 	}
-	// The bound is named although a later preference has had the last word.
-	if bound := s.Bounds[want.Name]; !bound.Excludes(winner.spec.Version) && pick.Choice.Reason != bound.Reason &&
+	// The bound is named although something else has had the last word.
+	namesBound := byBound && want.Because == "" && !pick.Missing && winner.spec.Name == want.Name
+	if bound := s.Bounds[want.Name]; !bound.Excludes(winner.spec.Version) && !namesBound &&
 		slices.ContainsFunc(losers, func(o *option) bool { return bound.Excludes(o.spec.Version) }) {
 		pick.Choice.Reason = bound.Reason + "; " + pick.Choice.Reason
 	}

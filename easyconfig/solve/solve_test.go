@@ -58,7 +58,7 @@ func problem(suffix, wants string) solve.Problem {
 }
 
 func Example() {
-	solver := solve.Solver{Tree: offering("CUDA/12.8.0, CUDA/12.9.1, NCCL/2.27/-CUDA-12.8.0 CUDA/12.8.0")}
+	solver := solve.New(offering("CUDA/12.8.0, CUDA/12.9.1, NCCL/2.27/-CUDA-12.8.0 CUDA/12.8.0"), solve.Policy{})
 	for _, pick := range solver.Solve(problem("", "CUDA/12.6.0 NCCL/2.22/-CUDA-12.6.0")) {
 		fmt.Println(pick.Choice)
 	}
@@ -87,7 +87,7 @@ func TestWhatDecides(t *testing.T) {
 		{"torch/2", "", "torch/1/-CUDA-12.6.0", "2-CUDA-12.6.0", "a guess"},
 		{"kept/1, kept/2, kept/3", "", "kept/0", "2", "preferred in the settings"},
 	} {
-		solver := solve.Solver{Tree: offering(c.tree), Prefer: map[string]string{"kept": "< 3, > 1"}}
+		solver := solve.New(offering(c.tree), solve.Policy{Prefer: map[string]string{"kept": "< 3, > 1"}})
 		if choice := solver.Solve(problem(c.suffix, c.wants))[0].Choice; choice.To != c.gets || !strings.Contains(choice.Reason, c.because) {
 			t.Errorf("%s from %s: got %s; want %s, %s", c.wants, c.tree, choice, c.gets, c.because)
 		}
@@ -97,7 +97,7 @@ func TestWhatDecides(t *testing.T) {
 func TestAPinWinsOverARule(t *testing.T) {
 	p := problem("", "CUDA/12.6.0")
 	p.Wants[0].Pin, p.Wants[0].Because = "12.4.0", "as asked"
-	solver := solve.Solver{Tree: offering("CUDA/12.4.0, CUDA/12.8.0")}
+	solver := solve.New(offering("CUDA/12.4.0, CUDA/12.8.0"), solve.Policy{})
 	if picks := solver.Solve(p); picks[0].Version != "12.4.0" {
 		t.Errorf("got %+v", picks)
 	}
@@ -112,7 +112,7 @@ func TestAProblemWithoutAGoodAnswerStillEnds(t *testing.T) {
 		}
 		wants = append(wants, fmt.Sprintf("p%d/0", i))
 	}
-	solver := solve.Solver{Tree: offering(strings.Join(builds, ","))}
+	solver := solve.New(offering(strings.Join(builds, ",")), solve.Policy{})
 	for _, pick := range solver.Solve(problem("", strings.Join(wants, " "))) {
 		if pick.Missing || pick.Version == "" || !pick.Unproven {
 			t.Fatalf("got %+v", pick)
@@ -129,7 +129,7 @@ func TestIndependentGroupsAreSolvedApart(t *testing.T) {
 		}
 		wants = append(wants, fmt.Sprintf("a%d/9 b%[1]d/9", g))
 	}
-	solver := solve.Solver{Tree: offering(strings.Join(builds, ","))}
+	solver := solve.New(offering(strings.Join(builds, ",")), solve.Policy{})
 	for _, pick := range solver.Solve(problem("", strings.Join(wants, " "))) {
 		if pick.Version != "5" || pick.Unproven {
 			t.Errorf("got %+v", pick)
@@ -162,7 +162,7 @@ func TestNoCombinationHasFewerConflicts(t *testing.T) {
 			return count
 		}
 		var chosen [software]int
-		solver := solve.Solver{Tree: offering(strings.Join(builds, ","))}
+		solver := solve.New(offering(strings.Join(builds, ",")), solve.Policy{})
 		for s, pick := range solver.Solve(problem("", strings.Join(wants, " "))) {
 			chosen[s], _ = strconv.Atoi(pick.Version)
 		}
@@ -181,14 +181,14 @@ func TestNoCombinationHasFewerConflicts(t *testing.T) {
 func TestTiedWantsGetOneVersion(t *testing.T) {
 	p := problem("", "lib/0 tools/0")
 	p.Wants[0].Tie, p.Wants[1].Tie = 1, 1
-	solver := solve.Solver{Tree: offering("lib/1, lib/2, lib/3, tools/1, tools/2, tools/4")}
+	solver := solve.New(offering("lib/1, lib/2, lib/3, tools/1, tools/2, tools/4"), solve.Policy{})
 	if picks := solver.Solve(p); picks[0].Version != "2" || picks[1].Version != "2" {
 		t.Errorf("got %+v", picks)
 	}
 }
 
 func TestLeader(t *testing.T) {
-	solver := solve.Solver{Tree: offering("wave/1, wave/2, wave.MPI/1, wave.MPI/2, fan/1 wave/1, fan/2 wave/2, once/2 wave/2, once/5 wave/2")}
+	solver := solve.New(offering("wave/1, wave/2, wave.MPI/1, wave.MPI/2, fan/1 wave/1, fan/2 wave/2, once/2 wave/2, once/5 wave/2"), solve.Policy{})
 	for software, want := range map[string]string{"wave.MPI": "wave", "fan": "wave", "once": "", "wave": "", "unknown": ""} {
 		if got := solver.Leader(software); got != want {
 			t.Errorf("%s follows %q, not %q", software, got, want)
@@ -203,7 +203,7 @@ func TestSameProject(t *testing.T) {
 		src := fmt.Sprintf("name = %q\nversion = %q\nhomepage = 'https://%s'\ntoolchain = SYSTEM\n", name, version, host)
 		files[build+".eb"] = &fstest.MapFile{Data: []byte(src)}
 	}
-	solver := solve.Solver{Tree: tree.New(easyconfig.Options{}, tree.Root{FS: files})}
+	solver := solve.New(tree.New(easyconfig.Options{}, tree.Root{FS: files}), solve.Policy{})
 	for pair, want := range map[[3]string]bool{
 		{"foam", "13", "v2506"}: false, {"foam", "13", "14"}: true, {"tag", "1", "v2"}: true,
 		{"Python", "2.7.18", "3.13.1"}: false, {"Python", "3.9.6", "3.13.1"}: true,

@@ -33,15 +33,15 @@ type lack struct {
 	core     easyconfig.Toolchain
 }
 
-// Successor tells what a toolchain has in place of a software: as [Solver.Successors] says, or is generally known, or else
+// Successor tells what a toolchain has in place of a software: as [Policy.Successors] says, or is generally known, or else
 // as the former users of the software show.
 func (s *Solver) Successor(software string, toolchain easyconfig.Toolchain) Succession {
 	known, dropIn := facts.Successor(software)
 	if name := s.Successors[software]; name != "" || dropIn {
 		return Succession{Name: cmp.Or(name, known), Clear: true}
 	}
-	core, inGeneration := s.Tree.Core(toolchain)
-	if s.prepare(); !inGeneration {
+	core, inGeneration := s.tree.Core(toolchain)
+	if !inGeneration {
 		return Succession{Name: known}
 	}
 	learnt, isKnown := s.learnt[lack{software, core}]
@@ -101,12 +101,12 @@ func (s *Solver) learn(software string, target, core easyconfig.Toolchain) (best
 // lastToolchainOf returns that of a software's newest build before a generation. It is zero if the generation has one.
 func (s *Solver) lastToolchainOf(software string, core easyconfig.Toolchain) (last easyconfig.Toolchain) {
 	newest := ""
-	for _, entry := range s.Tree.Entries(software) {
+	for _, entry := range s.tree.Entries(software) {
 		file, err := entry.Load()
 		if err != nil {
 			continue
 		}
-		switch own, ok := s.Tree.Core(file.Toolchain()); {
+		switch own, ok := s.tree.Core(file.Toolchain()); {
 		case own == core:
 			return easyconfig.Toolchain{}
 		case ok && version.Compare(own.Version, core.Version) < 0 && version.Compare(own.Version, newest) > 0:
@@ -118,7 +118,7 @@ func (s *Solver) lastToolchainOf(software string, core easyconfig.Toolchain) (la
 
 // buildAmong returns one of a software's easyconfigs for some toolchains that was not made in this run, or nil.
 func (s *Solver) buildAmong(software string, levels []easyconfig.Toolchain) *easyconfig.File {
-	for _, entry := range s.Tree.Entries(software) {
+	for _, entry := range s.tree.Entries(software) {
 		if entry.IsOverlay() || !slices.ContainsFunc(levels, entry.IsNamedFor) {
 			continue
 		}

@@ -39,8 +39,6 @@ func agree(a, b string) bool {
 	return a == b || strings.HasPrefix(a, b+".") || strings.HasPrefix(b, a+".")
 }
 
-func forCUDA(suffix string) bool { return strings.Contains(suffix, "-CUDA-") }
-
 // suffixFollowing rewrites the versions in the suffix of a missing build to those that were picked.
 func (s *search) suffixFollowing(suffix string, picks []Pick) string {
 	for _, pick := range picks {

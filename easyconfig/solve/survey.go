@@ -12,7 +12,7 @@ import (
 // It picks them by their names, since evaluating a whole generation takes far longer than a bump.
 // The results of this run have no vote, or one input could sway another.
 func (s *Solver) usageAround(toolchain easyconfig.Toolchain) *graph.Usage {
-	core, ok := s.Tree.Core(toolchain)
+	core, ok := s.tree.Core(toolchain)
 	if !ok {
 		core = toolchain
 	}
@@ -22,7 +22,7 @@ func (s *Solver) usageAround(toolchain easyconfig.Toolchain) *graph.Usage {
 	var files []*graph.Node
 	if !toolchain.IsSystem() { // the system toolchain spans all generations
 		levels := s.levelsAround(toolchain)
-		for _, entry := range s.Tree.All() {
+		for _, entry := range s.tree.All() {
 			if !entry.IsOverlay() && slices.ContainsFunc(levels, entry.IsNamedFor) {
 				files = append(files, s.graph.Node(entry))
 			}
@@ -33,10 +33,10 @@ func (s *Solver) usageAround(toolchain easyconfig.Toolchain) *graph.Usage {
 }
 
 func (s *Solver) levelsAround(toolchain easyconfig.Toolchain) []easyconfig.Toolchain {
-	levels, _ := s.Tree.Hierarchy(toolchain)
-	if generation := s.Tree.GenerationOf(toolchain); generation != "" {
+	levels, _ := s.tree.Hierarchy(toolchain)
+	if generation := s.tree.GenerationOf(toolchain); generation != "" {
 		for _, name := range facts.MainToolchains() {
-			more, _ := s.Tree.Hierarchy(easyconfig.Toolchain{Name: name, Version: generation})
+			more, _ := s.tree.Hierarchy(easyconfig.Toolchain{Name: name, Version: generation})
 			levels = slices.Concat(levels, more)
 		}
 	}

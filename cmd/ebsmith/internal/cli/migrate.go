@@ -48,15 +48,17 @@ func (c *migrateCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	migration := &migrate.Migration{Inputs: c.Inputs, From: c.From, To: c.To, Pins: pins, Latest: c.Latest, UpdateExtensions: c.UpdateExts}
+	migration := migrate.Migration{Inputs: c.Inputs, From: c.From, To: c.To, Pins: pins, Latest: c.Latest, UpdateExtensions: c.UpdateExts}
 	plan := &draft.Plan{Preview: c.DryRun, GoesOn: true}
-	if err := s.fill(plan, c.Out, job{w, migration}); err != nil {
+	w.WriteTo(c.Out)
+	moved, err := migration.AddTo(s.ctx, plan, w)
+	if s.reportUnread(plan); err != nil {
 		return err
 	}
 	if err := s.writePlan(plan); err != nil {
 		return err
 	}
-	shown := report.NewMigration(migration, plan, s.Dir)
+	shown := report.NewMigration(moved, plan, s.Dir)
 	if shown.HasOpen() {
 		s.leaveOpen()
 	}

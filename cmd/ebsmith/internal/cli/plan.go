@@ -40,11 +40,15 @@ func (s *session) fill(plan *draft.Plan, out string, jobs ...job) (err error) {
 			break
 		}
 	}
+	s.reportUnread(plan)
+	return err
+}
+
+func (s *session) reportUnread(plan *draft.Plan) {
 	s.progress.erase()
 	for _, unread := range plan.Unread {
 		s.report(unread)
 	}
-	return err
 }
 
 func (s *session) writePlan(plan *draft.Plan) error {

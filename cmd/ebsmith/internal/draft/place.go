@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/port"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
@@ -45,7 +45,7 @@ func (p *pipeline) place() error {
 // destination returns the path for a draft, unless it may not be written.
 func (p *pipeline) destination(d *Draft) (string, error) {
 	name, path := d.File.FileName(), p.Destination(d.File)
-	if err := CheckFileName(d.File); err != nil {
+	if err := port.CheckFileName(d.File); err != nil {
 		return "", err
 	}
 	if d.Base != nil && d.Base.Reveals(name) && !d.Base.Reveals(filepath.Base(d.Base.Path())) {
@@ -65,12 +65,4 @@ func (p *pipeline) destination(d *Draft) (string, error) {
 		return "", fmt.Errorf("%s exists; give --force to replace it", p.Short(path))
 	}
 	return path, nil
-}
-
-// CheckFileName refuses a file whose name would lead out of its folder, or hide it.
-func CheckFileName(file *easyconfig.File) error {
-	if name := file.FileName(); strings.ContainsAny(name, "/\x00") || strings.HasPrefix(name, ".") {
-		return fmt.Errorf("%q cannot be the name of a file", name)
-	}
-	return nil
 }

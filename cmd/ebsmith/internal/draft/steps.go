@@ -19,6 +19,14 @@ type Origin interface {
 	AddTo(ctx context.Context, plan *Plan, w *workspace.Workspace) error
 }
 
+// OriginFunc is a function that serves as an Origin.
+type OriginFunc func(ctx context.Context, plan *Plan, w *workspace.Workspace) error
+
+// AddTo calls the function.
+func (f OriginFunc) AddTo(ctx context.Context, plan *Plan, w *workspace.Workspace) error {
+	return f(ctx, plan, w)
+}
+
 // Add takes the drafts of an origin through all steps. They see the drafts that the plan has already, which may
 // have been made under other settings. After an error, the plan holds the remarks made so far.
 func (p *Plan) Add(ctx context.Context, w *workspace.Workspace, origin Origin) error {
@@ -54,7 +62,6 @@ func (p *pipeline) run() error {
 		return err
 	}
 	without := p.Tree
-	p.solver = solver
 	for _, step := range []struct {
 		work string
 		run  func(*Draft) error
@@ -65,7 +72,7 @@ func (p *pipeline) run() error {
 		{"renewing checksums", p.renewChecksums}, {"trying patches", p.tryPatches},
 	} {
 		p.Tree = without.With(filesOf(p.drafts)...)
-		p.solver.Tree = p.Tree
+		p.solver = solver.In(p.Tree)
 		if err := p.forEach(step.work, step.run); err != nil {
 			return err
 		}

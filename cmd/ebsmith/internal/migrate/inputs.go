@@ -15,13 +15,12 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
-	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
 // readInputs finds the files to start from.
-func (s *setting) readInputs(plan *draft.Plan) error {
+func (s *survey) readInputs(plan *draft.Plan) error {
 	generations := newestFirst(s.w.Tree)
 	if s.From == "" && slices.ContainsFunc(s.Inputs, origin.IsSoftwareName) {
 		at := slices.IndexFunc(generations, func(g string) bool {
@@ -52,7 +51,7 @@ func (s *setting) readInputs(plan *draft.Plan) error {
 }
 
 // namesInInputs returns the software of the inputs and of their dependencies.
-func (s *setting) namesInInputs() (names []string) {
+func (s *survey) namesInInputs() (names []string) {
 	for _, root := range s.roots {
 		names = append(names, root.Spec().Name)
 		for _, e := range root.Edges() {
@@ -62,7 +61,7 @@ func (s *setting) namesInInputs() (names []string) {
 	return names
 }
 
-func (s *setting) addInput(plan *draft.Plan, input string) error {
+func (s *survey) addInput(plan *draft.Plan, input string) error {
 	switch {
 	case origin.IsSoftwareName(input):
 		return s.addSoftware(input)
@@ -89,7 +88,7 @@ func (s *setting) addInput(plan *draft.Plan, input string) error {
 }
 
 // nodeOf always returns the same node for a file, be it in the trees or not.
-func (s *setting) nodeOf(file *easyconfig.File) *graph.Node {
+func (s *survey) nodeOf(file *easyconfig.File) *graph.Node {
 	if s.nodes[file.Path()] == nil {
 		entry := s.w.Tree.At(file.Path())
 		if entry == nil {
@@ -100,7 +99,7 @@ func (s *setting) nodeOf(file *easyconfig.File) *graph.Node {
 	return s.nodes[file.Path()]
 }
 
-func (s *setting) addSoftware(name string) error {
+func (s *survey) addSoftware(name string) error {
 	var builds []*graph.Node
 	var elsewhere []string
 	for _, entry := range s.w.Tree.Entries(name) {
@@ -124,7 +123,7 @@ func (s *setting) addSoftware(name string) error {
 
 // wholeGeneration leaves out older versions, which come along where something needs them. A file that
 // cannot be read belongs to the generation if its name says so.
-func (s *setting) wholeGeneration() []*graph.Node {
+func (s *survey) wholeGeneration() []*graph.Node {
 	members := s.old.Members(s.From)
 	roots := s.newestOfEachKind(members)
 	for _, node := range s.old.All() {
@@ -138,7 +137,7 @@ func (s *setting) wholeGeneration() []*graph.Node {
 }
 
 // newestOfEachKind keeps one file for each software, variant and level.
-func (s *setting) newestOfEachKind(nodes []*graph.Node) (newest []*graph.Node) {
+func (s *survey) newestOfEachKind(nodes []*graph.Node) (newest []*graph.Node) {
 	nodes = slices.Clone(nodes)
 	slices.SortStableFunc(nodes, func(a, b *graph.Node) int {
 		x, y := a.Spec(), b.Spec()
@@ -148,15 +147,10 @@ func (s *setting) newestOfEachKind(nodes []*graph.Node) (newest []*graph.Node) {
 	for _, node := range nodes {
 		spec := node.Spec()
 		if !slices.ContainsFunc(kept[spec.Name], func(other *graph.Node) bool {
-			return other.Spec().Toolchain.Name == spec.Toolchain.Name && s.isAlike(other.Spec(), spec)
+			return other.Spec().Toolchain.Name == spec.Toolchain.Name && s.solver.Alike(other.Spec(), spec)
 		}) {
 			newest, kept[spec.Name] = append(newest, node), append(kept[spec.Name], node)
 		}
 	}
 	return newest
-}
-
-// isAlike reports whether two builds of a software are of one project and one variant.
-func (s *setting) isAlike(a, b easyconfig.Spec) bool {
-	return solve.SameVariant(a.Suffix, b.Suffix) && s.solver.SameProject(a.Name, a.Version, b.Version)
 }

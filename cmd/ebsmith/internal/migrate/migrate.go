@@ -1,13 +1,15 @@
-// Package migrate plans the move of a generation, or of a part of it, to another. It walks the old generation's graph
-// from the bottom up, reuses what the target has, and hands each remaining file to bump.
+// Package migrate moves a generation, or a part of it, to another. It finds the inputs, asks the indexes,
+// and makes drafts of what the planner returns.
 package migrate
 
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
@@ -15,11 +17,12 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/port"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
-// Migration asks for easyconfigs in another generation. It is an origin of drafts.
+// Migration asks for easyconfigs in another generation.
 type Migration struct {
 	// Inputs are easyconfigs, easystacks, and names of software in From. Without any, all of From moves.
 	Inputs   []string
@@ -27,12 +30,49 @@ type Migration struct {
 	// Pins are laid over those of the settings.
 	Pins                     map[string]string
 	Latest, UpdateExtensions bool
-
-	result *porter
 }
 
-// setting is what all plans of one migration start from. With Latest there are several, as look-ups need a first one.
-type setting struct {
+// Moved is what a migration has come to.
+type Moved struct {
+	From, To string
+	// Items are the files of the target, in build order.
+	Items []*port.Item
+}
+
+// AddTo adds to a plan a draft for each file that can be made, and the updated easystacks, and takes them through the steps.
+func (m Migration) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) (Moved, error) {
+	var ported *port.Plan
+	drafts := map[*port.Item]*draft.Draft{}
+	err := plan.Add(ctx, w, draft.OriginFunc(func(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) error {
+		s, err := newSurvey(&m, plan, w)
+		if err == nil {
+			ported, err = s.plan(ctx)
+		}
+		if err == nil && m.Latest {
+			ported, err = s.planLatest(ctx, ported)
+		}
+		if err != nil {
+			return err
+		}
+		for _, item := range ported.Items {
+			if item.Result != nil {
+				drafts[item] = s.draftOf(item)
+				plan.Drafts = append(plan.Drafts, drafts[item])
+			}
+		}
+		return s.updateEasystacks(plan, ported)
+	}))
+	if err != nil {
+		return Moved{}, err
+	}
+	for item, d := range drafts { // the steps may have changed what it needs
+		item.Result.File, item.Result.Choices, item.Result.Remarks = d.File, d.Choices, d.Remarks
+	}
+	return Moved{m.From, m.To, ported.Ordered()}, nil
+}
+
+// survey is what all plans of one migration start from. With Latest there are several, as look-ups need a first one.
+type survey struct {
 	*Migration
 	w      *workspace.Workspace
 	solver *solve.Solver
@@ -40,53 +80,54 @@ type setting struct {
 	// core is the target's GCCcore, if it has one.
 	core easyconfig.Toolchain
 	pins map[string]string
-	// latest holds what the indexes have said, by base.
-	latest map[*graph.Node]release
+	// latest and answers hold what the indexes have said, by base.
+	latest  map[*graph.Node]port.Release
+	answers map[*graph.Node]extension.Status
 
 	nodes      map[string]*graph.Node // of the files that were named, by path
 	roots      []*graph.Node
 	easystacks []*origin.Easystack
 }
 
-// AddTo adds a draft for each file that can be made, and the updated easystacks.
-func (m *Migration) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) (err error) {
+func newSurvey(m *Migration, plan *draft.Plan, w *workspace.Workspace) (s *survey, err error) {
 	w.Tree = w.TreeWithResults()
-	s := &setting{Migration: m, w: w, old: graph.New(w.Tree), latest: map[*graph.Node]release{}, nodes: map[string]*graph.Node{}}
-	if s.solver, err = w.Solver(); err != nil {
-		return err
+	s = &survey{
+		Migration: m, w: w, old: graph.New(w.Tree),
+		latest: map[*graph.Node]port.Release{}, answers: map[*graph.Node]extension.Status{}, nodes: map[string]*graph.Node{},
 	}
-	s.pins = s.withLeaders(origin.LaidOver(w.Settings.Bump.Pin, m.Pins))
+	if s.solver, err = w.Solver(); err != nil {
+		return nil, err
+	}
+	s.pins = port.WithLeaders(s.solver, origin.LaidOver(w.Settings.Bump.Pin, m.Pins))
 	if err := s.findCore(); err != nil {
-		return w.WithTreeAdvice(err)
+		return nil, w.WithTreeAdvice(err)
 	}
 	if err := s.readInputs(plan); err != nil {
-		return w.WithTreeAdvice(err)
+		return nil, w.WithTreeAdvice(err)
 	}
-	if err := origin.CheckNames(plan, w, bump.Request{Pins: m.Pins}, s.namesInInputs()); err != nil {
-		return err
+	return s, origin.CheckNames(plan, w, bump.Request{Pins: m.Pins}, s.namesInInputs())
+}
+
+func (s *survey) plan(ctx context.Context) (*port.Plan, error) {
+	return port.Migrate(ctx, s.solver, port.Migration{
+		Old: s.old, Roots: s.roots, To: s.To, Core: s.core, Pins: s.pins, Latest: s.latest,
+		Short: s.w.Short, Tick: s.w.Progress.Of("planning").Counter(len(s.roots)),
+	})
+}
+
+func (s *survey) draftOf(item *port.Item) *draft.Draft {
+	d := &draft.Draft{
+		Base: item.Result.Base, File: item.Result.File, Choices: item.Result.Choices, Remarks: item.Result.Remarks, Pins: s.pins,
+		UpdatesExtensions: s.UpdateExtensions, PinnedExtensions: slices.Collect(maps.Keys(s.w.Settings.Bump.PinExts)),
 	}
-	p := s.plan(ctx)
-	if m.Latest {
-		if p, err = s.planLatest(ctx, p); err != nil {
-			return err
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	m.result, p.items = p, p.needed()
-	for _, item := range p.items {
-		if item.Draft != nil {
-			plan.Drafts = append(plan.Drafts, item.Draft)
-		}
-	}
-	return p.updateEasystacks(plan)
+	d.ExplainVersion(item.WhyVersion)
+	return d
 }
 
 // findCore takes the target's compiler from the tree, or for a new generation from its pin.
-func (s *setting) findCore() error {
-	core, exists := s.w.Tree.InGeneration(coreName, s.To)
-	pin := s.pins[coreName]
+func (s *survey) findCore() error {
+	core, exists := s.w.Tree.InGeneration(facts.CoreCompiler, s.To)
+	pin := s.pins[facts.CoreCompiler]
 	switch {
 	case s.From == s.To:
 		return fmt.Errorf("--from and --to are both %s", s.To)
@@ -94,20 +135,18 @@ func (s *setting) findCore() error {
 		return nil // a release of the site's own toolchains lies on no GCCcore
 	case !exists && pin == "":
 		return fmt.Errorf("the tree has no generation %s%s; to start one, give its compiler with --pin %s=VERSION",
-			s.To, words.Nearest(s.To, newestFirst(s.w.Tree)), coreName)
+			s.To, words.Nearest(s.To, newestFirst(s.w.Tree)), facts.CoreCompiler)
 	case !exists:
-		core = easyconfig.Toolchain{Name: coreName, Version: pin}
+		core = easyconfig.Toolchain{Name: facts.CoreCompiler, Version: pin}
 	}
-	for _, name := range []string{coreName, "GCC"} {
+	for _, name := range slices.Backward(facts.CoreCompilers()) {
 		if pin := s.pins[name]; pin != "" && pin != core.Version {
 			return fmt.Errorf("%s is pinned to %s, but generation %s lies on %s", name, pin, s.To, core)
 		}
 	}
-	s.core, s.pins[coreName] = core, core.Version
+	s.core, s.pins[facts.CoreCompiler] = core, core.Version
 	return nil
 }
-
-const coreName = "GCCcore"
 
 func newestFirst(t *tree.Tree) []string {
 	generations := append(t.Generations(), t.Releases()...)

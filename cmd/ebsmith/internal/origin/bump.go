@@ -19,6 +19,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
+	"github.com/ebsmith/ebsmith/easyconfig/port"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 )
@@ -32,15 +33,15 @@ type Bump struct {
 	Recursive, InPlace, UpdateExtensions bool
 }
 
-// bumping is one Bump on its way.
-type bumping struct {
+// drafter makes the drafts of one Bump.
+type drafter struct {
 	Bump
 	*workspace.Workspace
 	ctx    context.Context
 	plan   *draft.Plan
 	solver *solve.Solver
 
-	items      []bump.Item
+	items      []port.Input
 	inputs     map[string]*input // by the path of the base
 	easystacks []*Easystack
 	// toolchains holds, by the path of an easystack's entry that defines a toolchain, the one that takes its place.
@@ -52,7 +53,7 @@ type input struct{ whyBase, whyVersion string }
 
 // AddTo adds the first drafts to a plan. After an error, the plan holds the remarks made so far.
 func (b Bump) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) (err error) {
-	r := &bumping{Bump: b, Workspace: w, ctx: ctx, plan: plan, inputs: map[string]*input{}, toolchains: map[string]*easyconfig.File{}}
+	r := &drafter{Bump: b, Workspace: w, ctx: ctx, plan: plan, inputs: map[string]*input{}, toolchains: map[string]*easyconfig.File{}}
 	r.Request.Pins, r.Request.Exts = LaidOver(w.Settings.Bump.Pin, b.Request.Pins), LaidOver(w.Settings.Bump.PinExts, b.Request.Exts)
 	if r.solver, err = w.Solver(); err != nil {
 		return err
@@ -69,20 +70,20 @@ func (b Bump) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspac
 		switch {
 		case len(r.items) == 1 && bump.TakesExtensions(r.items[0].Base):
 			r.items[0].Request.NewExts = b.Request.Exts
-		case len(r.items) > 0 && !slices.ContainsFunc(r.items, func(item bump.Item) bool { return bump.HasPart(item.Base, name) }):
+		case len(r.items) > 0 && !slices.ContainsFunc(r.items, func(item port.Input) bool { return bump.HasPart(item.Base, name) }):
 			return fmt.Errorf("--ext %s=%s: there is no extension or component of that name, and only a single bundle can be given one", name, version)
 		}
 	}
-	bumped, err := bump.Files(r.solver, r.items, b.Recursive)
+	bumped, err := port.Files(r.solver, r.items, b.Recursive)
 	if err != nil {
 		return w.WithTreeAdvice(err)
 	}
 	plan.Missing = append(plan.Missing, bumped.Missing...)
-	for _, result := range bumped.Results {
-		r.addResult(result)
+	for _, item := range bumped.Items {
+		r.addResult(item)
 	}
 	r.keepNeededBases()
-	return r.updateEasystacks(bumped.Results)
+	return r.updateEasystacks(bumped.Items)
 }
 
 // LaidOver returns the pins of the settings together with those of the flags, which win.
@@ -98,7 +99,7 @@ func IsSoftwareName(input string) bool {
 	return !strings.Contains(input, "/") && filepath.Ext(input) != ".eb" && !easystack.IsFileName(input)
 }
 
-func (r *bumping) skipUnreadable(err error) error {
+func (r *drafter) skipUnreadable(err error) error {
 	if workspace.IsUnreadable(err) {
 		r.plan.Unread = append(r.plan.Unread, err)
 		return nil
@@ -106,7 +107,7 @@ func (r *bumping) skipUnreadable(err error) error {
 	return err
 }
 
-func (r *bumping) addInput(name string) error {
+func (r *drafter) addInput(name string) error {
 	if easystack.IsFileName(name) {
 		return r.addEasystack(name)
 	}
@@ -134,19 +135,19 @@ func (r *bumping) addInput(name string) error {
 		r.followPin(base, &request, in)
 	}
 	in.whyBase = why
-	r.addItem(bump.Item{Base: base, Request: request}, in)
+	r.addItem(port.Input{Base: base, Request: request}, in)
 	return nil
 }
 
 // followPin gives a file that gets ported the version that its software is pinned to.
-func (r *bumping) followPin(base *easyconfig.File, request *bump.Request, in *input) {
+func (r *drafter) followPin(base *easyconfig.File, request *bump.Request, in *input) {
 	pin := request.Pins[base.Name()]
 	if pin != "" && request.Version == "" && r.solver.SameProject(base.Name(), base.Version(), pin) {
 		request.Version, in.whyVersion = pin, "pinned"
 	}
 }
 
-func (r *bumping) baseFor(name string, request bump.Request) (base *easyconfig.File, reason string, err error) {
+func (r *drafter) baseFor(name string, request bump.Request) (base *easyconfig.File, reason string, err error) {
 	if !IsSoftwareName(name) {
 		base, err = r.LoadNamed(name)
 		return base, "", err
@@ -156,7 +157,7 @@ func (r *bumping) baseFor(name string, request bump.Request) (base *easyconfig.F
 }
 
 // latestVersion asks the software's index. It never goes back.
-func (r *bumping) latestVersion(base *easyconfig.File) (version, reason string, err error) {
+func (r *drafter) latestVersion(base *easyconfig.File) (version, reason string, err error) {
 	client, err := r.Releases(fetch.Place{Location: base.Name()})
 	if err != nil {
 		return "", "", err
@@ -171,20 +172,20 @@ func (r *bumping) latestVersion(base *easyconfig.File) (version, reason string, 
 	return answer.Latest, fmt.Sprintf("the newest release (%s)", answer.Service), nil
 }
 
-func (r *bumping) addItem(item bump.Item, in *input) {
+func (r *drafter) addItem(item port.Input, in *input) {
 	if r.inputs[item.Base.Path()] == nil {
 		r.items, r.inputs[item.Base.Path()] = append(r.items, item), in
 	}
 }
 
-func (r *bumping) addResult(result *bump.Result) {
-	switch base, file := result.Base, result.File; {
-	case file == nil:
-		r.plan.Remarks.Add(result.Remarks...)
-	case result.Reused:
-		r.plan.Remarks.Note(remark.Present, "%s is in the tree already, and is used as it is", file.FileName())
+func (r *drafter) addResult(item *port.Item) {
+	switch result := item.Result; {
+	case item.State == port.Blocked:
+		r.plan.Remarks.Add(item.Remarks()...)
+	case item.State == port.Present:
+		r.plan.Remarks.Note(remark.Present, "%s is in the tree already, and is used as it is", item.Existing.FileName())
 	case r.staysAsItIs(result):
-		r.plan.Kept = append(r.plan.Kept, write.File{Path: base.Path(), Text: base.Source()})
+		r.plan.Kept = append(r.plan.Kept, write.File{Path: item.Base, Text: result.Base.Source()})
 		r.plan.Remarks.Add(slices.DeleteFunc(result.Remarks, func(said remark.Remark) bool { return !said.Open })...)
 	default:
 		r.plan.Drafts = append(r.plan.Drafts, r.draftOf(result))
@@ -192,14 +193,14 @@ func (r *bumping) addResult(result *bump.Result) {
 }
 
 // staysAsItIs lets a single input be copied to another folder, or renamed, without a change.
-func (r *bumping) staysAsItIs(result *bump.Result) bool {
+func (r *drafter) staysAsItIs(result *bump.Result) bool {
 	base, file := result.Base, result.File
 	hasItsName := filepath.Base(base.Path()) == file.FileName()
 	return !r.UpdateExtensions && file.Source() == base.Source() &&
 		(len(r.Inputs)+len(r.items) > 2 || r.InPlace && hasItsName || workspace.SameFile(base.Path(), r.Destination(file)))
 }
 
-func (r *bumping) draftOf(result *bump.Result) *draft.Draft {
+func (r *drafter) draftOf(result *bump.Result) *draft.Draft {
 	d := &draft.Draft{Base: result.Base, File: result.File, Choices: result.Choices, Remarks: result.Remarks, Pins: map[string]string{}}
 	maps.Copy(d.Pins, r.Request.Pins)
 	for _, dep := range r.Request.Deps {

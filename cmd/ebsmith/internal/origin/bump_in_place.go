@@ -15,7 +15,7 @@ import (
 )
 
 // keepNeededBases keeps a base that would go under its result's new name, while another file needs it.
-func (r *bumping) keepNeededBases() {
+func (r *drafter) keepNeededBases() {
 	var results []*easyconfig.File
 	leaving := map[string]*draft.Draft{} // by the file name of the base
 	for _, d := range r.plan.Drafts {
@@ -55,7 +55,7 @@ func (r *bumping) keepNeededBases() {
 }
 
 // isOnlyCopy reports whether the trees find a file, and would find none of its name without it.
-func (r *bumping) isOnlyCopy(file *easyconfig.File) bool {
+func (r *drafter) isOnlyCopy(file *easyconfig.File) bool {
 	isOther := func(entry *tree.Entry) bool { return entry != nil && !workspace.SameFile(entry.Path(), file.Path()) }
 	found := r.Tree.Find(file.Spec())
 	return found != nil && !isOther(found) && !slices.ContainsFunc(r.Roots, func(root string) bool {

@@ -51,7 +51,7 @@ func CheckNames(plan *draft.Plan, w *workspace.Workspace, request bump.Request, 
 }
 
 // namesInInputs returns the software of the inputs and of their dependencies.
-func (r *bumping) namesInInputs() (names []string) {
+func (r *drafter) namesInInputs() (names []string) {
 	for _, item := range r.items {
 		names = append(names, item.Base.Name())
 		for _, dep := range item.Base.Dependencies() {

@@ -10,6 +10,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/migrate"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig/port"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 )
@@ -32,11 +33,11 @@ type Migration struct {
 
 // MigrationItem is one file of the new generation.
 type MigrationItem struct {
-	Name  string        `json:"name"`
-	File  string        `json:"file"`
-	Base  string        `json:"base"`
-	State migrate.State `json:"state"`
-	Needs []string      `json:"needs"`
+	Name  string     `json:"name"`
+	File  string     `json:"file"`
+	Base  string     `json:"base"`
+	State port.State `json:"state"`
+	Needs []string   `json:"needs"`
 	// Unblocks counts the files that wait for a ready one.
 	Unblocks int            `json:"unblocks"`
 	Open     []string       `json:"open"`
@@ -44,12 +45,12 @@ type MigrationItem struct {
 	Choices  []solve.Choice `json:"choices"`
 
 	remarks  remark.List
-	blockers []*migrate.Blocker
+	blockers []*port.Blocker
 }
 
 // NewMigration names the files of a migration, whose plan has been through the steps, as seen from a folder.
-func NewMigration(migration *migrate.Migration, plan *draft.Plan, dir workspace.Dir) Migration {
-	items := migration.Items()
+func NewMigration(migration migrate.Moved, plan *draft.Plan, dir workspace.Dir) Migration {
+	items := migration.Items
 	shown := Migration{From: migration.From, To: migration.To, Items: []MigrationItem{}, Easystacks: []string{}, preview: plan.Preview}
 	shown.Notes, shown.Open = textsOf(plan.Remarks)
 	for _, err := range plan.Unread {
@@ -61,7 +62,7 @@ func NewMigration(migration *migrate.Migration, plan *draft.Plan, dir workspace.
 		}
 	}
 	shown.Written = !plan.Preview && len(plan.Drafts)+len(shown.Easystacks) > 0
-	unblocks := migrate.Unblocks(items)
+	unblocks := port.Unblocks(items)
 	for _, item := range items {
 		row := MigrationItem{
 			Name: item.Name, File: dir.Short(item.Path), Base: dir.Short(item.Base), State: item.State, Needs: []string{},
@@ -71,8 +72,8 @@ func NewMigration(migration *migrate.Migration, plan *draft.Plan, dir workspace.
 		for _, need := range item.Needs {
 			row.Needs = append(row.Needs, dir.Short(need.Path))
 		}
-		if item.Draft != nil {
-			row.Choices = append(row.Choices, item.Draft.Choices...)
+		if item.Result != nil {
+			row.Choices = append(row.Choices, item.Result.Choices...)
 		}
 		shown.Items = append(shown.Items, row)
 	}
@@ -100,13 +101,13 @@ func (m Migration) title() string {
 	return m.From + " to " + m.To
 }
 
-func (m Migration) in(states ...migrate.State) []MigrationItem {
+func (m Migration) in(states ...port.State) []MigrationItem {
 	return slices.DeleteFunc(slices.Clone(m.Items), func(item MigrationItem) bool { return !slices.Contains(states, item.State) })
 }
 
 func (m Migration) counts() string {
 	var counts []string
-	for _, state := range []migrate.State{migrate.Present, migrate.Ready, migrate.Waiting, migrate.Blocked} {
+	for _, state := range []port.State{port.Present, port.Ready, port.Waiting, port.Blocked} {
 		counts = append(counts, fmt.Sprintf("%d %s", len(m.in(state)), state))
 	}
 	return strings.Join(counts, ", ")
@@ -120,7 +121,7 @@ type cause struct {
 
 // causes returns each blocker once, those that hold up the most first.
 func (m Migration) causes() (causes []cause) {
-	places := map[*migrate.Blocker]int{}
+	places := map[*port.Blocker]int{}
 	for _, item := range m.Items {
 		for _, blocker := range item.blockers {
 			if _, known := places[blocker]; !known {

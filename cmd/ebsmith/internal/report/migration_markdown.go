@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/migrate"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
+	"github.com/ebsmith/ebsmith/easyconfig/port"
 )
 
 // maxIssue is the most characters that GitHub takes for the body of an issue.
@@ -48,7 +48,7 @@ func (m Migration) checklist(style checklistStyle) string {
 	names := map[string]string{}
 	for _, item := range m.Items {
 		names[item.File] = item.Name
-		if isDone := item.State == migrate.Present && len(item.Open) == 0; !isDone {
+		if isDone := item.State == port.Present && len(item.Open) == 0; !isDone {
 			out.WriteString(item.checkbox(style, names))
 		} else if style.present {
 			out.WriteString("- [x] " + codeSpan(item.label()) + "\n")
@@ -59,7 +59,7 @@ func (m Migration) checklist(style checklistStyle) string {
 
 func (i MigrationItem) checkbox(style checklistStyle, names map[string]string) string {
 	line := "- [ ] " + codeSpan(i.label())
-	if i.State == migrate.Blocked {
+	if i.State == port.Blocked {
 		return line + " is blocked\n"
 	}
 	if style.needs && len(i.Needs) > 0 {

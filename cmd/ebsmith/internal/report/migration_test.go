@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/migrate"
+	"github.com/ebsmith/ebsmith/easyconfig/port"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
@@ -19,7 +19,7 @@ func TestMigrationFitsItsPlaceAtAnySize(t *testing.T) {
 		for i := range size {
 			item := MigrationItem{
 				Name: fmt.Sprint("wren", i), File: fmt.Sprintf("wren%d-1.0-GCCcore-14.3.0.eb", i), Open: []string{"mind @all\n::error::"},
-				State: []migrate.State{migrate.Ready, migrate.Waiting, migrate.Blocked}[i%3], blockers: []*migrate.Blocker{{Text: fmt.Sprint("cause", i)}},
+				State: []port.State{port.Ready, port.Waiting, port.Blocked}[i%3], blockers: []*port.Blocker{{Text: fmt.Sprint("cause", i)}},
 			}
 			item.remarks.Open(kinds[i%len(kinds)], "%s", item.Open[0])
 			item.remarks.Note(remark.Downgrade, "back %d", i)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/migrate"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
+	"github.com/ebsmith/ebsmith/easyconfig/port"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -35,7 +35,7 @@ func (m Migration) Overview() string {
 	}
 	out.WriteString(text.Printable(m.title()+": "+m.counts()) + "\n")
 	section("Can go first:", m.firstLines(), mostFirst)
-	if waiting := m.in(migrate.Waiting); len(waiting) <= mostFirst {
+	if waiting := m.in(port.Waiting); len(waiting) <= mostFirst {
 		var lines []string
 		for _, item := range waiting {
 			lines = append(lines, item.label())
@@ -71,7 +71,7 @@ func atMost(most int, lines []string) []string {
 }
 
 func (m Migration) firstLines() (lines []string) {
-	ready := m.in(migrate.Ready)
+	ready := m.in(port.Ready)
 	slices.SortStableFunc(ready, func(a, b MigrationItem) int { return b.Unblocks - a.Unblocks })
 	for _, item := range ready {
 		if item.Unblocks > 0 {
@@ -86,7 +86,7 @@ func (m Migration) firstLines() (lines []string) {
 // openLines groups the open points by kind. Where not all fit, each kind gets its count and as many as there is room for.
 func (m Migration) openLines() (lines []string) {
 	points, files := map[remark.Kind][]string{}, map[remark.Kind]int{}
-	for _, item := range m.in(migrate.Present, migrate.Ready, migrate.Waiting) {
+	for _, item := range m.in(port.Present, port.Ready, port.Waiting) {
 		seen := map[remark.Kind]bool{}
 		for _, said := range item.remarks {
 			if said.Open && !seen[said.Kind] {
@@ -127,7 +127,7 @@ func (m Migration) noteLines() (lines []string) {
 }
 
 func (m Migration) closing() string {
-	made := m.in(migrate.Ready, migrate.Waiting)
+	made := m.in(port.Ready, port.Waiting)
 	written := slices.Clone(m.Easystacks)
 	if len(made) > 0 {
 		written = slices.Insert(written, 0, words.Count(len(made), "easyconfig"))

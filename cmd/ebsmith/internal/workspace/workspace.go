@@ -179,7 +179,7 @@ func (w *Workspace) Out() string { return w.Full(w.out) }
 // Solver returns a new solver for the tree, with the rules and preferences of the settings.
 func (w *Workspace) Solver() (*solve.Solver, error) {
 	rules, err := w.Settings.CompatRules()
-	return &solve.Solver{Tree: w.Tree, Rules: rules, Prefer: w.Settings.Bump.Prefer, Successors: w.Settings.Bump.Successors}, err
+	return solve.New(w.Tree, solve.Policy{Rules: rules, Prefer: w.Settings.Bump.Prefer, Successors: w.Settings.Bump.Successors}), err
 }
 
 // WithTreeAdvice adds how to get a tree to an error that may come from having none.

@@ -1,49 +1,11 @@
 package bump_test
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 )
-
-func TestFiles(t *testing.T) {
-	chain := []string{
-		"leaf 1 GCCcore/20.1: dependencies = [('zlib', '1.0')]",
-		"twig 2 GCC/20.1: dependencies = [('leaf', '1')]",
-		"hen 1 GCC/20.1: dependencies = [('egg', '1')]",
-		"egg 1 GCC/20.1: dependencies = [('hen', '1')]",
-	}
-	item := func(head, deps string) bump.Item {
-		return bump.Item{Base: parse(source(head, "dependencies = ["+deps+"]")), Request: bump.Request{Toolchain: "2040b"}}
-	}
-	top := item("top 3 gompi/2040a", "('twig', '2'), ('leaf', '1')")
-	const leaf, twig, made = "leaf-1-GCCcore-21.1.eb", "twig-2-GCC-21.1.eb", "top-3-gompi-2040b.eb"
-	for name, c := range map[string]struct {
-		items         []bump.Item
-		recursive     bool
-		made, missing []string
-		says          string
-	}{
-		"missing in build order":  {[]bump.Item{item("top 3 gompi/2040a", "('twig', '2')")}, false, []string{made}, []string{leaf, twig}, "provides twig 2"},
-		"each at its own level":   {[]bump.Item{top}, true, []string{leaf, twig, made}, nil, ""},
-		"each sees the others":    {[]bump.Item{top, item("twig 2 GCC/20.1", "('leaf', '1')"), item("leaf 1 GCCcore/20.1", "")}, false, []string{leaf, twig, made}, nil, ""},
-		"nothing to start from":   {[]bump.Item{item("top 3 gompi/2040a", "('ghost', '7')")}, true, []string{made}, []string{"ghost-7-gompi-2040b.eb"}, "provides ghost 7"},
-		"toolchain not there yet": {[]bump.Item{{Base: parse(source("top 3 system", "dependencies = [('twig', '2', '', ('GCC', version))]")), Request: bump.Request{Version: "4"}}}, true, []string{"top-4.eb"}, []string{"twig-2-GCC-4.eb"}, "provides twig 2"},
-		"cycle":                   {[]bump.Item{item("hen 1 GCC/20.1", "('egg', '1')")}, true, []string{"egg-1-GCC-21.1.eb", "hen-1-GCC-21.1.eb"}, nil, "hen -> egg -> hen"},
-	} {
-		plan, err := bump.Files(solver(chain...), c.items, c.recursive)
-		var files, open []string
-		for _, result := range plan.Results {
-			files, open = append(files, result.File.Path()), append(open, result.Open...)
-		}
-		if err != nil || !slices.Equal(files, c.made) || !slices.Equal(plan.Missing, c.missing) || !strings.Contains(fmt.Sprint(open), c.says) || c.says == "" && open != nil {
-			t.Errorf("%s: made %v, missing %v, open %v, %v", name, files, plan.Missing, open, err)
-		}
-	}
-}
 
 func TestChooseBase(t *testing.T) {
 	s := solver(

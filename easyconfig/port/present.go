@@ -1,7 +1,8 @@
-package migrate
+package port
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -15,20 +16,20 @@ import (
 )
 
 // itemOf returns the item of a file that the trees have, or that this run has made.
-func (p *porter) itemOf(file *graph.Node) *Item {
-	if p.byFileName[file.FileName()] == nil {
-		p.byFileName[file.FileName()] = &Item{Name: file.Spec().Name, State: Present, Path: file.Path(), spec: file.Spec()}
+func (m *migrator) itemOf(file *graph.Node) *Item {
+	if m.byFileName[file.FileName()] == nil {
+		m.byFileName[file.FileName()] = &Item{Name: file.Spec().Name, State: Present, Path: file.Path(), spec: file.Spec()}
 	}
-	return p.byFileName[file.FileName()]
+	return m.byFileName[file.FileName()]
 }
 
 // reuse lets an existing file take the place of a base.
-func (p *porter) reuse(base, existing *graph.Node) *Item {
+func (m *migrator) reuse(base, existing *graph.Node) *Item {
 	if existing.Err() != nil {
 		item := &Item{Name: base.Spec().Name, Base: base.Path(), base: base}
-		return p.block(item, existing.Path(), p.w.Short(existing.Err().Error()))
+		return m.block(item, existing.Path(), m.Short(existing.Err().Error()))
 	}
-	item := p.itemOf(existing)
+	item := m.itemOf(existing)
 	if item.base == nil && base != existing {
 		item.base, item.Base = base, base.Path()
 		item.remarks.Add(bump.Downgrade(item.Name, base.Spec().Version, item.spec.Version)...)
@@ -37,9 +38,9 @@ func (p *porter) reuse(base, existing *graph.Node) *Item {
 }
 
 // builds returns the readable files of a software at some levels, with those that this run has made.
-func (p *porter) builds(software string, levels []easyconfig.Toolchain) (builds []*graph.Node) {
-	for _, entry := range p.solver.Tree.Entries(software) {
-		if node := p.old.Node(entry); slices.ContainsFunc(levels, entry.IsNamedFor) && slices.Contains(levels, node.Spec().Toolchain) {
+func (m *migrator) builds(software string, levels []easyconfig.Toolchain) (builds []*graph.Node) {
+	for _, entry := range m.tree().Entries(software) {
+		if node := m.Old.Node(entry); slices.ContainsFunc(levels, entry.IsNamedFor) && slices.Contains(levels, node.Spec().Toolchain) {
 			builds = append(builds, node)
 		}
 	}
@@ -48,27 +49,27 @@ func (p *porter) builds(software string, levels []easyconfig.Toolchain) (builds 
 
 // counts reports whether a build of the target may stand for a base. One that this run has made from the base's own
 // generation does not, as that generation had a reason for its two builds.
-func (p *porter) counts(build, base *graph.Node) bool {
-	return !build.Entry().IsOverlay() || p.byFileName[build.FileName()].base.Generation() != base.Generation()
+func (m *migrator) counts(build, base *graph.Node) bool {
+	return !build.Entry().IsOverlay() || m.byFileName[build.FileName()].base.Generation() != base.Generation()
 }
 
 // existing returns the build among some levels that makes a port needless, or nil. Of several, it is
 // the one with the base's version, or else the newest.
-func (p *porter) existing(asked port, levels []easyconfig.Toolchain) *graph.Node {
+func (m *migrator) existing(asked port, levels []easyconfig.Toolchain) *graph.Node {
 	base := asked.base.Spec()
 	wanted := asked.version
 	if wanted == "" {
-		wanted, _ = p.askedVersion(asked.base, base.Toolchain.IsSystem())
+		wanted, _ = m.askedVersion(asked.base, base.Toolchain.IsSystem())
 	}
 	if base.Toolchain.IsSystem() {
 		wanted = cmp.Or(wanted, base.Version)
 	}
-	builds := slices.DeleteFunc(p.builds(base.Name, levels), func(build *graph.Node) bool {
+	builds := slices.DeleteFunc(m.builds(base.Name, levels), func(build *graph.Node) bool {
 		spec := build.Spec()
-		return cmp.Or(wanted, spec.Version) != spec.Version || !p.isAlike(spec, base) || !p.counts(build, asked.base) ||
-			p.suffixBreaksPin(build) || spec.Toolchain.Name != base.Toolchain.Name && p.hadBuildAt(asked.base, spec.Toolchain.Name)
+		return cmp.Or(wanted, spec.Version) != spec.Version || !m.solver.Alike(spec, base) || !m.counts(build, asked.base) ||
+			m.suffixBreaksPin(build) || spec.Toolchain.Name != base.Toolchain.Name && m.hadBuildAt(asked.base, spec.Toolchain.Name)
 	})
-	if unread := p.unreadable(base, levels); unread != nil && len(builds) == 0 {
+	if unread := m.unreadable(base, levels); unread != nil && len(builds) == 0 {
 		return unread
 	}
 	if at := slices.IndexFunc(builds, func(build *graph.Node) bool { return build.Spec().Version == base.Version }); at >= 0 {
@@ -78,11 +79,11 @@ func (p *porter) existing(asked port, levels []easyconfig.Toolchain) *graph.Node
 }
 
 // unreadable returns a file that cannot be read, and that by its name is a build like a base at one of some levels.
-func (p *porter) unreadable(base easyconfig.Spec, levels []easyconfig.Toolchain) *graph.Node {
-	for _, entry := range p.w.Tree.Entries(base.Name) {
+func (m *migrator) unreadable(base easyconfig.Spec, levels []easyconfig.Toolchain) *graph.Node {
+	for _, entry := range m.before.Entries(base.Name) {
 		for _, level := range levels {
-			if spec, ok := entry.SpecByName(base.Name, level); ok && !level.IsSystem() && p.isAlike(spec, base) && p.old.Node(entry).Err() != nil {
-				return p.old.Node(entry)
+			if spec, ok := entry.SpecByName(base.Name, level); ok && !level.IsSystem() && m.solver.Alike(spec, base) && m.Old.Node(entry).Err() != nil {
+				return m.Old.Node(entry)
 			}
 		}
 	}
@@ -90,37 +91,37 @@ func (p *porter) unreadable(base easyconfig.Spec, levels []easyconfig.Toolchain)
 }
 
 // suffixBreaksPin tells a build for another CUDA than the pinned one, which is a file of another name.
-func (p *porter) suffixBreaksPin(build *graph.Node) bool {
+func (m *migrator) suffixBreaksPin(build *graph.Node) bool {
 	return slices.ContainsFunc(build.Edges(), func(e graph.Edge) bool {
 		dep := e.Spec()
-		return strings.Contains(build.Spec().Suffix, "-"+dep.Name+"-") && cmp.Or(p.pinOf(dep), dep.Version) != dep.Version
+		return strings.Contains(build.Spec().Suffix, "-"+dep.Name+"-") && cmp.Or(m.pinOf(dep), dep.Version) != dep.Version
 	})
 }
 
 // hadBuildAt reports whether a base's generation has the same variant at another level too, as with and without MPI.
 // A build at that level then replaces that one, and not the base.
-func (p *porter) hadBuildAt(base *graph.Node, toolchain string) bool {
-	return slices.ContainsFunc(p.w.Tree.Entries(base.Spec().Name), func(entry *tree.Entry) bool {
+func (m *migrator) hadBuildAt(base *graph.Node, toolchain string) bool {
+	return slices.ContainsFunc(m.before.Entries(base.Spec().Name), func(entry *tree.Entry) bool {
 		if !strings.Contains(entry.FileName, "-"+toolchain+"-") {
 			return false
 		}
-		other := p.old.Node(entry)
-		return other.Spec().Toolchain.Name == toolchain && other.Generation() == base.Generation() && p.isAlike(other.Spec(), base.Spec())
+		other := m.Old.Node(entry)
+		return other.Spec().Toolchain.Name == toolchain && other.Generation() == base.Generation() && m.solver.Alike(other.Spec(), base.Spec())
 	})
 }
 
 // levelsNear returns those at which a base may be found in the target: its own and the lower ones. An input may also have
 // moved up within its family.
-func (p *porter) levelsNear(target easyconfig.Toolchain) []easyconfig.Toolchain {
+func (m *migrator) levelsNear(target easyconfig.Toolchain) []easyconfig.Toolchain {
 	if target.IsZero() {
 		return nil
 	}
-	levels, _ := p.solver.Tree.Hierarchy(target)
-	if p.depth > 1 || target.IsSystem() {
+	levels, _ := m.tree().Hierarchy(target)
+	if m.depth > 1 || target.IsSystem() {
 		return levels
 	}
-	for _, family := range facts.MainToolchains() {
-		if all, _ := p.solver.Tree.Hierarchy(easyconfig.Toolchain{Name: family, Version: p.To}); slices.Contains(all, target) {
+	for _, top := range facts.MainToolchains() {
+		if all, _ := m.tree().Hierarchy(easyconfig.Toolchain{Name: top, Version: m.To}); slices.Contains(all, target) {
 			return all
 		}
 	}
@@ -128,12 +129,12 @@ func (p *porter) levelsNear(target easyconfig.Toolchain) []easyconfig.Toolchain 
 }
 
 // successorOf returns the build that the solver will take in place of a software that some levels lack, or nil.
-func (p *porter) successorOf(software string, levels []easyconfig.Toolchain) *graph.Node {
-	if len(levels) == 0 || p.pins[software] != "" || p.w.Tree.FindToolchain(p.core) == nil || p.builds(software, levels) != nil {
+func (m *migrator) successorOf(software string, levels []easyconfig.Toolchain) *graph.Node {
+	if len(levels) == 0 || m.Pins[software] != "" || m.before.FindToolchain(m.Core) == nil || m.builds(software, levels) != nil {
 		return nil
 	}
-	if successor := p.solver.Successor(software, levels[0]); successor.Clear {
-		return newest(p.builds(successor.Name, levels))
+	if successor := m.solver.Successor(software, levels[0]); successor.Clear {
+		return newest(m.builds(successor.Name, levels))
 	}
 	return nil
 }
@@ -146,25 +147,25 @@ func newest(builds []*graph.Node) *graph.Node {
 }
 
 // checkPresent looks for work that is left in the files that exist, as after a run that was offline. What one of them lacks is made.
-func (p *porter) checkPresent() {
+func (m *migrator) checkPresent(ctx context.Context) {
 	checked := map[*Item]bool{}
-	for more := true; more && p.ctx.Err() == nil; {
+	for more := true; more && ctx.Err() == nil; {
 		more = false
-		g := graph.New(p.solver.Tree)
-		for _, item := range p.needed() {
+		g := graph.New(m.tree())
+		for _, item := range m.needed() {
 			if item.State != Present || checked[item] {
 				continue
 			}
 			checked[item] = true
-			if node := g.Node(p.solver.Tree.Find(item.spec)); node != nil {
-				p.checkSums(item, node)
-				more = p.repair(item, node) || more
+			if node := g.Node(m.tree().Find(item.spec)); node != nil {
+				m.checkSums(item, node)
+				more = m.repair(item, node) || more
 			}
 		}
 	}
 }
 
-func (p *porter) checkSums(item *Item, node *graph.Node) {
+func (m *migrator) checkSums(item *Item, node *graph.Node) {
 	if src, _ := node.Entry().Source(); !strings.Contains(src, "''") && !strings.Contains(src, `""`) {
 		return
 	}
@@ -175,7 +176,7 @@ func (p *porter) checkSums(item *Item, node *graph.Node) {
 	for _, list := range file.SourceLists() {
 		for sum := range list.Checksums.Strings() {
 			if sum.Text() == "" {
-				item.remarks.Open(remark.Checksum, "fill in the missing checksums with: ebsmith checksum %s", p.w.Short(item.Path))
+				item.remarks.Open(remark.Checksum, "fill in the missing checksums with: ebsmith checksum %s", m.Short(item.Path))
 				return
 			}
 		}
@@ -183,16 +184,16 @@ func (p *porter) checkSums(item *Item, node *graph.Node) {
 }
 
 // repair ports the dependencies that a present file lacks, and reports whether it lacked any.
-func (p *porter) repair(item *Item, node *graph.Node) (lacked bool) {
+func (m *migrator) repair(item *Item, node *graph.Node) (lacked bool) {
 	for _, e := range node.Edges() {
 		if e.To != nil || strings.Contains(e.Spec().FileName(), "%(") { // such a template gets its value in a build
 			continue
 		}
 		lacked = true
-		if base := p.baseOf(e.Spec()); base != nil {
-			item.repairs = append(item.repairs, p.ensure(port{base, e.Spec().Version}))
+		if base := m.baseOf(e.Spec()); base != nil {
+			item.repairs = append(item.repairs, m.ensure(port{base, e.Spec().Version}))
 		}
-		if dep := e.Spec(); p.solver.Tree.Resolve(item.spec.Toolchain, dep) == nil {
+		if dep := e.Spec(); m.tree().Resolve(item.spec.Toolchain, dep) == nil {
 			item.remarks.Open(remark.Missing, "no easyconfig provides %s %s%s, which it needs", dep.Name, dep.Version, dep.Suffix)
 		}
 	}
@@ -200,11 +201,11 @@ func (p *porter) repair(item *Item, node *graph.Node) (lacked bool) {
 }
 
 // baseOf returns the file of another generation from which to make a dependency, or nil.
-func (p *porter) baseOf(dep easyconfig.Spec) (base *graph.Node) {
-	for _, entry := range p.w.Tree.Entries(dep.Name) {
-		node := p.old.Node(entry)
+func (m *migrator) baseOf(dep easyconfig.Spec) (base *graph.Node) {
+	for _, entry := range m.before.Entries(dep.Name) {
+		node := m.Old.Node(entry)
 		spec := node.Spec()
-		fits := node.Err() == nil && node.Generation() != p.To && p.isAlike(spec, dep) &&
+		fits := node.Err() == nil && node.Generation() != m.To && m.solver.Alike(spec, dep) &&
 			(node.DefinesToolchain() || spec.Toolchain.IsSystem() == dep.Toolchain.IsSystem())
 		if fits && (base == nil || cmp.Or(version.Compare(node.Generation(), base.Generation()), version.Compare(spec.Version, base.Spec().Version)) > 0) {
 			base = node

@@ -1,0 +1,286 @@
+package port
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/bump"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/solve"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+)
+
+// Migration asks for some files, and all that they need, in another generation.
+type Migration struct {
+	// Roots are nodes of Old, the graph of the solver's tree.
+	Old   *graph.Graph
+	Roots []*graph.Node
+	To    string
+	// Core is the target's GCCcore, if it has one.
+	Core easyconfig.Toolchain
+	Pins map[string]string
+	// Latest holds, by base, the releases for what nothing else gives a version.
+	Latest map[*graph.Node]Release
+	// Short shortens a path at the start of a message. Tick is called after each root.
+	Short func(string) string
+	Tick  func()
+}
+
+// Release is what is known of the newest release of a base's software.
+type Release struct {
+	// Version is "" where the base's stays.
+	Version, Why string
+	Remarks      remark.List
+}
+
+// migrator walks the old graph from the bottom up, reuses what the target has, and hands each remaining file to the planner.
+type migrator struct {
+	Migration
+	results
+	before *tree.Tree // without the results
+
+	// byBase holds nil while an item is in the making, which a cycle then meets.
+	byBase        map[port]*Item
+	byFileName    map[string]*Item
+	blockers      map[string]*Blocker // by subject
+	unsettled     map[*graph.Node]bool
+	depth         int           // 1 while a root is ported, and more for what that needs
+	wanted        []*Item       // those of the roots, and the lower levels of new toolchains
+	newToolchains []*graph.Node // their bases
+}
+
+// A port is a base, and the version that a present file asks of it, if any.
+type port struct {
+	base    *graph.Node
+	version string
+}
+
+// Migrate plans a migration. What cannot be made is blocked, so it fails only if the context ends.
+// No item is waiting until [Plan.Ordered] has told so.
+func Migrate(ctx context.Context, solver *solve.Solver, migration Migration) (*Plan, error) {
+	m := &migrator{
+		Migration: migration, results: results{solver}, before: solver.Tree(),
+		byBase: map[port]*Item{}, byFileName: map[string]*Item{}, blockers: map[string]*Blocker{}, unsettled: map[*graph.Node]bool{},
+	}
+	for _, root := range m.Roots {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		item := m.ensure(port{base: root})
+		m.wanted = append(m.wanted, item)
+		m.Tick()
+	}
+	m.completeHierarchies()
+	m.checkPresent(ctx)
+	plan := &Plan{Items: m.needed(), Tree: m.tree(), ByBase: map[*graph.Node]*Item{}, Unsettled: slices.Collect(maps.Keys(m.unsettled))}
+	for asked, item := range m.byBase {
+		if asked.version == "" {
+			plan.ByBase[asked.base] = item
+		}
+	}
+	return plan, ctx.Err()
+}
+
+// ensure returns the item that takes a base's place, after those of all that the base needs. In a cycle it is nil.
+func (m *migrator) ensure(asked port) *Item {
+	item, known := m.byBase[asked]
+	if !known {
+		m.byBase[asked] = nil
+		m.depth++
+		item = m.port(asked)
+		m.depth--
+		m.byBase[asked] = item
+	}
+	return item
+}
+
+func (m *migrator) port(asked port) *Item {
+	base := asked.base
+	item := &Item{Name: cmp.Or(base.Spec().Name, base.FileName()), Base: base.Path(), base: base}
+	switch {
+	case base.Err() != nil:
+		return m.block(item, base.Path(), m.Short(base.Err().Error()))
+	case base.Generation() == m.To:
+		return m.reuse(base, base)
+	case base.DefinesToolchain() && m.Core.IsZero() && !m.before.Options().Facts.IsDeclared(item.Name):
+		return m.block(item, facts.CoreCompiler, "there is no generation "+m.To+"; to start one, give its compiler with --pin "+facts.CoreCompiler+"=VERSION")
+	case base.DefinesToolchain():
+		return m.portToolchain(item)
+	}
+	target := m.targetOf(item)
+	levels := m.levelsNear(target)
+	if existing := m.existing(asked, levels); existing != nil {
+		return m.reuse(base, existing)
+	}
+	if successor := m.successorOf(item.Name, levels); successor != nil && asked.version == "" {
+		present := m.itemOf(successor)
+		present.remarks.Note(remark.Version, "%s has %s in place of %s; a pin of %[3]s ports it all the same", m.To, present.Name, item.Name)
+		return present
+	}
+	m.provideAll(item, target)
+	if item.State == Blocked {
+		return item
+	}
+	version, why := m.versionFor(asked, target)
+	return m.make(item, bump.Request{Toolchain: target.String(), Version: version, Pins: m.Pins}, why)
+}
+
+// targetOf returns the toolchain that an item gets. If there is none, it is zero and the item is blocked.
+func (m *migrator) targetOf(item *Item) easyconfig.Toolchain {
+	old := item.base.Spec().Toolchain
+	if old.IsSystem() {
+		return old
+	}
+	defining := m.Old.Node(m.before.FindToolchain(old))
+	if m.before.Options().Facts.IsDeclared(old.Name) && (defining == nil || m.Core.IsZero()) {
+		return easyconfig.Toolchain{Name: old.Name, Version: m.To}
+	}
+	if defining == nil {
+		m.block(item, old.String(), "no easyconfig provides the toolchain "+old.String())
+		return easyconfig.Toolchain{}
+	}
+	toolchain := m.ensure(port{base: defining})
+	if toolchain == nil {
+		m.block(item, old.String(), "the toolchain "+old.String()+" depends on itself")
+	} else {
+		item.ask(toolchain)
+	}
+	if item.State == Blocked {
+		return easyconfig.Toolchain{}
+	}
+	return toolchainOf(toolchain.spec)
+}
+
+// provideAll sees to the dependencies of an item's base, which a blocked one does not keep from being made.
+// It returns their items, by edge. An edge has none if the choice is left to the solver.
+func (m *migrator) provideAll(item *Item, target easyconfig.Toolchain) []*Item {
+	items := make([]*Item, len(item.base.Edges()))
+	for i, e := range item.base.Edges() {
+		if e.Kind != graph.Toolchain && e.To != nil {
+			if items[i] = m.provide(item.base, &e, target); items[i] != nil {
+				item.ask(items[i])
+			}
+		}
+	}
+	return items
+}
+
+func (m *migrator) provide(user *graph.Node, e *graph.Edge, target easyconfig.Toolchain) *Item {
+	spec := e.To.Spec()
+	switch {
+	case e.To.Err() != nil || e.To.DefinesToolchain() && user.DefinesToolchain():
+	case spec.Toolchain.IsSystem():
+		if version, _ := m.askedVersion(e.To, user.Spec().Name == facts.CoreCompiler && spec.Name == facts.Linker); version != "" || m.suffixBreaksPin(e.To) {
+			return m.ensure(port{e.To, version})
+		}
+		return nil
+	case e.Spec().Toolchain.IsZero() && !target.IsZero():
+		levels, _ := m.tree().Hierarchy(target)
+		if existing := m.existing(port{base: e.To}, levels); existing != nil {
+			return m.reuse(e.To, existing)
+		}
+		if m.successorOf(spec.Name, levels) != nil {
+			return nil
+		}
+	}
+	return m.ensure(port{base: e.To})
+}
+
+// ask records that an item needs another, whose blockers so become its own.
+func (i *Item) ask(other *Item) {
+	if slices.Contains(i.asked, other) {
+		return
+	}
+	i.asked = append(i.asked, other)
+	for _, blocker := range other.Blockers {
+		if !slices.Contains(i.Blockers, blocker) {
+			i.State, i.Blockers = Blocked, append(i.Blockers, blocker)
+			i.remarks.Open(remark.Refused, "it needs %s, which is blocked: %s", other.Name, blocker.Text)
+		}
+	}
+}
+
+// block gives an item a cause of its own. The first text about a subject stands for all.
+func (m *migrator) block(item *Item, subject, text string) *Item {
+	if m.blockers[subject] == nil {
+		m.blockers[subject] = &Blocker{text}
+	}
+	if !slices.Contains(item.Blockers, m.blockers[subject]) {
+		item.State, item.Blockers = Blocked, append(item.Blockers, m.blockers[subject])
+	}
+	item.remarks.Open(remark.Refused, "%s", text)
+	return item
+}
+
+// make hands an item to the planner, which also ports what the old generation's graph does not show. All of it is made, or nothing.
+func (m *migrator) make(item *Item, request bump.Request, whyVersion string) *Item {
+	base, err := item.base.Entry().Load()
+	var trial *planner
+	if err == nil {
+		trial, err = planInputs(m.solver, []Input{{Base: base, Request: request}}, true)
+	}
+	if err != nil {
+		return m.block(item, item.Base, m.Short(err.Error()))
+	}
+	for _, tried := range trial.items {
+		m.blockOnFailure(item, tried)
+	}
+	if item.State == Blocked {
+		return item
+	}
+	last := len(trial.items) - 1
+	for _, ported := range trial.items[:last] {
+		start := cmp.Or(m.Old.Node(m.before.At(ported.Base)), m.Old.NodeOf(ported.Result.Base))
+		m.accept(&Item{Name: ported.Name, Base: ported.Base, base: start}, ported.Result)
+	}
+	made := m.accept(item, trial.items[last].Result)
+	if made == item {
+		item.WhyVersion = whyVersion
+		item.Result.Remarks.Add(m.Latest[item.base].Remarks...)
+	}
+	return made
+}
+
+func (m *migrator) blockOnFailure(item, tried *Item) {
+	for _, said := range tried.Remarks() {
+		if said.Open && (said.Kind == remark.Refused || said.Kind == remark.Missing) {
+			m.block(item, cmp.Or(said.Subject, tried.Base), strings.Replace(said.Text, tried.Base, filepath.Base(tried.Base), 1))
+		}
+	}
+	if tried.Result != nil {
+		if err := CheckFileName(tried.Result.File); err != nil {
+			m.block(item, tried.Base, err.Error())
+		}
+	}
+}
+
+// CheckFileName refuses a file whose name would lead out of its folder, or hide it.
+func CheckFileName(file *easyconfig.File) error {
+	if name := file.FileName(); strings.ContainsAny(name, "/\x00") || strings.HasPrefix(name, ".") {
+		return fmt.Errorf("%q cannot be the name of a file", name)
+	}
+	return nil
+}
+
+// accept gives an item its result. If a file has that name already, that one's item stands for it.
+func (m *migrator) accept(item *Item, result *bump.Result) *Item {
+	file := result.File
+	if made := m.byFileName[file.FileName()]; made != nil {
+		return made
+	}
+	if entry := m.before.Find(file.Spec()); entry != nil {
+		return m.reuse(item.base, m.Old.Node(entry))
+	}
+	item.State, item.Result, item.spec = Ready, result, file.Spec()
+	m.byFileName[file.FileName()] = item
+	m.offer(file)
+	return item
+}

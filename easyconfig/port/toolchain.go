@@ -1,0 +1,119 @@
+package port
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/bump"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/solve"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+)
+
+// toolchainOf returns the toolchain that a file defines.
+func toolchainOf(spec easyconfig.Spec) easyconfig.Toolchain {
+	return easyconfig.Toolchain{Name: spec.Name, Version: spec.FullVersion()}
+}
+
+// ToolchainIn returns the file that a generation, which lies on a GCCcore, has in place of one that defines a toolchain.
+// It is nil if there is none.
+func ToolchainIn(t *tree.Tree, base *easyconfig.File, generation string, core easyconfig.Toolchain) *easyconfig.File {
+	candidates := t.Toolchains(base.Name())
+	if usual, ok := t.InGeneration(base.Name(), generation); ok {
+		candidates = append(candidates, usual)
+	}
+	// The CUDA of some old toolchains is part of their version, and not a suffix.
+	variant := func(file *easyconfig.File) string { return "-" + file.Spec().FullVersion() }
+	for _, candidate := range slices.Backward(candidates) {
+		own, _ := t.Core(candidate)
+		if entry := t.FindToolchain(candidate); entry != nil && own == core && (!core.IsZero() || candidate.Version == generation) {
+			if file, err := entry.Load(); err == nil && solve.SameVariant("-"+variant(file), "-"+variant(base)) {
+				return file
+			}
+		}
+	}
+	return nil
+}
+
+// portToolchain finds or makes the target's counterpart of a file that defines a toolchain.
+func (m *migrator) portToolchain(item *Item) *Item {
+	base, err := item.base.Entry().Load()
+	if err != nil {
+		return m.block(item, item.Base, m.Short(err.Error()))
+	}
+	pin := m.Pins[item.Name]
+	if found := ToolchainIn(m.tree(), base, m.To, m.Core); found != nil && cmp.Or(pin, found.Version()) == found.Version() {
+		return m.reuse(item.base, m.Old.Node(m.tree().Find(found.Spec())))
+	}
+	version, why := m.toolchainVersion(base)
+	if version == "" {
+		return m.block(item, "pin "+item.Name, fmt.Sprintf("generation %s has no %s; give its version with --pin %s=VERSION", m.To, item.Name, item.Name))
+	}
+	parts := m.provideAll(item, easyconfig.System())
+	if item.State == Blocked {
+		return item
+	}
+	made := m.make(item, bump.Request{Version: version, Pins: m.pinsOfParts(item.base, parts)}, why)
+	if made.State == Blocked {
+		return made
+	}
+	if core, ok := m.tree().Core(toolchainOf(made.spec)); ok && core != m.Core {
+		return m.block(item, "pin "+item.Name, fmt.Sprintf("%s exists and lies on %s; give another version with --pin %s=VERSION", made.spec.FileName(), core, item.Name))
+	}
+	m.newToolchains = append(m.newToolchains, item.base)
+	return made
+}
+
+// toolchainVersion returns "" for a compiler without a pin.
+func (m *migrator) toolchainVersion(base *easyconfig.File) (version, why string) {
+	if pin := m.Pins[base.Name()]; pin != "" {
+		return pin, "pinned"
+	}
+	if other, ok := m.before.OnCore(base.Name(), m.Core); ok && !m.Core.IsZero() && base.EasyblockName() != "Toolchain" {
+		return m.Old.Node(m.before.FindToolchain(other)).Spec().Version, "the one that " + m.To + " has in another build"
+	}
+	for _, dep := range base.Dependencies() {
+		_, isToolchain := m.before.Options().Facts.Toolchain(dep.Name)
+		if isToolchain && dep.Version == base.Version() && m.Pins[dep.Name] != "" {
+			return m.Pins[dep.Name], "in step with " + dep.Name
+		}
+	}
+	if base.EasyblockName() == "Toolchain" || m.before.Options().Facts.IsDeclared(base.Name()) {
+		return m.To, "the name of the generation"
+	}
+	return "", ""
+}
+
+// pinsOfParts holds a toolchain to the builds that were found or made for it, and to their own toolchains.
+func (m *migrator) pinsOfParts(base *graph.Node, parts []*Item) map[string]string {
+	pins := maps.Clone(m.Pins)
+	for _, part := range parts {
+		if part != nil && !part.spec.Toolchain.IsSystem() {
+			pins[part.spec.Toolchain.Name] = part.spec.Toolchain.Version
+		}
+	}
+	for i, e := range base.Edges() {
+		if part := parts[i]; part != nil {
+			pins[part.Name] = part.spec.Version
+			if e.Spec().Suffix == "" { // then any suffix is written into the version
+				pins[part.Name] += part.spec.Suffix
+			}
+		}
+	}
+	return pins
+}
+
+// completeHierarchies adds the levels that new toolchains do not depend on, but that EasyBuild looks for, as gfbf below foss.
+func (m *migrator) completeHierarchies() {
+	for i := 0; i < len(m.newToolchains); i++ {
+		levels, _ := m.before.Hierarchy(toolchainOf(m.newToolchains[i].Spec()))
+		for _, level := range levels {
+			if node := m.Old.Node(m.before.FindToolchain(level)); node != nil {
+				m.wanted = append(m.wanted, m.ensure(port{base: node}))
+			}
+		}
+	}
+}
