@@ -118,7 +118,7 @@ type Archive interface {
 func (s *Set) Reads(file string) bool {
 	base := path.Base(file)
 	for _, t := range s.byName {
-		for _, signs := range t.header.Detect {
+		for _, signs := range t.Detect {
 			for _, sign := range signs {
 				if glob, _, hasText := strings.Cut(sign, ":"); hasText && matches(path.Base(glob), base) {
 					return true
@@ -137,7 +137,7 @@ func matches(glob, name string) bool {
 // Detect picks the template that fits an archive, and says why.
 func (s *Set) Detect(archive Archive) (best *Template, reason string) {
 	files, all := archive.Files(), s.All()
-	slices.SortStableFunc(all, func(a, b *Template) int { return cmp.Compare(b.header.Priority, a.header.Priority) })
+	slices.SortStableFunc(all, func(a, b *Template) int { return cmp.Compare(b.Priority, a.Priority) })
 	var others []string
 	for _, t := range all {
 		switch found, fits := t.evidence(archive, files); {
@@ -160,7 +160,7 @@ func (s *Set) Detect(archive Archive) (best *Template, reason string) {
 
 // evidence names the files of the first entry of detect whose signs are all there.
 func (t *Template) evidence(archive Archive, files []string) (found string, fits bool) {
-	for _, signs := range t.header.Detect {
+	for _, signs := range t.Detect {
 		var names []string
 		for _, sign := range signs {
 			glob, text, _ := strings.Cut(sign, ":")

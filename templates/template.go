@@ -37,31 +37,27 @@ var (
 
 // A Template is the skeleton of an easyconfig, with the rules for when and how to use it.
 type Template struct {
-	Name      string
-	Summary   string
-	Toolchain string // the toolchain family that it takes from a generation, or "system"
-	Folder    string // the site folder that it came from; empty if it is built in
-	Text      string // the whole file, for a site to start from
-	// Inspect names what to take its values from: build systems, or "files", "binary" or "component".
-	Inspect []string
-	// These are what every easyconfig of its kind has.
-	BuildDependencies, Dependencies []string
-	ModuleClass                     string
+	Name   string
+	Folder string // the site folder that it came from; empty if it is built in
+	Text   string // the whole file, for a site to start from
+	Settings
 
-	header header
-	body   []piece
+	body []piece
 }
 
-type header struct {
-	Format            int        `toml:"format"`
-	Summary           string     `toml:"summary"`
-	Detect            [][]string `toml:"detect"`
-	Priority          int        `toml:"priority"`
-	Inspect           []string   `toml:"inspect"`
-	Toolchain         string     `toml:"toolchain"`
-	BuildDependencies []string   `toml:"build-dependencies"`
-	Dependencies      []string   `toml:"dependencies"`
-	ModuleClass       string     `toml:"moduleclass"`
+// Settings are the head of a template's file.
+type Settings struct {
+	Format   int        `toml:"format"`
+	Summary  string     `toml:"summary"`
+	Detect   [][]string `toml:"detect"`
+	Priority int        `toml:"priority"`
+	// Inspect names what to take values from: build systems, or "files", "binary" or "component".
+	Inspect []string `toml:"inspect"`
+	// Toolchain is the family that it takes from a generation, or "system".
+	Toolchain         string   `toml:"toolchain"`
+	BuildDependencies []string `toml:"build-dependencies"`
+	Dependencies      []string `toml:"dependencies"`
+	ModuleClass       string   `toml:"moduleclass"`
 }
 
 // A piece of a body is literal text, or the name of a value.
@@ -77,28 +73,26 @@ func parseTemplate(name, src string) (*Template, error) {
 		return nil, errors.New(`no line "---" between the settings and the easyconfig`)
 	}
 	t := &Template{Name: name, Text: src}
-	meta, err := toml.Decode(head, &t.header)
+	meta, err := toml.Decode(head, &t.Settings)
 	switch {
-	case t.header.Format > newestFormat:
-		return nil, fmt.Errorf("it has format %d, and this ebsmith reads up to %d", t.header.Format, newestFormat)
+	case t.Format > newestFormat:
+		return nil, fmt.Errorf("it has format %d, and this ebsmith reads up to %d", t.Format, newestFormat)
 	case err != nil:
 		return nil, err
-	case t.header.Format < 1:
+	case t.Format < 1:
 		return nil, fmt.Errorf("it must start with format = %d", newestFormat)
 	case len(meta.Undecoded()) > 0:
 		return nil, fmt.Errorf("unknown setting %q", meta.Undecoded()[0].String())
 	}
-	if err := t.header.validate(); err != nil {
+	if err := t.validate(); err != nil {
 		return nil, err
 	}
-	h := t.header
-	t.Summary, t.Toolchain, t.ModuleClass = h.Summary, cmp.Or(h.Toolchain, facts.CommonLevels()[0]), h.ModuleClass
-	t.Inspect, t.BuildDependencies, t.Dependencies = h.Inspect, h.BuildDependencies, h.Dependencies
+	t.Toolchain = cmp.Or(t.Toolchain, facts.CommonLevels()[0])
 	t.body, err = parseBody(body, strings.Count(head+separator, "\n")+1)
 	return t, err
 }
 
-func (h header) validate() error {
+func (h Settings) validate() error {
 	for _, name := range h.Inspect {
 		if !slices.Contains(inspections, name) {
 			return fmt.Errorf("inspect: unknown build system %q; known are %s", name, strings.Join(inspections, ", "))

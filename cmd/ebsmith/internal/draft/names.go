@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/checksum"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -48,11 +49,11 @@ func otherBuilds(trees *tree.Tree, file *easyconfig.File) func() []*easyconfig.F
 	}
 }
 
-var archiveEnding = regexp.MustCompile(`(?i)\.(tar(\.\w+)?|t[gbx]z2?|tb2|gtgz|zip|7z|iso)$`)
+var archiveEnding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\.(tar(\.\w+)?|t[gbx]z2?|tb2|gtgz|zip|7z|iso)$`) })
 
 // usesName reports whether the build may go by the name that a source had. What is not unpacked keeps its name in the build folder.
 func usesName(file *easyconfig.File, source easyconfig.Source, old string) bool {
-	if !archiveEnding.MatchString(old) {
+	if !archiveEnding().MatchString(old) {
 		if file.Easyblock().Is("Binary") && !source.Spec.Get("extract_cmd").Exists() {
 			return true
 		}

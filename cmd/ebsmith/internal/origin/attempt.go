@@ -164,8 +164,7 @@ func (a *attempt) readRequirements() {
 // outOfBounds names the dependencies that are not as the source asks.
 func (a *attempt) outOfBounds() (open remark.List) {
 	for _, need := range a.filled.Needs {
-		dep, listed := a.solved.File.Dependency(need.Name)
-		if listed && !need.Bounds.IsZero() && a.bounds[need.Name].Excludes(dep.Version) {
+		if dep, listed := a.solved.File.Dependency(need.Name); listed && !need.Bounds.IsZero() && a.bounds[need.Name].Excludes(dep.Version) {
 			open.Open(remark.Dependency, "%s %s will not do: %s", need.Name, dep.Version, need.Reason)
 		}
 	}

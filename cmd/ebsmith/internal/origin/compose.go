@@ -94,12 +94,7 @@ func (a *attempt) asBundle() (*draft.Draft, error) {
 
 // requirementsOf gives the software's own extension the requirements that were read for it.
 func (a *attempt) requirementsOf(bundle *easyconfig.File) map[string][]requirement.Requirement {
-	var atRun []requirement.Requirement
-	for _, required := range a.requirements {
-		if !required.Build {
-			atRun = append(atRun, required)
-		}
-	}
+	atRun := slices.DeleteFunc(slices.Clone(a.requirements), func(r requirement.Requirement) bool { return r.Build })
 	requires := map[string][]requirement.Requirement{}
 	for _, ext := range bundle.Extensions() {
 		if ext.Version == bundle.Version() {
