@@ -84,7 +84,14 @@ func (l *lazy[T]) get(compute func() T) T {
 
 // Parse evaluates src; path serves in messages. Any error is an [*Error]. The File is never nil:
 // after an error it has its path and source, but no parameters.
-func Parse(path, src string, options Options) (*File, error) {
+func Parse(path, src string, options Options) (*File, error) { return read(path, src, options, true) }
+
+// ParseSyntax is Parse without the evaluation, for a look at the layout. The File has no parameters.
+func ParseSyntax(path, src string, options Options) (*File, error) {
+	return read(path, src, options, false)
+}
+
+func read(path, src string, options Options, evaluate bool) (*File, error) {
 	if options.Facts == nil {
 		options.Facts = facts.Builtin()
 	}
@@ -92,7 +99,11 @@ func Parse(path, src string, options Options) (*File, error) {
 	f := &File{path: path, options: options}
 	module, fault := parse(src)
 	var stop *eval.Error
-	f.evaluated, stop = eval.Run(module, options.world())
+	if evaluate {
+		f.evaluated, stop = eval.Run(module, options.world())
+	} else {
+		f.evaluated = eval.Unevaluated(module)
+	}
 	switch {
 	case fault != nil:
 		return f, f.syntaxError(fault)

@@ -1,64 +1,69 @@
 package lint
 
 import (
+	"slices"
+
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/eval"
+	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
 )
 
-func (l *Linter) newPass(u *unit) *pass {
-	p := &pass{
-		Linter: l, name: u.name(), path: u.Path, src: u.head, proposed: u.Proposed,
+func (l *Linter) newPass(u *unit, b batch) *Pass {
+	p := &Pass{
+		Options: &l.opts, Tree: l.tree, Graph: l.graph,
+		Path: u.Path, Source: u.head, Proposed: u.Proposed, Site: u.site, File: u.file, Err: u.loadErr,
+		linter: l, batch: b, name: u.name(), rules: u.rules,
 	}
-	p.enabled, p.site = l.opts.rulesFor(u.Path, u.Proposed, l.tree != nil)
 	if u.file != nil {
-		p.setFile(u.file, u.loadErr)
+		p.Source = u.file.Source()
 	}
 	return p
 }
 
-func (p *pass) setFile(file *easyconfig.File, err error) {
-	p.src, p.module = file.Source(), eval.ModuleOf(file)
-	p.file, p.loadErr, p.syntaxErr, p.knownClaims = file, err, nil, nil
-	if err == nil {
-		return
-	}
-	p.file = nil
-	if p.module.Body == nil {
-		p.syntaxErr = err
-	}
-}
-
 // with returns a fresh pass over the same file with another place or text.
-func (p *pass) with(path, src string) *pass {
+func (p *Pass) with(path, src string) *Pass {
 	next := *p
-	next.path, next.findings, next.self, next.stopped, next.offers = path, nil, nil, false, 0
-	next.setFile(easyconfig.Parse(p.name, src, p.opts.Parse))
+	next.Path, next.Source, next.findings, next.node, next.asked = path, src, nil, nil, nil
+	next.File, next.Err = easyconfig.Parse(p.name, src, p.Options.Parse)
 	return &next
 }
 
-// check runs the rules that are on and have what they need.
-func (p *pass) check() {
-	rules, done := catalogue().rules, ""
-	for i := range rules {
-		r := &rules[i]
-		if p.enabled[i] && r.check != nil && (r.family == "" || r.family != done) && p.meets(r.needs) {
-			p.rule, done = r, r.family
-			r.check(p)
-		}
-	}
-	if p.module != nil {
+// module has the tokens as far as they go, and nodes only if the file parses.
+func (p *Pass) module() *syntax.Module { return eval.ModuleOf(p.File) }
+
+// check finds the faults that no comment silences.
+func (p *Pass) check() {
+	p.runChecks()
+	if p.File != nil {
 		p.suppress()
 	}
 }
 
-func (p *pass) meets(n need) bool {
-	switch {
-	case p.module == nil || n == needsPatch:
-		return p.module == nil && n == needsPatch
-	case n == needsText:
-		return true
-	case n == needsSyntax:
-		return p.syntaxErr == nil
+// runChecks runs the rules that are on and have what they need.
+func (p *Pass) runChecks() {
+	c, have := p.Options.Catalogue, p.atHand()
+	for _, sharing := range c.checks {
+		i := slices.IndexFunc(sharing, func(rule int) bool { return p.rules[rule] == on })
+		if i >= 0 && have.meets(c.rules[sharing[i]].Needs) {
+			p.current = progress{rule: &c.rules[sharing[i]]}
+			p.current.rule.Check(p)
+		}
 	}
-	return p.file != nil && !p.stopped
 }
+
+// atHand returns the most that a check of this file can ask for.
+func (p *Pass) atHand() Need {
+	switch {
+	case p.File == nil:
+		return NeedsPatch
+	case p.Err != nil && p.module().Body == nil:
+		return NeedsText
+	case p.Err != nil:
+		return NeedsSyntax
+	case p.File.Name() == "" || p.File.Version() == "" || p.File.Toolchain().IsZero():
+		return NeedsEvaluation
+	}
+	return NeedsTree // the selection has dropped these rules if there is none
+}
+
+func (have Need) meets(need Need) bool { return need == have || need < have && have != NeedsPatch }

@@ -5,6 +5,7 @@ import (
 	"testing/fstest"
 
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 )
 
 func ExampleLinter() {
@@ -18,7 +19,7 @@ toolchain = SYSTEM
 source_urls = [homepage]
 moduleclass = 'tools'
 `)}}
-	linter := lint.New(lint.Options{FS: files}, lint.Target{Path: "Demo-1.0.eb"})
+	linter := lint.New(lint.Options{Catalogue: rules.Catalogue(), FS: files}, lint.Target{Path: "Demo-1.0.eb"})
 	findings, _ := linter.Check()
 	for _, f := range findings {
 		fmt.Printf("%s:%d: %s [%s]\n", f.File, f.Start.Line, f.Message, f.Rule)

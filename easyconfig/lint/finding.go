@@ -2,6 +2,7 @@ package lint
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"slices"
 	"sync"
@@ -16,6 +17,8 @@ type Finding struct {
 	Rule     string
 	Severity Severity
 	Message  string
+	// Span is the bytes at fault; it is empty for a finding about the whole file.
+	Span text.Span
 	// End is the first position past the fault.
 	Start, End text.Position
 	// Fix is nil if there is no safe one.
@@ -23,9 +26,9 @@ type Finding struct {
 	// Old tells that the file had it before the change; see [Linter.Compare].
 	Old bool
 
-	rule   *Rule    // nil if it is off
-	faults []string // see standsFor
-	span   text.Span
+	rule   *Rule
+	faults []string // see StandsFor
+	asks   bool     // the message ends in a question
 	lines  *text.Lines
 	src    string
 }
@@ -34,7 +37,7 @@ type Finding struct {
 // file, and in a line so long that it may hold thousands of findings.
 func (f Finding) Snippet() string {
 	const longestLine = 10_000
-	if f.lines == nil || f.span == (text.Span{}) {
+	if f.lines == nil || f.Span == (text.Span{}) {
 		return ""
 	}
 	if line := f.lines.Line(f.Start.Line); line.End-line.Start > longestLine {
@@ -51,58 +54,91 @@ type Fix struct {
 	// OnRequest is set if the fix takes a decision, and so should be applied only when asked for.
 	OnRequest bool
 
-	changes []string    // see Finding.changing
-	path    string      // where the file belongs, in the terms of Target.Path; empty if it stays
-	mode    fs.FileMode // the permissions that it should have; 0 if they stay
+	// Path is where the file belongs, in the terms of Target.Path; it is empty if the file stays.
+	Path string
+	// Mode is the permissions that it should have; 0 if they stay.
+	Mode fs.FileMode
+
+	changes []string // see Finding.Changing
 }
 
-// fix attaches edits that leave every value as it is, unless changing follows. It does nothing without
+// WithFix attaches edits that leave every value as it is, unless Changing follows. It does nothing without
 // edits. The title is a short order, such as "remove the blanks".
-func (f *Finding) fix(title string, edits ...text.Edit) *Finding {
+func (f *Finding) WithFix(title string, edits ...text.Edit) *Finding {
 	if len(edits) > 0 {
 		f.Fix = &Fix{Title: title, Edits: edits}
 	}
 	return f
 }
 
-// changing names the top-level names whose values the fix may alter, add or remove. A fix that changes
+// Changing names the top-level names whose values the fix may alter, add or remove. A fix that changes
 // any other is not applied.
-func (f *Finding) changing(names ...string) *Finding {
+func (f *Finding) Changing(names ...string) *Finding {
 	if f.Fix != nil {
 		f.Fix.changes = names
 	}
 	return f
 }
 
+// DidYouMean ends a message with the candidate nearest to word, if one is near.
+func DidYouMean(word string, candidates []string) string {
+	if near := text.Nearest(word, candidates, 1); len(near) > 0 {
+		return "; did you mean " + near[0] + "?"
+	}
+	return ""
+}
+
+// Suggest ends the message as [DidYouMean] does, or else with fallback.
+func (f *Finding) Suggest(word string, candidates []string, fallback string) *Finding {
+	question := DidYouMean(word, candidates)
+	f.Message, f.asks = f.Message+cmp.Or(question, fallback), question != ""
+	return f
+}
+
+// AddSentence puts a further sentence after the message.
+func (f *Finding) AddSentence(format string, args ...any) {
+	if !f.asks {
+		f.Message += "."
+	}
+	f.Message, f.asks = f.Message+" "+fmt.Sprintf(format, args...), false
+}
+
+// Soften makes a finding a warning, whose fix is a decision.
+func (f *Finding) Soften() {
+	if f.Severity = Warning; f.Fix != nil {
+		f.Fix.OnRequest = true
+	}
+}
+
 // located returns the findings in the order of the text, with their lines and columns. One that was
 // reported twice, as happens with a value in several places, is given once.
-func (p *pass) located() []Finding {
+func (p *Pass) located() []Finding {
 	if len(p.findings) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(p.findings, func(a, b *Finding) int { return cmp.Compare(a.span.Start, b.span.Start) })
+	slices.SortStableFunc(p.findings, func(a, b *Finding) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	type identity struct {
 		rule, message string
 		start         int
 	}
 	seen := make(map[identity]bool, len(p.findings))
 	findings := make([]Finding, 0, len(p.findings))
-	at := cursor{src: p.src, lines: text.NewLines(p.src)}
-	readsHost := sync.OnceValue(p.readsHost)
+	at := cursor{src: p.Source, lines: text.NewLines(p.Source)}
+	readsHost := sync.OnceValue(p.ReadsHost)
 	for _, f := range p.findings {
-		if f.Fix != nil && p.file != nil && p.file.RevealedBy(f.Fix.Edits) {
+		if f.Fix != nil && p.File != nil && p.Err == nil && p.File.RevealedBy(f.Fix.Edits) {
 			f.Fix = nil
 		}
 		// Such a fix was tried for one environment only.
 		if f.Fix != nil && len(f.Fix.changes) > 0 && readsHost() {
 			f.Fix.OnRequest = true
 		}
-		if id := (identity{f.Rule, f.Message, f.span.Start}); !seen[id] {
+		if id := (identity{f.Rule, f.Message, f.Span.Start}); !seen[id] {
 			seen[id] = true
 			findings = append(findings, at.place(*f, p.name))
 		}
 	}
-	markOld(findings, p.former[p.name])
+	markOld(findings, p.linter.former[p.name])
 	return findings
 }
 
@@ -127,9 +163,9 @@ func (c *cursor) moveTo(offset int) {
 }
 
 func (c *cursor) place(f Finding, file string) Finding {
-	c.moveTo(f.span.Start)
+	c.moveTo(f.Span.Start)
 	end := *c
-	end.moveTo(f.span.End)
+	end.moveTo(f.Span.End)
 	if f.Fix != nil && f.rule.OnRequest {
 		f.Fix.OnRequest = true
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
-	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -33,41 +32,35 @@ type Repair struct {
 // about is dropped. A file whose fixes keep undoing each other is left as it is.
 func (l *Linter) Fix(want func(Finding) bool) []Repair {
 	repairs := make([]Repair, len(l.units))
-	parallel.Each(len(l.units), func(i int) {
-		u := *l.units[i]
-		if u.lazy {
-			l.read(&u)
-			defer u.entry.Release()
-		}
+	l.inBatches(true, func(i int, u *unit, b batch) {
 		if u.file == nil {
 			return
 		}
-		if repair := l.repair(&u, want); len(repair.Fixed) > 0 {
-			repairs[i] = repair
+		if r := l.newPass(u, b).repair(u, want); len(r.Fixed) > 0 {
+			repairs[i] = r
 		}
 	})
 	return slices.DeleteFunc(repairs, func(r Repair) bool { return len(r.Fixed) == 0 })
 }
 
-func (l *Linter) repair(u *unit, want func(Finding) bool) Repair {
-	p := l.newPass(u)
-	for i, r := range catalogue().rules {
-		if r.needs == needsTree && r.Fix == "" {
-			p.enabled[i] = false // the costliest checks, and of no use here
+func (p *Pass) repair(u *unit, want func(Finding) bool) Repair {
+	for i := range p.rules {
+		if r := &p.Options.Catalogue.rules[i]; r.Needs == NeedsTree && r.Fix == "" {
+			p.rules[i] = min(p.rules[i], unselected) // the costliest checks, and of no use here
 		}
 	}
 	p.check()
-	repair := Repair{Target: u.Target, Moved: u.Target, Before: p.src}
+	repair := Repair{Target: u.Target, Moved: u.Target, Before: p.Source}
 	for range maxRounds {
 		fixable := slices.DeleteFunc(p.located(), func(f Finding) bool { return f.Fix == nil || !want(f) })
-		if i := slices.IndexFunc(fixable, func(f Finding) bool { return f.Fix.mode != 0 }); i >= 0 && repair.Mode == 0 {
-			repair.Mode, repair.Fixed = fixable[i].Fix.mode, append(repair.Fixed, fixable[i])
+		if i := slices.IndexFunc(fixable, func(f Finding) bool { return f.Fix.Mode != 0 }); i >= 0 && repair.Mode == 0 {
+			repair.Mode, repair.Fixed = fixable[i].Fix.Mode, append(repair.Fixed, fixable[i])
 		}
 		next, fixed := p.round(fixable)
 		if next == nil {
-			repair.After = p.src
-			if p.path != u.Path {
-				moved := u.neighbour(p.path)
+			repair.After = p.Source
+			if p.Path != u.Path {
+				moved := u.neighbour(p.Path)
 				repair.Moved.Path, repair.Moved.Name = moved.Path, moved.Name
 			}
 			return repair
@@ -79,19 +72,19 @@ func (l *Linter) repair(u *unit, want func(Finding) bool) Repair {
 
 // round applies one batch of fixes and checks the result; next is nil if none could be applied.
 // Fixes of layout get rounds of their own, so that one which changes a value by mistake is noticed.
-func (p *pass) round(fixable []Finding) (next *pass, fixed []Finding) {
+func (p *Pass) round(fixable []Finding) (next *Pass, fixed []Finding) {
 	for _, changing := range []bool{true, false} {
 		batch := slices.DeleteFunc(slices.Clone(fixable), func(f Finding) bool {
 			return len(f.Fix.Edits) == 0 || len(f.Fix.changes) > 0 != changing
 		})
-		t := trial{base: p, taken: make([]bool, len(p.src)+1)}
+		t := trial{base: p, taken: make([]bool, len(p.Source)+1)}
 		if t.add(batch); t.result != nil {
 			t.result.check()
 			return t.result, t.accepted
 		}
 	}
 	for _, f := range fixable {
-		if moved := p.moved(f.Fix.path); moved != nil {
+		if moved := p.moved(f.Fix.Path); moved != nil {
 			return moved, []Finding{f}
 		}
 	}
@@ -100,17 +93,17 @@ func (p *pass) round(fixable []Finding) (next *pass, fixed []Finding) {
 
 // moved checks the file as if it lay at path. It returns nil if the place is taken, or if the file would
 // have new faults there, as it does when its patches stay behind.
-func (p *pass) moved(path string) *pass {
-	if path == "" || path == p.path {
+func (p *Pass) moved(path string) *Pass {
+	if path == "" || path == p.Path {
 		return nil
 	}
-	if _, err := fs.Lstat(p.opts.FS, path); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := fs.Lstat(p.Options.FS, path); !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	moved := p.with(path, p.src)
+	moved := p.with(path, p.Source)
 	moved.check()
 	for _, f := range moved.findings {
-		if f.Severity == Error && f.Fix == nil && !p.found(f.Rule) {
+		if f.Severity == Error && f.Fix == nil && !slices.ContainsFunc(p.findings, func(had *Finding) bool { return had.Rule == f.Rule }) {
 			return nil
 		}
 	}
@@ -119,10 +112,10 @@ func (p *pass) moved(path string) *pass {
 
 // A trial gathers fixes that leave a file sound when applied together.
 type trial struct {
-	base     *pass
+	base     *Pass
 	taken    []bool // offsets that accepted edits cover or touch
 	accepted []Finding
-	result   *pass // base with the accepted fixes; nil while there is none
+	result   *Pass // base with the accepted fixes; nil while there is none
 	spent    int
 }
 
@@ -165,29 +158,29 @@ func occupy(taken []bool, edits []text.Edit) bool {
 }
 
 // applied returns the file with the fixes of these findings, or nil if that changes more than they declare.
-func (p *pass) applied(findings []Finding) *pass {
+func (p *Pass) applied(findings []Finding) *Pass {
 	var edits []text.Edit
 	declared := map[string]bool{}
 	for _, f := range findings {
 		edits = append(edits, f.Fix.Edits...)
 		for _, name := range f.Fix.changes {
-			declared[p.facts().CanonicalParameter(name)] = true
+			declared[p.Facts().CanonicalParameter(name)] = true
 		}
 	}
-	src, err := text.Apply(p.src, edits)
-	if err != nil || src == p.src || p.syntaxErr != nil {
+	src, err := text.Apply(p.Source, edits)
+	if err != nil || src == p.Source || p.atHand() < NeedsSyntax {
 		return nil
 	}
-	next := p.with(p.path, src)
+	next := p.with(p.Path, src)
 	switch {
-	case next.syntaxErr != nil:
+	case next.atHand() < NeedsSyntax:
 		return nil
-	case p.file == nil:
+	case p.Err != nil:
 		// Without values to compare, layout must leave the program itself as it is.
-		if len(declared) == 0 && !sameProgram(p.module.Body, next.module.Body) {
+		if len(declared) == 0 && !sameProgram(p.module().Body, next.module().Body) {
 			return nil
 		}
-	case next.file == nil || !changesOnly(declared, p.file, next.file):
+	case next.Err != nil || !changesOnly(declared, p.File, next.File):
 		return nil
 	}
 	return next

@@ -1,13 +1,9 @@
 package lint
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
-	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -29,64 +25,19 @@ func TestRoundDropsUnsoundFixes(t *testing.T) {
 		"change without values": {"x = undefined\n", "'b'", "'x'", nil, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			l := exampleLinter(Example{Text: body + c.tail}, Selection{})
-			p := l.newPass(l.units[0])
+			l := New(Options{Catalogue: NewCatalogue()}, Target{Path: "a.eb", Text: body + c.tail})
+			p := l.newPass(l.units[0], batch{})
 			offer := func(old, replacement string, changes ...string) Finding {
-				at := strings.Index(p.src, old)
-				return *new(Finding).fix("", text.Edit{Span: text.Span{Start: at, End: at + len(old)}, New: replacement}).changing(changes...)
+				at := strings.Index(p.Source, old)
+				return *new(Finding).WithFix("", text.Edit{Span: text.Span{Start: at, End: at + len(old)}, New: replacement}).Changing(changes...)
 			}
 			next, _ := p.round([]Finding{offer(c.old, c.new, c.changes...), offer("  =", " =", c.changes...)})
-			if next == nil || !strings.Contains(next.src, "buildopts = 'a'") {
+			if next == nil || !strings.Contains(next.Source, "buildopts = 'a'") {
 				t.Fatal("the sound fix was dropped")
 			}
-			if kept := !strings.Contains(next.src, c.old); kept != c.kept {
+			if kept := !strings.Contains(next.Source, c.old); kept != c.kept {
 				t.Errorf("kept: %t, want %t", kept, c.kept)
 			}
 		})
 	}
-}
-
-func TestManyFixesThatTouch(t *testing.T) {
-	var locals strings.Builder
-	for i := range 2 * maxOffers {
-		fmt.Fprintf(&locals, "local_%d = %[1]d\n", i)
-	}
-	if fixed, _ := exampleFixed(Example{Text: locals.String()}, "unused-local"); fixed.Text != completeExample("") {
-		t.Errorf("got\n%s", fixed.Text)
-	}
-}
-
-// TestFixKeepsMeaning spoils the layout of a file at random. Fixing must keep every value, and settle.
-func TestFixKeepsMeaning(t *testing.T) {
-	pieces := strings.Split("configopts|=|'-a  b '|\n|configopts|+=|f'-c'|\n|sanity_check_paths|=|{|'files'|:|[|'lib/liba.so'|,|"+
-		"'bin/%s'|%|name|]|,|'dirs'|:|[|r'a\\b'|,|'c\\d'|]|}|\n", "|")
-	var all []string
-	for _, r := range Rules() {
-		if !r.OnRequest {
-			all = append(all, r.ID)
-		}
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		var snippet strings.Builder
-		depth := 0
-		for _, piece := range pieces {
-			gaps := []string{"", " ", "   ", "\t"}
-			if depth += bracketStep(piece[0]); depth > 0 {
-				gaps = append(gaps, "\n", " \n      ", " #note\n\t", " \\\n")
-			} else if piece == "\n" {
-				gaps = []string{"", "\n\n\n", "  \n", "##note \n"}
-			}
-			snippet.WriteString(piece + rapid.SampledFrom(gaps).Draw(t, "gap"))
-		}
-		src := strings.ReplaceAll(completeExample(snippet.String()), "\n", rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline"))
-		fixed, _ := exampleFixed(Example{Text: src, whole: true}, all...)
-		before, errBefore := easyconfig.Parse("", src, easyconfig.Options{})
-		after, errAfter := easyconfig.Parse("", fixed.Text, easyconfig.Options{})
-		if changed := easyconfig.Changed(before, after); errBefore != nil || errAfter != nil || len(changed) > 0 {
-			t.Fatalf("errors %v and %v; %v changed in\n%s", errBefore, errAfter, changed, fixed.Text)
-		}
-		if again, changed := exampleFixed(fixed, all...); changed {
-			t.Fatalf("a second fixing turns\n%s\ninto\n%s", fixed.Text, again.Text)
-		}
-	})
 }

@@ -32,7 +32,7 @@ func markOld(findings, former []Finding) {
 	taken := make([]bool, len(former))
 	for _, keyOf := range []func(Finding) key{
 		func(f Finding) key { return key{f.Rule, f.Message, f.line()} },
-		func(f Finding) key { return key{f.Rule, f.span.Of(f.src), ""} },
+		func(f Finding) key { return key{f.Rule, f.Span.Of(f.src), ""} },
 	} {
 		waiting := map[key][]int{}
 		for i, f := range former {
@@ -56,16 +56,16 @@ func markOld(findings, former []Finding) {
 // line returns the start of the finding's line. It is "" for one about the whole file.
 func (f Finding) line() string {
 	const longest = 500
-	if f.lines == nil || f.span == (text.Span{}) {
+	if f.lines == nil || f.Span == (text.Span{}) {
 		return ""
 	}
 	line := f.lines.Line(f.Start.Line).Of(f.src)
 	return line[:min(len(line), longest)]
 }
 
-// standsFor names the faults behind a finding, for the comparison with earlier ones. A rule needs it where one finding
+// StandsFor names the faults behind a finding, for the comparison with earlier ones. A rule needs it where one finding
 // sums up several faults, or where its message changes although the fault does not, as with a line's number.
-func (f *Finding) standsFor(faults ...string) *Finding {
+func (f *Finding) StandsFor(faults ...string) *Finding {
 	f.faults = faults
 	return f
 }

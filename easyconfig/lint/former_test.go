@@ -5,6 +5,7 @@ import (
 	"testing/fstest"
 
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 )
 
 func TestAWorseFindingIsNew(t *testing.T) {
@@ -20,7 +21,7 @@ func TestAWorseFindingIsNew(t *testing.T) {
 		"the message names another line": {"param-redefined", "docurls = 'a'\ndocurls = 'b'", "# Why.\ndocurls = 'a'\ndocurls = 'b'", true},
 	} {
 		check := func(src string) (*lint.Linter, []lint.Finding) {
-			options := lint.Options{FS: fstest.MapFS{}, Rules: func(string) []lint.Selection { return []lint.Selection{{Select: []string{c.rule}}} }}
+			options := lint.Options{Catalogue: rules.Catalogue(), FS: fstest.MapFS{}, Rules: func(string) []lint.Selection { return []lint.Selection{{Select: []string{c.rule}}} }}
 			linter := lint.New(options, lint.Target{Path: "wren-1.eb", Text: head + src + "\n", Proposed: true})
 			findings, err := linter.Check()
 			if err != nil || len(findings) != 1 {

@@ -1,31 +1,32 @@
-// Package lint finds what upstream's CI rejects in easyconfigs and what its reviewers ask for, and
-// mends what is safe to mend. It reads through an [fs.FS] and writes nothing.
+// Package lint runs rules over easyconfigs and patches, and mends what is safe to mend. It reads through an [fs.FS]
+// and writes nothing.
 //
-// A [Linter] reads its targets and runs each [Rule] of the catalogue over each of them in a pass. A rule is
-// declared beside its check, in a file named after its kind: load_ for what keeps EasyBuild from loading
-// a file, style_ for layout, file_ for one file by itself, graph_ across files, advice_ for warnings and hints.
+// A [Linter] gives each [Rule] of a [Catalogue] a [Pass] over each file. Any package can declare rules; those about
+// a file and its tree are listed in the package rules.
 package lint
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/compat"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
+	"github.com/ebsmith/ebsmith/easyconfig/lint/variants"
 	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // Options hold for all files of a Linter.
 type Options struct {
+	// Catalogue holds the rules to choose from.
+	Catalogue *Catalogue
 	// FS holds the files to lint and their neighbours.
 	FS fs.FS
 	// Tree has the easyconfigs to depend on. If it is nil, the rules that need one are skipped.
@@ -46,11 +47,11 @@ type Options struct {
 	// Compatibility holds the rules behind the incompatible-* findings.
 	Compatibility compat.Rules
 	// Variants are a site's exceptions to dep-variants, in addition to upstream's.
-	Variants []VariantException
+	Variants []variants.Exception
 	// Alternatives, unless nil, take the place of the built-in exceptions for a second version of a dependency.
-	Alternatives *Alternatives
+	Alternatives *variants.Alternatives
 	// Exempt holds, by rule, the easyconfigs that a site spares in addition to those that upstream does.
-	Exempt map[string]Exemption
+	Exempt map[string]facts.Exemption
 }
 
 // A Target is an easyconfig or a patch to lint.
@@ -77,14 +78,11 @@ type Linter struct {
 	units  []*unit
 	seen   map[string]bool      // their paths
 	former map[string][]Finding // see Compare
-	graph  *treeGraph           // of tree; nil without one
+	graph  *graph.Graph         // of tree; nil without one
 
-	easyblockNames  func() []string
-	sourceConstants func() map[string]string
-	defaults        cache.Map[easyblockParam, easyconfig.Value]
-	patches         cache.Map[string, patchFile]                  // by path
-	listedSums      cache.Map[string, map[string]json.RawMessage] // by the path of a checksums.json
-	altLocations    cache.Map[string, map[string]string]          // by root; see withAltLocation
+	shared       cache.Map[any, any]                  // see Shared
+	patches      cache.Map[string, Patch]             // by path
+	altLocations cache.Map[string, map[string]string] // by root; see withAltLocation
 }
 
 // New reads the targets in parallel, except for those in the tree that are not proposed.
@@ -92,9 +90,7 @@ func New(opts Options, targets ...Target) *Linter {
 	if opts.Parse.Facts == nil {
 		opts.Parse.Facts = facts.Builtin()
 	}
-	l := &Linter{opts: opts, easyblockNames: sync.OnceValue(opts.Parse.Facts.EasyblockNames)}
-	l.sourceConstants = sync.OnceValue(func() map[string]string { return sourceConstants(opts.Parse.Facts) })
-	l.seen = make(map[string]bool, len(targets))
+	l := &Linter{opts: opts, seen: make(map[string]bool, len(targets))}
 	l.units = l.unitsOf(targets, l.seen, true)
 	l.units = append(l.units, l.unitsOf(slices.Concat(l.usedPatches(l.units), l.patchUsers()), l.seen, false)...)
 	if l.tree = opts.Tree; l.tree != nil {
@@ -105,7 +101,7 @@ func New(opts Options, targets ...Target) *Linter {
 			}
 		}
 		l.tree = l.tree.With(overlays...)
-		l.graph = newTreeGraph(l.tree, opts)
+		l.graph = graph.New(l.tree)
 	}
 	return l
 }
@@ -134,27 +130,18 @@ func (l *Linter) unitsOf(targets []Target, seen map[string]bool, mayBeLazy bool)
 // Check returns the findings, sorted by file and place. The error names each file that could not be
 // read, and is made by [errors.Join] of one for each; the others are checked all the same.
 func (l *Linter) Check() ([]Finding, error) {
-	var outcomes []outcome
-	seen := maps.Clone(l.seen)
-	for _, batch := range l.batches() {
-		batch = l.loaded(batch)
-		lazy := slices.DeleteFunc(slices.Clone(batch), func(u *unit) bool { return !u.lazy })
-		batch = append(batch, l.unitsOf(l.usedPatches(lazy), seen, false)...)
-		more := make([]outcome, len(batch))
-		parallel.Each(len(batch), func(i int) { more[i] = l.judge(batch[i], batch[i].lazy) })
-		outcomes = append(outcomes, more...)
-		for _, u := range lazy {
-			u.entry.Release()
-		}
-	}
-	parallel.Each(len(outcomes), func(i int) {
-		if v := outcomes[i]; v.digest != nil && l.graph.familyOf(v.software).mayConcern(v.digest) {
-			u := &unit{Target: v.target, entry: v.digest.entry}
-			l.read(u)
-			outcomes[i] = l.judge(u, false)
-			u.entry.Release()
+	outcomes, patches := make([]outcome, len(l.units)), make([][]Target, len(l.units))
+	l.readDependencies()
+	l.inBatches(false, func(i int, u *unit, b batch) {
+		outcomes[i] = l.judge(u, b)
+		if u.lazy && !u.unevaluated {
+			patches[i] = l.patchesOf(u)
 		}
 	})
+	for _, patch := range l.unitsOf(slices.Concat(patches...), maps.Clone(l.seen), false) {
+		patch.rules, patch.site = l.opts.rulesFor(patch.Path, false)
+		outcomes = append(outcomes, l.judge(patch, batch{}))
+	}
 	outcomes = slices.DeleteFunc(outcomes, func(v outcome) bool { return v.findings == nil && v.err == nil })
 	slices.SortFunc(outcomes, func(a, b outcome) int { return strings.Compare(a.target.name(), b.target.name()) })
 	var findings []Finding
@@ -170,23 +157,13 @@ type outcome struct {
 	target   Target
 	findings []Finding
 	err      error
-	// digest and software are set if the comparison with the file's family is still to come.
-	digest   *member
-	software string
 }
 
-func (l *Linter) judge(u *unit, postponesFamily bool) outcome {
-	v := outcome{target: u.Target, err: u.readErr}
+func (l *Linter) judge(u *unit, b batch) outcome {
 	if u.readErr != nil {
-		return v
+		return outcome{target: u.Target, err: u.readErr}
 	}
-	p := l.newPass(u)
-	if postponesFamily {
-		p.postpones = u.entry
-	}
+	p := l.newPass(u, b)
 	p.check()
-	if v.findings, v.digest = p.located(), p.digest; v.digest != nil {
-		v.software = strings.Clone(u.file.Name())
-	}
-	return v
+	return outcome{target: u.Target, findings: p.located()}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
@@ -13,79 +14,140 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
-// A pass is what a check sees of one file. Passes over different files run at the same time.
-type pass struct {
-	*Linter // opts; tree, nil if none is known
+// A Pass is what a check sees of one file. A check changes none of it, and learns nothing from the checks before it.
+// Passes over different files run at the same time.
+type Pass struct {
+	Options *Options
+	// Tree is that of the options, with the targets in place of files of the same name. It and Graph are nil if none is known.
+	Tree  *tree.Tree
+	Graph *graph.Graph
 
-	name     string // for findings
-	site     bool   // the site preset holds: report only what breaks a build or is style
-	path     string // where the file lies in opts.FS: slash-separated, without a leading slash
-	proposed bool   // the file is held to the rules of ScopePR too
-	src      string // the text; of a patch, only its start
+	Path     string // where the file lies in Options.FS: slash-separated, without a leading slash
+	Source   string // the text; of a patch, only its start
+	Proposed bool   // the file is held to the rules of ScopePR too
+	Site     bool   // the site preset holds: report only what breaks a build or is style
+	// File is nil for a patch. If Err tells why it does not evaluate, it has no parameters.
+	File *easyconfig.File
+	Err  error
 
-	module    *syntax.Module   // tokens as far as they go; nodes only if syntaxErr is nil
-	syntaxErr error            // why the file does not parse
-	file      *easyconfig.File // nil unless it evaluates
-	loadErr   error            // why file is nil
-	self      *graph.Node      // see node
+	linter *Linter
+	batch  batch
+	name   string // for findings
+	rules  ruleSet
+	node   *graph.Node
+	asked  map[string][]*Finding // see FindingsOf
 
-	knownClaims []claim     // see claims
-	postpones   *tree.Entry // see family
-	digest      *member
-
-	rule     *Rule
-	enabled  ruleSet
-	stopped  bool
-	offers   int // see offer
 	findings []*Finding
+	current  progress
 }
 
-func (p *pass) fileName() string { return path.Base(p.path) }
+// progress is that of the check that is running.
+type progress struct {
+	rule            *Rule
+	reports, offers int
+}
 
-// report records a finding of the rule being checked. The message names the value, the fault and the
+// FileName returns the last part of Path.
+func (p *Pass) FileName() string { return path.Base(p.Path) }
+
+// Facts returns what is known of EasyBuild and of the site.
+func (p *Pass) Facts() *facts.Set { return p.Options.Parse.Facts }
+
+// Added reports whether the file is proposed and new, not an older one that was altered.
+func (p *Pass) Added() bool {
+	return p.Proposed && (p.Options.Existed == nil || !p.Options.Existed(p.Path))
+}
+
+// Node returns the file's place in Graph.
+func (p *Pass) Node() *graph.Node {
+	if p.node == nil {
+		p.node = p.Graph.NodeOf(p.File)
+	}
+	return p.node
+}
+
+// Patch tells of the patch at a path in Options.FS.
+func (p *Pass) Patch(name string) Patch { return p.linter.patchAt(name) }
+
+// Report records a finding of the rule being checked. The message names the value, the fault and the
 // way out; it starts in lower case and has no final full stop.
-func (p *pass) report(span text.Span, format string, args ...any) *Finding {
-	return p.reportAs(p.rule.ID, span, format, args...)
+func (p *Pass) Report(span text.Span, format string, args ...any) *Finding {
+	return p.ReportAs(p.current.rule.ID, span, format, args...)
 }
 
-// reportAs records a finding of any rule. It is dropped if that rule is off for this file.
-func (p *pass) reportAs(id string, span text.Span, format string, args ...any) *Finding {
-	f := &Finding{Rule: id, span: span}
-	if p.wants(id) {
-		c := catalogue()
-		f.rule = &c.rules[c.index[id]]
-		f.Severity = f.rule.Severity
-		f.Message = fmt.Sprintf(format, args...)
+// ReportAs records a finding of one of the rules that were declared [Together]. It is dropped if that rule is off.
+func (p *Pass) ReportAs(id string, span text.Span, format string, args ...any) *Finding {
+	p.current.reports++
+	i := p.Options.Catalogue.position(id)
+	f := &Finding{Rule: id, Span: span, rule: &p.Options.Catalogue.rules[i]}
+	if p.rules[i] == on {
+		f.Severity, f.Message = f.rule.Severity, fmt.Sprintf(format, args...)
 		p.findings = append(p.findings, f)
 	}
 	return f
 }
 
-// wants reports whether a rule is on for this file, so that a check can spare itself the work.
-func (p *pass) wants(id string) bool {
-	i, ok := catalogue().index[id]
-	if !ok {
-		panic("lint: undeclared rule " + id)
+// FindingsOf returns what another rule finds, so that a check can leave a fault to the rule that says it better.
+// That rule is checked for the purpose, even if Selection.Select has left it out. One that is off finds nothing.
+func (p *Pass) FindingsOf(id string) []*Finding {
+	if findings, known := p.asked[id]; known {
+		return findings
 	}
-	return p.enabled[i]
+	i, alone := p.Options.Catalogue.position(id), *p
+	alone.rules, alone.findings = make(ruleSet, len(p.rules)), nil
+	if p.rules[i] != off {
+		alone.rules[i] = on
+		alone.runChecks()
+	}
+	if p.asked == nil {
+		p.asked = map[string][]*Finding{}
+	}
+	p.asked[id] = alone.findings
+	return alone.findings
 }
 
-// found reports whether an earlier check made a finding of one of these rules.
-func (p *pass) found(ids ...string) bool {
-	return slices.ContainsFunc(p.findings, func(f *Finding) bool { return slices.Contains(ids, f.Rule) })
+// These bounds on one check of one file keep the time for very many faults in step with the file's size.
+const (
+	// costlyFindings get a suggestion or a fix that takes a search of its own.
+	costlyFindings = 50
+	// maxOffers bounds the fixes that Offer works out. The others get theirs in a later round.
+	maxOffers = 200
+)
+
+// CanAffordMore reports whether the check has so few findings that the next may take a search of its own.
+func (p *Pass) CanAffordMore() bool { return p.current.reports < costlyFindings }
+
+// Offer attaches the fix that edit works out, unless the file is written in a way that cannot be edited.
+func (p *Pass) Offer(f *Finding, title string, edit func() ([]text.Edit, error)) *Finding {
+	p.current.offers++
+	if p.current.offers <= maxOffers {
+		if edits, err := edit(); err == nil {
+			f.WithFix(title, edits...)
+		}
+	}
+	return f
 }
 
-// added reports whether the file is proposed and new, not an older one that was altered.
-func (p *pass) added() bool { return p.proposed && (p.opts.Existed == nil || !p.opts.Existed(p.path)) }
+// Shared builds the value of a key once for all passes of a Linter. Like that of a context, the key is of a type of the caller's own.
+func Shared[K comparable, V any](p *Pass, key K, build func() V) V {
+	return p.linter.shared.Get(key, func() any { return build() }).(V)
+}
 
-// stop skips the later checks that need values, as this file's are too broken to judge.
-func (p *pass) stop() { p.stopped = true }
+// SharedNearby is like [Shared], but the value lasts only while the files of one software are checked. It may hold on to them.
+func SharedNearby[K comparable, V any](p *Pass, key K, build func() V) V {
+	value, known := p.batch[key].(V)
+	if !known {
+		value = build()
+		p.batch[key] = value
+	}
+	return value
+}
 
-// costlyFindings bounds the findings of a file that get a suggestion or a fix which takes a search of its own.
-const costlyFindings = 50
+// ReadsHost reports whether the file asks for something that differs from one machine or user to the next, besides the CPU.
+func (p *Pass) ReadsHost() bool {
+	return slices.ContainsFunc(p.module().Tokens, func(t syntax.Token) bool {
+		return t.Kind == syntax.TokName && slices.Contains(hostNames, t.Text(p.Source))
+	})
+}
 
-// canAffordMore keeps the time for a file with very many faults in step with its size.
-func (p *pass) canAffordMore() bool { return len(p.findings) < costlyFindings }
-
-// facts returns what is known of EasyBuild and of the site.
-func (p *pass) facts() *facts.Set { return p.opts.Parse.Facts }
+var hostNames = strings.Fields("environ getenv expandvars expanduser HOME USER OS_NAME OS_TYPE OS_VERSION SYS_PYTHON_VERSION")

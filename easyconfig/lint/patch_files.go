@@ -19,26 +19,29 @@ import (
 // patchHead is how many bytes of a patch its rules see. They are about how it begins.
 const patchHead = 512
 
-// A patchFile is what the rules need to know of a patch.
-type patchFile struct {
-	exists    bool   // as a regular file, readable or not
-	head, sum string // the sum is SHA256
-	// namesOldFile tells that it changes a file that is there already, from which EasyBuild can guess its level.
-	namesOldFile bool
-	err          error
+// A Patch is what the rules need to know of a patch.
+type Patch struct {
+	// Sum is SHA256.
+	Sum string
+	// NamesOldFile tells that it changes a file that is there already, from which EasyBuild can guess its level.
+	NamesOldFile bool
+	Err          error
+
+	exists bool // as a regular file, readable or not
+	head   string
 }
 
-// patchPlace returns where upstream's tests look for a patch of the easyconfig at a path.
-func patchPlace(easyconfigPath string, patch easyconfig.Source) string {
+// PatchPlace returns where upstream's tests look for a patch of the easyconfig at a path.
+func PatchPlace(easyconfigPath string, patch easyconfig.Source) string {
 	if software, elsewhere := patch.Location(); elsewhere {
-		return beside(easyconfigPath, path.Join("../..", easyconfig.Folder(software), patch.Name))
+		return Beside(easyconfigPath, path.Join("../..", easyconfig.Folder(software), patch.Name))
 	}
-	return beside(easyconfigPath, patch.Name)
+	return Beside(easyconfigPath, patch.Name)
 }
 
 // patchAt reads each patch once, although many easyconfigs share one.
-func (l *Linter) patchAt(name string) patchFile {
-	return l.patches.Get(name, func() (patch patchFile) {
+func (l *Linter) patchAt(name string) Patch {
+	return l.patches.Get(name, func() (patch Patch) {
 		// Opening a pipe would wait for ever, and a device may never end.
 		info, err := fs.Stat(l.opts.FS, name)
 		patch.exists = err == nil && info.Mode().IsRegular()
@@ -47,14 +50,14 @@ func (l *Linter) patchAt(name string) patchFile {
 		} else if err == nil {
 			err = errors.New("it is not a regular file")
 		}
-		patch.err = withoutPath(err)
+		patch.Err = withoutPath(err)
 		return patch
 	})
 }
 
 var patchReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 32<<10) }}
 
-func (patch *patchFile) read(fsys fs.FS, name string, size int64) error {
+func (patch *Patch) read(fsys fs.FS, name string, size int64) error {
 	file, err := fsys.Open(name)
 	if err != nil {
 		return err
@@ -64,11 +67,11 @@ func (patch *patchFile) read(fsys fs.FS, name string, size int64) error {
 	defer patchReaders.Put(content)
 	content.Reset(io.TeeReader(io.LimitReader(file, size), hash))
 	head, _ := content.Peek(patchHead) // a failure shows again below
-	patch.head, patch.namesOldFile = string(head), namesOldFile(content)
+	patch.head, patch.NamesOldFile = string(head), namesOldFile(content)
 	if _, err := content.Discard(math.MaxInt); !errors.Is(err, io.EOF) {
 		return err
 	}
-	patch.sum = hex.EncodeToString(hash.Sum(nil))
+	patch.Sum = hex.EncodeToString(hash.Sum(nil))
 	return nil
 }
 
@@ -87,9 +90,9 @@ func namesOldFile(patch *bufio.Reader) bool {
 	}
 }
 
-// namesIn returns the names in a folder that have an ending. An unreadable folder has none; it is reported with its patch.
-func (l *Linter) namesIn(folder, ending string) []string {
-	entries, _ := fs.ReadDir(l.opts.FS, folder)
+// NamesIn returns the names in a folder that have an ending. An unreadable folder has none; it is reported with its patch.
+func NamesIn(fsys fs.FS, folder, ending string) []string {
+	entries, _ := fs.ReadDir(fsys, folder)
 	var names []string
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), ending) {

@@ -16,16 +16,7 @@ import (
 // out if they are known to be unchanged.
 func (l *Linter) usedPatches(units []*unit) []Target {
 	perUnit := make([][]Target, len(units))
-	parallel.Each(len(units), func(i int) {
-		u := units[i]
-		for _, patchPath := range u.patchPaths() {
-			if l.patchAt(patchPath).exists {
-				patch := u.neighbour(patchPath)
-				patch.Proposed = u.Proposed
-				perUnit[i] = append(perUnit[i], patch)
-			}
-		}
-	})
+	parallel.Each(len(units), func(i int) { perUnit[i] = l.patchesOf(units[i]) })
 	patches := slices.Concat(perUnit...)
 	var proposed []string
 	for _, patch := range patches {
@@ -40,6 +31,17 @@ func (l *Linter) usedPatches(units []*unit) []Target {
 	return slices.DeleteFunc(patches, func(patch Target) bool { return patch.Proposed && unchanged[patch.Path] })
 }
 
+func (l *Linter) patchesOf(u *unit) (patches []Target) {
+	for _, patchPath := range u.patchPaths() {
+		if l.patchAt(patchPath).exists {
+			patch := u.neighbour(patchPath)
+			patch.Proposed = u.Proposed
+			patches = append(patches, patch)
+		}
+	}
+	return patches
+}
+
 // patchPaths returns where the easyconfig's patches should lie.
 func (u *unit) patchPaths() []string {
 	if u.file == nil || !strings.Contains(u.file.Source(), ".patch") {
@@ -51,11 +53,11 @@ func (u *unit) patchPaths() []string {
 	var paths []string
 	for _, list := range u.file.SourceLists() {
 		for _, source := range list.Sources {
-			if !source.IsPatch() || !isLocalPatch(source.Name) {
+			if !source.IsPatch() || !IsLocalPatch(source.Name) {
 				continue
 			}
 			if software, elsewhere := source.Location(); !elsewhere || filepath.IsLocal(software) {
-				paths = append(paths, patchPlace(u.Path, source))
+				paths = append(paths, PatchPlace(u.Path, source))
 			}
 		}
 	}
@@ -65,14 +67,14 @@ func (u *unit) patchPaths() []string {
 // patchLiterals finds patches in the bare text, as the tokens may end before them.
 func (u *unit) patchLiterals() []string {
 	src := u.file.Source()
-	name, _, _ := textualParam(src, "name")
-	version, _, _ := textualParam(src, "version")
+	name, _, _ := TextualParam(src, "name")
+	version, _, _ := TextualParam(src, "version")
 	templates := strings.NewReplacer("%(name)s", name, "%(namelower)s", strings.ToLower(name), "%(version)s", version)
 	var paths []string
 	for piece := range strings.FieldsFuncSeq(src, func(r rune) bool { return r == '\'' || r == '"' }) {
-		if isLocalPatch(piece) && len(piece) <= longestName && len(name)+len(version) <= longestName {
-			if patch := templates.Replace(piece); isLocalPatch(patch) {
-				paths = append(paths, beside(u.Path, patch))
+		if IsLocalPatch(piece) && len(piece) <= longestName && len(name)+len(version) <= longestName {
+			if patch := templates.Replace(piece); IsLocalPatch(patch) {
+				paths = append(paths, Beside(u.Path, patch))
 			}
 		}
 	}
@@ -82,7 +84,8 @@ func (u *unit) patchLiterals() []string {
 // longestName is the most bytes that file systems allow in a file's name.
 const longestName = 255
 
-func isLocalPatch(name string) bool {
+// IsLocalPatch reports whether a name is that of a patch that lies with its easyconfig.
+func IsLocalPatch(name string) bool {
 	return strings.HasSuffix(name, ".patch") && filepath.IsLocal(name)
 }
 
@@ -116,7 +119,7 @@ func (l *Linter) patchUsers() []Target {
 // point to it with alt_location.
 func (l *Linter) mayUsePatchesIn(folder string) []string {
 	var paths []string
-	for _, name := range l.namesIn(folder, ".eb") {
+	for _, name := range NamesIn(l.opts.FS, folder, ".eb") {
 		paths = append(paths, path.Join(folder, name))
 	}
 	software := path.Base(folder)

@@ -33,10 +33,16 @@ type Rule struct {
 	OnRequest bool
 	Bad, Good Example
 
-	needs  need
-	check  func(*pass)
-	style  bool
-	family string // the first rule of those that share check; see together
+	// StricterInPR marks a rule with conditions that only proposed files must meet.
+	StricterInPR bool
+	// Style marks one of pycodestyle and flake8, which a Selection names as "style".
+	Style bool
+
+	Needs Need
+	// Check reports the rule's findings in one file. It is nil if they come from elsewhere.
+	Check func(*Pass)
+
+	checkedWith string // the first rule of those that share Check; see Together
 }
 
 // An Example shows a rule at work. The tests lint it: Bad must give a finding of the rule, and none
@@ -54,31 +60,28 @@ type Example struct {
 	// "d/Demo/fix.patch". Easyconfigs among them are completed like Text.
 	Files map[string]string
 
-	whole bool // Text is the entire file, and nothing is added
+	// Whole tells that Text is the entire file, and nothing is added.
+	Whole bool
 }
 
-// need is what must be at hand for a check to run. Each of the first four includes those before it.
-type need uint8
+// A Need is what must be at hand for a check to run.
+type Need uint8
 
+// Each need but the last includes those before it.
 const (
-	needsText   need = iota // nothing: it runs on any file, even one that does not parse
-	needsSyntax             // the file parses
-	needsValues             // the file evaluates, and no earlier check called pass.stop
-	needsTree               // a tree of easyconfigs is known
-	needsPatch              // the check runs on patches, not on easyconfigs; see pass.src
+	NeedsLayout     Need = iota // nothing; it looks at no value and no error, so the file need not be evaluated for it
+	NeedsText                   // nothing: it runs on any file, even one that does not parse
+	NeedsSyntax                 // the file parses
+	NeedsEvaluation             // the file evaluates
+	NeedsValues                 // its name, version and toolchain are usable too
+	NeedsTree                   // a tree of easyconfigs is known
+	NeedsPatch                  // the check runs on patches, not on easyconfigs
 )
 
-// together declares rules that one check serves. It runs once if any of them is on, and reports with
-// pass.reportAs.
-func together(needs need, check func(*pass), rules ...Rule) []Rule {
+// Together declares rules that one check serves. It runs once if any of them is on, and reports with [Pass.ReportAs].
+func Together(needs Need, check func(*Pass), rules ...Rule) []Rule {
 	for i := range rules {
-		rules[i].needs, rules[i].check, rules[i].family = needs, check, rules[0].ID
+		rules[i].Needs, rules[i].Check, rules[i].checkedWith = needs, check, rules[0].ID
 	}
 	return rules
 }
-
-// NeedsTree reports whether the rule is skipped when no tree of easyconfigs is known.
-func (r Rule) NeedsTree() bool { return r.needs == needsTree }
-
-// IsStyle reports whether the rule is one of pycodestyle and flake8, which a Selection names as "style".
-func (r Rule) IsStyle() bool { return r.style }

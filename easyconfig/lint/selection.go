@@ -21,13 +21,13 @@ type Selection struct {
 }
 
 // Validate reports an unknown preset or rule.
-func (s Selection) Validate() error {
+func (s Selection) Validate(known *Catalogue) error {
 	if s.Preset != "" && s.Preset != "upstream" && s.Preset != "site" {
 		return fmt.Errorf("unknown preset %q; use upstream or site", s.Preset)
 	}
 	for _, ids := range [][]string{s.Select, s.Enable, s.Ignore} {
 		for _, id := range ids {
-			if _, err := Lookup(id); err != nil && id != styleGroup {
+			if _, err := known.Lookup(id); err != nil && id != styleGroup {
 				return err
 			}
 		}
@@ -35,66 +35,85 @@ func (s Selection) Validate() error {
 	return nil
 }
 
-// ruleSet tells, by position in the catalogue, which rules are on.
-type ruleSet []bool
+// A state tells whether a rule runs.
+type state uint8
 
-// selectRules applies the selections in turn. The last preset named is the starting point.
-func selectRules(layers []Selection, proposed, haveTree bool) (on ruleSet, site bool) {
-	c := catalogue()
-	preset, hints := "", false
+const (
+	off        state = iota
+	unselected       // it would be on but for Selection.Select; see Pass.FindingsOf
+	on
+)
+
+// ruleSet holds the states by position in the catalogue.
+type ruleSet []state
+
+// rulesFor applies a path's selections in turn. The last preset named is the starting point.
+func (o *Options) rulesFor(path string, proposed bool) (states ruleSet, site bool) {
+	var layers []Selection
+	if o.Rules != nil {
+		layers = o.Rules(path)
+	}
+	c, preset, hints := o.Catalogue, "", false
 	for _, s := range layers {
 		preset, hints = cmp.Or(s.Preset, preset), hints || s.Hints
 	}
-	on, site = make(ruleSet, len(c.rules)), preset == "site"
+	states, site = make(ruleSet, len(c.rules)), preset == "site"
 	for i := range c.rules {
-		r := &c.rules[i]
-		on[i] = (r.Site || !site) && (hints || r.Severity != Hint)
+		if r := &c.rules[i]; (r.Site || !site) && (hints || r.Severity != Hint) {
+			states[i] = on
+		}
 	}
 	for _, s := range layers {
 		if len(s.Select) > 0 {
-			clear(on)
+			for i := range states {
+				states[i] = min(states[i], unselected)
+			}
 		}
-		on.set(s.Select, true)
-		on.set(s.Enable, true)
-		on.set(s.Ignore, false)
+		states.set(c, s.Select, on)
+		states.set(c, s.Enable, on)
+		states.set(c, s.Ignore, off)
 	}
 	for i := range c.rules {
-		r := &c.rules[i]
-		on[i] = on[i] && (proposed || r.Scope != ScopePR) && (haveTree || r.needs != needsTree)
+		if r := &c.rules[i]; !proposed && r.Scope == ScopePR || o.Tree == nil && r.Needs == NeedsTree {
+			states[i] = off
+		}
 	}
-	return on, site
+	return states, site
 }
 
-func (on ruleSet) set(ids []string, to bool) {
+func (states ruleSet) set(c *Catalogue, ids []string, to state) {
 	for _, id := range ids {
-		if i, ok := catalogue().index[id]; ok {
-			on[i] = to
+		if i, ok := c.index[id]; ok {
+			states[i] = to
 		} else if id == styleGroup {
-			for i := range on {
-				if catalogue().rules[i].IsStyle() {
-					on[i] = to
+			for i := range states {
+				if c.rules[i].Style {
+					states[i] = to
 				}
 			}
 		}
 	}
 }
 
+// need reports whether a rule is on whose need lies in a range.
+func (states ruleSet) need(c *Catalogue, least, most Need) bool {
+	for i, s := range states {
+		if s == on && least <= c.rules[i].Needs && c.rules[i].Needs <= most {
+			return true
+		}
+	}
+	return false
+}
+
 // IsSite reports whether the site preset holds for a path in FS.
-func (o Options) IsSite(path string) bool {
-	_, site := o.rulesFor(path, false, false)
+func (o *Options) IsSite(path string) bool {
+	_, site := o.rulesFor(path, false)
 	return site
 }
 
 // Runs reports whether a rule is on for a path in FS.
-func (o Options) Runs(rule, path string) bool {
-	on, _ := o.rulesFor(path, true, o.Tree != nil)
-	i, known := catalogue().index[rule]
-	return known && on[i]
-}
-
-func (o Options) rulesFor(path string, proposed, haveTree bool) (on ruleSet, site bool) {
-	if o.Rules == nil {
-		return selectRules(nil, proposed, haveTree)
-	}
-	return selectRules(o.Rules(path), proposed, haveTree)
+func (o *Options) Runs(rule, path string) bool {
+	states, _ := o.rulesFor(path, true)
+	i, known := o.Catalogue.index[rule]
+	return known && states[i] == on
 }

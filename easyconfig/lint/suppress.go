@@ -14,15 +14,16 @@ const (
 	unusedSuppression = "unused-suppression"
 )
 
-func suppressionRules() []Rule {
-	return []Rule{{
-		ID: unusedSuppression, Severity: Warning, Scope: ScopeTree, Site: true,
+// UnusedSuppression declares the one rule that the engine checks itself.
+func UnusedSuppression() Rule {
+	return Rule{
+		ID: unusedSuppression, Severity: Warning, Scope: ScopeTree, Site: true, Needs: NeedsLayout,
 		Finds: "An `# ebsmith: ignore[RULE]` comment that silences nothing. That includes one that is malformed or " +
 			"names an unknown rule, but not one for a rule that did not run.",
 		Why:  "It would hide the next real fault in that place.",
 		Bad:  Example{Text: "local_vendor = 'acme'  # ebsmith: ignore[line-length]\n"},
 		Good: Example{Text: "local_vendor = 'acme'  # ebsmith: ignore[unused-local] read by our scripts\n"},
-	}}
+	}
 }
 
 // A suppression is one rule named in a comment.
@@ -34,22 +35,22 @@ type suppression struct {
 }
 
 // suppress drops the findings that comments silence, and reports the comments that silence none.
-func (p *pass) suppress() {
-	if !strings.Contains(p.src, directiveMark) {
+func (p *Pass) suppress() {
+	if !strings.Contains(p.Source, directiveMark) {
 		return
 	}
 	all := p.suppressions()
 	slices.SortStableFunc(all, func(a, b suppression) int { return cmp.Compare(a.covers.Start, b.covers.Start) })
-	slices.SortStableFunc(p.findings, func(a, b *Finding) int { return cmp.Compare(a.span.Start, b.span.Start) })
+	slices.SortStableFunc(p.findings, func(a, b *Finding) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 
 	// One sweep through both lists; open has the suppressions begun so far, by rule, the innermost last.
 	open, next := map[string][]*suppression{}, 0
 	p.findings = slices.DeleteFunc(p.findings, func(f *Finding) bool {
-		for ; next < len(all) && all[next].covers.Start <= f.span.Start; next++ {
+		for ; next < len(all) && all[next].covers.Start <= f.Span.Start; next++ {
 			open[all[next].rule] = append(open[all[next].rule], &all[next])
 		}
 		stack := open[f.Rule]
-		for len(stack) > 0 && stack[len(stack)-1].covers.End < f.span.Start {
+		for len(stack) > 0 && stack[len(stack)-1].covers.End < f.Span.Start {
 			stack = stack[:len(stack)-1]
 		}
 		open[f.Rule] = stack
@@ -60,32 +61,39 @@ func (p *pass) suppress() {
 		return true
 	})
 	for _, s := range all {
-		if rule, _ := Lookup(s.rule); !s.used && p.wasChecked(rule) {
-			p.reportAs(unusedSuppression, s.named, "nothing here breaks %s; remove the suppression", s.rule)
+		if !s.used && p.wasChecked(s.rule) {
+			p.reportUnused(s.named, "nothing here breaks %s; remove the suppression", s.rule)
 		}
 	}
 }
 
-// wasChecked reports whether the lack of a finding shows that the rule holds. For a file that is not
-// proposed it does not, if the rule has conditions that only proposed files must meet.
-func (p *pass) wasChecked(r Rule) bool {
-	stricterInPR := r.ID == "wrong-type" || r.ID == "unresolved-template"
-	return p.wants(r.ID) && p.meets(r.needs) && r.ID != unusedSuppression && (p.proposed || !stricterInPR)
+// wasChecked reports whether the lack of a finding shows that the rule holds.
+func (p *Pass) wasChecked(id string) bool {
+	i, have := p.Options.Catalogue.position(id), p.atHand()
+	r := &p.Options.Catalogue.rules[i]
+	isTooBroken := have == NeedsEvaluation && r.Needs == have
+	return p.rules[i] == on && have.meets(r.Needs) && !isTooBroken && id != unusedSuppression && (p.Proposed || !r.StricterInPR)
 }
 
-func (p *pass) suppressions() []suppression {
+func (p *Pass) reportUnused(span text.Span, format string, args ...any) {
+	if _, known := p.Options.Catalogue.index[unusedSuppression]; known {
+		p.ReportAs(unusedSuppression, span, format, args...)
+	}
+}
+
+func (p *Pass) suppressions() []suppression {
 	var all []suppression
 	var reach []text.Span
-	for i, token := range p.module.Tokens {
+	for i, token := range p.module().Tokens {
 		if token.Kind != syntax.TokComment {
 			continue
 		}
-		directive, found := directiveIn(p.src, token.Span())
+		directive, found := directiveIn(p.Source, token.Span())
 		if !found {
 			continue
 		}
 		if reach == nil {
-			reach = commentReach(p.module.Tokens, p.src)
+			reach = commentReach(p.module().Tokens, p.Source)
 		}
 		all = append(all, p.parseDirective(directive, reach[i])...)
 	}
@@ -101,15 +109,15 @@ func directiveIn(src string, comment text.Span) (text.Span, bool) {
 }
 
 // parseDirective reads "ignore[a, b]" or "ignore-file[a, b]"; a reason may follow.
-func (p *pass) parseDirective(directive, covers text.Span) []suppression {
-	verb, rest, _ := strings.Cut(directive.Of(p.src), "[")
+func (p *Pass) parseDirective(directive, covers text.Span) []suppression {
+	verb, rest, _ := strings.Cut(directive.Of(p.Source), "[")
 	list, _, closed := strings.Cut(rest, "]")
 	if !closed || verb != "ignore" && verb != "ignore-file" {
-		p.reportAs(unusedSuppression, directive, "this silences nothing; write ignore[RULE] or ignore-file[RULE]")
+		p.reportUnused(directive, "this silences nothing; write ignore[RULE] or ignore-file[RULE]")
 		return nil
 	}
 	if verb == "ignore-file" {
-		covers = text.Span{End: len(p.src)}
+		covers = text.Span{End: len(p.Source)}
 	}
 	var parsed []suppression
 	at := directive.Start + len(verb) + 1
@@ -118,8 +126,8 @@ func (p *pass) parseDirective(directive, covers text.Span) []suppression {
 		start := at + strings.Index(field, id)
 		named := text.Span{Start: start, End: start + len(id)}
 		at += len(field) + 1
-		if _, err := Lookup(id); err != nil {
-			p.reportAs(unusedSuppression, named, "%v", err)
+		if _, err := p.Options.Catalogue.Lookup(id); err != nil {
+			p.reportUnused(named, "%v", err)
 			continue
 		}
 		parsed = append(parsed, suppression{rule: id, named: named, covers: covers})

@@ -4,13 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
-	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -23,6 +20,11 @@ type unit struct {
 	readErr error
 	lazy    bool
 	entry   *tree.Entry // nil if it was not read through the tree
+
+	// These are set in the copy that is checked.
+	rules       ruleSet
+	site        bool
+	unevaluated bool // file has only its syntax
 }
 
 func (u *unit) evaluates() bool { return u.file != nil && u.loadErr == nil }
@@ -33,14 +35,18 @@ func (l *Linter) read(u *unit) {
 	switch {
 	case u.isPatch():
 		patch := l.patchAt(u.Path)
-		u.head, err = patch.head, patch.err
+		u.head, err = patch.head, patch.Err
+	case u.unevaluated:
+		if src, err = u.entry.Source(); err == nil {
+			u.file, u.loadErr = easyconfig.ParseSyntax(u.name(), src, l.opts.Parse)
+		}
 	case u.entry != nil:
 		if u.file, u.loadErr = u.entry.Load(); u.file == nil {
 			err = u.loadErr
 		}
 	default:
 		if src == "" {
-			src, err = readSource(l.opts.FS, u.Path)
+			src, err = ReadSource(l.opts.FS, u.Path)
 		}
 		if err == nil {
 			u.file, u.loadErr = easyconfig.Parse(u.name(), src, l.opts.Parse)
@@ -49,43 +55,6 @@ func (l *Linter) read(u *unit) {
 	if err != nil {
 		u.readErr = fmt.Errorf("%s: %w", u.name(), withoutPath(err))
 	}
-}
-
-// batches sorts the units so that those which need each other are in memory together: generation by generation, and
-// then the rest.
-func (l *Linter) batches() (batches [][]*unit) {
-	const mostAtOnce = 8000
-	byGeneration := map[string][]*unit{}
-	for _, u := range l.units {
-		generation := ""
-		if u.lazy {
-			for _, at := range l.graph.calendar.placesOf(path.Base(u.Path)) {
-				generation = max(generation, at.generation)
-			}
-		}
-		byGeneration[generation] = append(byGeneration[generation], u)
-	}
-	for _, generation := range slices.Backward(slices.Sorted(maps.Keys(byGeneration))) {
-		batches = slices.AppendSeq(batches, slices.Chunk(byGeneration[generation], mostAtOnce))
-	}
-	return batches
-}
-
-// loaded returns the units with read copies in place of the lazy ones.
-func (l *Linter) loaded(units []*unit) []*unit {
-	units = slices.Clone(units)
-	entries := make([]*tree.Entry, len(units))
-	for i, u := range units {
-		entries[i] = u.entry
-	}
-	tree.Read(entries)
-	parallel.Each(len(units), func(i int) {
-		if u := *units[i]; u.lazy {
-			l.read(&u)
-			units[i] = &u
-		}
-	})
-	return units
 }
 
 // withoutPath leaves the cause of an error, for a message that names the file in its own way.
@@ -106,7 +75,8 @@ func (l *Linter) entryOf(t Target) *tree.Entry {
 	return l.opts.Tree.At(t.name())
 }
 
-func readSource(fsys fs.FS, name string) (string, error) {
+// ReadSource reads a file, but no more of it than an easyconfig may have.
+func ReadSource(fsys fs.FS, name string) (string, error) {
 	file, err := fsys.Open(name)
 	if err != nil {
 		return "", err
@@ -124,8 +94,8 @@ func (t Target) neighbour(filePath string) Target {
 	return Target{Path: filePath, Name: filepath.Join(filepath.Dir(t.Name), relative)}
 }
 
-// beside returns the path of a file in the same folder as another.
-func beside(other, name string) string {
+// Beside returns the path of a file in the same folder as another.
+func Beside(other, name string) string {
 	folder, _ := path.Split(other)
 	return path.Clean(folder + name)
 }

@@ -22,13 +22,11 @@ type Entry struct {
 	summary atomic.Pointer[Summary]
 	isRead  atomic.Bool
 
-	lock         sync.Mutex // guards the writing of all, and the reading of these
-	src          string
-	readErr      error
-	file         *easyconfig.File // while it is loaded
-	loadErr      error
-	downloads    []Download
-	hasDownloads bool
+	lock    sync.Mutex // guards the writing of all, and the reading of these
+	src     string
+	readErr error
+	file    *easyconfig.File // while it is loaded
+	loadErr error
 }
 
 // IsOverlay reports whether the entry was added by [Tree.With].

@@ -1,7 +1,7 @@
 package tree
 
 import (
-	"cmp"
+	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
@@ -18,6 +18,10 @@ type Summary struct {
 	ModuleClass      string
 	// Needs leaves out external modules, and hiddendependencies, which only repeats the others.
 	Needs []Need
+	// HasExternal tells that it depends on an external module.
+	HasExternal bool
+	// RootVariables are the EBROOT variables that the file itself sets in its module.
+	RootVariables []string
 }
 
 // A Need is a direct dependency.
@@ -37,13 +41,6 @@ func (s *Summary) Software() []string {
 	return names
 }
 
-// A Download is a source with the SHA256 sums that a file accepts for it.
-type Download struct {
-	// Version is that of the extension or component that it is for, or else of the software.
-	Name, Version string
-	Sums          []string
-}
-
 // Summarise describes a file that evaluates.
 func Summarise(file *easyconfig.File) *Summary {
 	deps := file.Dependencies()
@@ -55,28 +52,16 @@ func Summarise(file *easyconfig.File) *Summary {
 		if dep := &deps[i]; !dep.External && dep.Role != easyconfig.Hidden {
 			s.Needs = append(s.Needs, Need{dep.Spec, dep.Role, i})
 		}
+		s.HasExternal = s.HasExternal || deps[i].External
 	}
-	return s
-}
-
-// DownloadsOf returns those of a file that have a sum. Patches are none.
-func DownloadsOf(file *easyconfig.File) (downloads []Download) {
-	for _, list := range file.SourceLists() {
-		for i := range list.Sources {
-			source := &list.Sources[i]
-			if source.Kind != easyconfig.KindSource || source.Name == "" {
-				continue
-			}
-			var sums []string
-			for _, sum := range source.SHA256Sums() {
-				sums = append(sums, sum.Text())
-			}
-			if sums != nil {
-				downloads = append(downloads, Download{source.Name, cmp.Or(list.Owner.Version, file.Version()), sums})
+	for _, param := range [...]string{"modextravars", "modextrapaths"} {
+		for variable := range file.Param(param).Entries() {
+			if strings.HasPrefix(variable.Text(), "EBROOT") {
+				s.RootVariables = append(s.RootVariables, variable.Text())
 			}
 		}
 	}
-	return downloads
+	return s
 }
 
 // Summary returns the file's, which the entry keeps.
@@ -98,19 +83,4 @@ func (e *Entry) summarise(file *easyconfig.File, err error) {
 	} else if e.summary.Load() == nil {
 		e.summary.Store(Summarise(file))
 	}
-}
-
-// Downloads is the part of the summary that is made only on demand, as it costs as much as all the rest.
-// The slice is shared.
-func (e *Entry) Downloads() []Download {
-	e.lock.Lock()
-	defer e.lock.Unlock()
-	if !e.hasDownloads {
-		file, err := e.evaluate()
-		if e.summarise(file, err); err == nil {
-			e.downloads = DownloadsOf(file)
-		}
-		e.hasDownloads = true
-	}
-	return e.downloads
 }

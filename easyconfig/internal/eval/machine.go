@@ -103,10 +103,13 @@ func Run(module *syntax.Module, world World) (Result, *Error) {
 		}
 	})
 	if err != nil {
-		return Result{module, &Value{Kind: Dict}}, err
+		return Unevaluated(module), err
 	}
 	return Result{module, m.globals}, nil
 }
+
+// Unevaluated returns a result without variables.
+func Unevaluated(module *syntax.Module) Result { return Result{module, &Value{Kind: Dict}} }
 
 // Again evaluates one expression of a finished run, with the variables as they were at its end.
 // It returns nil for an expression that fails or that calls anything, as a call may change a value.

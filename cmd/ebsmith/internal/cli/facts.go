@@ -8,7 +8,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
-	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 )
 
 type factsCmd struct {
@@ -25,7 +25,7 @@ func (c *factsShowCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	shown := report.NewFacts(w.Settings, lint.LaterRelease(w.Tree), s.Dir)
+	shown := report.NewFacts(w.Settings, rules.LaterRelease(w.Tree), s.Dir)
 	if c.Format == "json" {
 		return report.JSON(s.stdout, shown)
 	}

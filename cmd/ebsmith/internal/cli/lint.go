@@ -9,6 +9,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 )
 
 type lintCmd struct {
@@ -48,7 +49,7 @@ func (c *lintCmd) Run(s *session) error {
 	case c.Diff && c.Format != "text":
 		return errors.New("--diff prints a patch, so it takes no --format")
 	}
-	if err := c.selection().Validate(); err != nil {
+	if err := c.selection().Validate(rules.Catalogue()); err != nil {
 		return err
 	}
 	run, err := verdict.Reach(s.ctx, s.Call, verdict.Request{
@@ -105,7 +106,7 @@ func (c *lintCmd) sumUp(s *session, findings []lint.Finding) {
 		for _, line := range report.RuleCounts(findings) {
 			s.note("%s", line)
 		}
-		if slices.ContainsFunc(findings, func(f lint.Finding) bool { return ruleOf(f).IsStyle() }) {
+		if slices.ContainsFunc(findings, func(f lint.Finding) bool { return ruleOf(f).Style }) {
 			s.note("note: --ignore style hides the findings about layout")
 		}
 	}
@@ -115,7 +116,7 @@ func (c *lintCmd) sumUp(s *session, findings []lint.Finding) {
 }
 
 func ruleOf(f lint.Finding) lint.Rule {
-	rule, _ := lint.Lookup(f.Rule) // a finding's rule is declared
+	rule, _ := rules.Catalogue().Lookup(f.Rule) // a finding's rule is declared
 	return rule
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 )
 
 type rulesCmd struct {
@@ -15,20 +16,20 @@ type rulesCmd struct {
 }
 
 func (c *rulesCmd) Run(s *session) error {
-	rules := slices.DeleteFunc(lint.Rules(), func(r lint.Rule) bool { return c.Preset == "site" && !r.Site })
+	shown := slices.DeleteFunc(rules.Catalogue().Rules(), func(r lint.Rule) bool { return c.Preset == "site" && !r.Site })
 	if c.Rule != "" {
-		rule, err := lint.Lookup(c.Rule)
+		rule, err := rules.Catalogue().Lookup(c.Rule)
 		if err != nil {
 			return err
 		}
-		rules = []lint.Rule{rule}
+		shown = []lint.Rule{rule}
 	}
 	switch {
 	case c.Format == "json":
-		return report.RulesJSON(s.stdout, rules)
+		return report.RulesJSON(s.stdout, shown)
 	case c.Rule == "":
-		return report.RuleList(s.stdout, rules)
+		return report.RuleList(s.stdout, shown)
 	}
-	_, err := io.WriteString(s.stdout, report.RulePage(rules[0]))
+	_, err := io.WriteString(s.stdout, report.RulePage(shown[0]))
 	return err
 }

@@ -5,12 +5,13 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig/compat"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/lint/variants"
 )
 
 // Compat is the [compat] table: which versions may be used together.
 type Compat struct {
-	Rules    []string                `toml:"rules"`
-	Variants []lint.VariantException `toml:"variants"`
+	Rules    []string             `toml:"rules"`
+	Variants []variants.Exception `toml:"variants"`
 }
 
 // CompatRules returns the built-in compatibility rules, with those of the site's rule files.

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 )
 
 // Lint is the [lint] table.
@@ -18,7 +20,7 @@ type Lint struct {
 	OnlyNew bool        `toml:"only-new"`
 	Paths   []LintPaths `toml:"paths"`
 	// Exempt is keyed by rule.
-	Exempt map[string]lint.Exemption `toml:"exempt"`
+	Exempt map[string]facts.Exemption `toml:"exempt"`
 }
 
 // LintPaths is one [[lint.paths]] entry: a choice of rules for the files that match.
@@ -33,7 +35,7 @@ func (s *Settings) LintOptions(top string, flags lint.Selection) (lint.Options, 
 	if err := s.Lint.validate(); err != nil {
 		return lint.Options{}, fmt.Errorf("%s: %w", s.path, err)
 	}
-	options := lint.Options{Exempt: s.Lint.Exempt}
+	options := lint.Options{Catalogue: rules.Catalogue(), Exempt: s.Lint.Exempt}
 	options.Rules = func(file string) []lint.Selection {
 		layers := []lint.Selection{s.Lint.Selection}
 		for _, entry := range s.Lint.Paths {
@@ -48,10 +50,10 @@ func (s *Settings) LintOptions(top string, flags lint.Selection) (lint.Options, 
 }
 
 func (l Lint) validate() error {
-	if err := l.Validate(); err != nil {
+	if err := l.Validate(rules.Catalogue()); err != nil {
 		return fmt.Errorf("[lint]: %w", err)
 	}
-	if err := lint.ValidateExemptions(l.Exempt); err != nil {
+	if err := facts.ValidateExemptions(l.Exempt); err != nil {
 		return fmt.Errorf("[lint.exempt]: %w", err)
 	}
 	for i, entry := range l.Paths {
@@ -71,7 +73,7 @@ func (l LintPaths) validate() error {
 			return fmt.Errorf("%q is not a pattern", pattern)
 		}
 	}
-	return l.Validate()
+	return l.Validate(rules.Catalogue())
 }
 
 func (l LintPaths) matches(relative string) bool {

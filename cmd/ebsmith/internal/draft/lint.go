@@ -11,6 +11,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
@@ -75,7 +76,7 @@ func (p *pipeline) mend(drafts []*Draft, ofBases map[*Draft][]lint.Finding) (men
 }
 
 func isTreeError(f lint.Finding) bool {
-	rule, _ := lint.Lookup(f.Rule) // a finding's rule is declared
+	rule, _ := rules.Catalogue().Lookup(f.Rule) // a finding's rule is declared
 	return f.Severity == lint.Error && rule.Scope == lint.ScopeTree
 }
 

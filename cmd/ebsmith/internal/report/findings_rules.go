@@ -87,7 +87,7 @@ func ruleStanding(r lint.Rule) string {
 	} else {
 		s += " in every file."
 	}
-	if r.NeedsTree() {
+	if r.Needs == lint.NeedsTree {
 		s += " It needs a tree."
 	}
 	if !r.Site {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
-	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
 // analyzeInPublic reviews a pull request as it would be once merged into the base.
@@ -30,7 +29,7 @@ func analyzeInPublic(ctx context.Context, request pullRequest) (*Review, error) 
 		if !ok {
 			shown = File{Path: f.Path, Status: f.Status}
 		}
-		shown.Findings, shown.Users = lint.InPublicWords(f.Findings, shown.Findings), f.Users
+		shown.Findings, shown.Users = request.Lint.Catalogue.InPublicWords(f.Findings, shown.Findings), f.Users
 		shown.Lacks = slices.DeleteFunc(shown.Lacks, func(lack Lack) bool {
 			return !slices.ContainsFunc(f.Lacks, func(known Lack) bool { return known.Software == lack.Software })
 		})

@@ -10,6 +10,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/history"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -169,7 +170,7 @@ func (r *Run) PublicFindings(ctx context.Context) ([]lint.Finding, error) {
 	if err := public.Repeat(ctx, nil); err != nil {
 		return nil, err
 	}
-	return lint.InPublicWords(r.Result().Findings, public.Result().Findings), nil
+	return rules.Catalogue().InPublicWords(r.Result().Findings, public.Result().Findings), nil
 }
 
 // without returns the batch's findings, except for those that are known.

@@ -1,0 +1,71 @@
+package treerules
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+)
+
+// hasPrecedent reports whether a merged file of the group lists a build as its dependency, and needs no
+// exception for that. Any clash was then there before the change, and lies with the files that stray.
+// The search stops at the first such file, and tries the other versions of the asking software and the
+// toolchains before it lists every folder. Files of the same version don't count, as they tend to be written together.
+func (g *treeIndex) hasPrecedent(build *graph.Node, group string, asking easyconfig.Spec) bool {
+	sameVersion := asking.Name + "-" + asking.Version + "-"
+	hasOne := func(name string) bool {
+		return slices.ContainsFunc(g.mergedFiles(name, group), func(file mergedFile) bool {
+			return !strings.HasPrefix(file.FileName, sameVersion) && g.lists(file, build) &&
+				!g.policyOf(build).Favours(variantOf(build), file.FileName)
+		})
+	}
+	if hasOne(asking.Name) || slices.ContainsFunc(facts.MainToolchains(), hasOne) {
+		return true
+	}
+	names := g.names()
+	var found atomic.Bool
+	parallel.Each(len(names), func(i int) {
+		if !found.Load() && hasOne(names[i]) {
+			found.Store(true)
+		}
+	})
+	return found.Load()
+}
+
+// A mergedFile has been read, but need not have been evaluated.
+type mergedFile struct {
+	*tree.Entry
+	src string
+}
+
+type softwareInGroup struct{ software, group string }
+
+// mergedFiles returns the files of one software in a group. One file may search them for many precedents.
+func (g *treeIndex) mergedFiles(software, group string) []mergedFile {
+	return g.merged.Get(softwareInGroup{software, group}, func() (files []mergedFile) {
+		for _, entry := range g.tree.Entries(software) {
+			if g.groups.inGroup(entry.FileName, group) && isFiled(entry, software) {
+				src, _ := entry.Source() // a file that cannot be read lists nothing
+				files = append(files, mergedFile{entry, src})
+			}
+		}
+		return files
+	})
+}
+
+// isFiled tells a file in its software's folder from one that is proposed, or merely lies beside one.
+func isFiled(entry *tree.Entry, software string) bool {
+	return !entry.IsOverlay() && path.Base(path.Dir(entry.Path())) == software
+}
+
+// lists reports whether a file has a build in its dependencies. It evaluates only a file that spells it out.
+func (g *treeIndex) lists(file mergedFile, build *graph.Node) bool {
+	return strings.Contains(file.src, build.Spec().Name) && strings.Contains(file.src, build.Spec().Version) &&
+		slices.ContainsFunc(g.Node(file.Entry).Edges(), func(e graph.Edge) bool { return e.To == build && e.Kind == graph.Runtime })
+}
