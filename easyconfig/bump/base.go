@@ -127,7 +127,7 @@ func filesOf(starts []start) []*easyconfig.File {
 func rankedStarts(solver *solve.Solver, software string, request Request) (starts, twins []start, err error) {
 	t := solver.Tree()
 	var failure error
-	for _, entry := range t.Entries(software) {
+	for _, entry := range t.ReadEntries(software) {
 		file, err := entry.Load()
 		if err != nil {
 			failure = cmp.Or(failure, fmt.Errorf("no easyconfig of %s can be read: %w", software, err))

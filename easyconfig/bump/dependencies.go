@@ -210,7 +210,7 @@ func (u *update) record(wants []solve.Want, picks []solve.Pick) {
 			u.Remarks.Add(Downgrade(pick.Name, before.Version, pick.Version)...)
 		}
 		if entry := u.tree.Resolve(u.target, pick.Spec); entry != nil {
-			if _, err := entry.Peek(); err != nil {
+			if err := entry.Summary().Err; err != nil {
 				u.Remarks.Open(remark.Dependency, "%s is taken by its name alone, as it cannot be read: %s", entry.FileName, strings.Replace(err.Error(), entry.Path()+":", "line ", 1))
 			}
 		}

@@ -77,7 +77,7 @@ func (u *update) isStillSet(software, prefix string) bool {
 		}
 	}
 	return sets(u.File) || slices.ContainsFunc(graph.Closure(graph.Loaded, direct...), func(n *graph.Node) bool {
-		file, err := n.Entry().Peek()
+		file, err := n.Entry().Load()
 		return err == nil && sets(file)
 	})
 }

@@ -202,7 +202,7 @@ func (m *migrator) repair(item *Item, node *graph.Node) (lacked bool) {
 
 // baseOf returns the file of another generation from which to make a dependency, or nil.
 func (m *migrator) baseOf(dep easyconfig.Spec) (base *graph.Node) {
-	for _, entry := range m.before.Entries(dep.Name) {
+	for _, entry := range m.before.ReadEntries(dep.Name) {
 		node := m.Old.Node(entry)
 		spec := node.Spec()
 		fits := node.Err() == nil && node.Generation() != m.To && m.solver.Alike(spec, dep) &&

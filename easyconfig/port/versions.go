@@ -75,7 +75,7 @@ func (m *migrator) newestOf(base *graph.Node) (version, why string) {
 // versionInTarget keeps another variant or level from bringing a second version into the generation.
 func (m *migrator) versionInTarget(base *graph.Node) (newest string) {
 	old := base.Spec()
-	for _, entry := range m.tree().Entries(old.Name) {
+	for _, entry := range m.tree().ReadEntries(old.Name) {
 		build := m.Old.Node(entry)
 		spec := build.Spec()
 		core, _ := m.tree().Core(spec.Toolchain)

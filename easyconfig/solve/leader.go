@@ -93,7 +93,7 @@ func (s *Solver) versionsBeside(build *graph.Node, software string) (versions []
 
 // merged returns the readable files of a software that were not made in this run.
 func (s *Solver) merged(software string) (nodes []*graph.Node) {
-	for _, entry := range s.tree.Entries(software) {
+	for _, entry := range s.tree.ReadEntries(software) {
 		if node := s.graph.Node(entry); !entry.IsOverlay() && node.Err() == nil {
 			nodes = append(nodes, node)
 		}

@@ -52,7 +52,7 @@ func (s *search) optionsFor(want Want) []*option {
 
 // entries leaves out what this run has made for other toolchains, as that must not sway a choice.
 func (s *search) entries(software string) []*tree.Entry {
-	return slices.DeleteFunc(s.solver.tree.Entries(software), func(e *tree.Entry) bool {
+	return slices.DeleteFunc(s.solver.tree.ReadEntries(software), func(e *tree.Entry) bool {
 		return e.IsOverlay() && !slices.ContainsFunc(s.levels, e.IsNamedFor)
 	})
 }
@@ -106,7 +106,7 @@ func (s *search) unreadableBuilds(want Want, software string, levels []easyconfi
 		if !slices.ContainsFunc(levels, entry.IsNamedFor) {
 			continue
 		}
-		if _, err := entry.Peek(); err == nil {
+		if entry.Summary().Err == nil {
 			continue
 		}
 		for _, level := range levels {

@@ -101,7 +101,7 @@ func (s *Solver) learn(software string, target, core easyconfig.Toolchain) (best
 // lastToolchainOf returns that of a software's newest build before a generation. It is zero if the generation has one.
 func (s *Solver) lastToolchainOf(software string, core easyconfig.Toolchain) (last easyconfig.Toolchain) {
 	newest := ""
-	for _, entry := range s.tree.Entries(software) {
+	for _, entry := range s.tree.ReadEntries(software) {
 		file, err := entry.Load()
 		if err != nil {
 			continue

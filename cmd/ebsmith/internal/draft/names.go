@@ -40,7 +40,7 @@ func (p *pipeline) nameSourcesApart(d *Draft) error {
 // otherBuilds returns a function that reads the other easyconfigs of a file's software.
 func otherBuilds(trees *tree.Tree, file *easyconfig.File) func() []*easyconfig.File {
 	return func() (files []*easyconfig.File) {
-		for _, entry := range trees.Entries(file.Name()) {
+		for _, entry := range trees.ReadEntries(file.Name()) {
 			if other, err := entry.Peek(); err == nil && filepath.Base(other.Path()) != filepath.Base(file.Path()) {
 				files = append(files, other)
 			}

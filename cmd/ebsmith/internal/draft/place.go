@@ -10,13 +10,22 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/port"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // place gives each draft its canonical name and its destination.
 func (p *pipeline) place() error {
+	paths, failures := make([]string, len(p.drafts)), make([]error, len(p.drafts))
+	tree.Overlap(len(p.drafts), func(i int) {
+		d := p.drafts[i]
+		paths[i], failures[i] = p.destination(d)
+		if entry := p.Tree.Find(d.File.Spec()); entry != nil && !workspace.SameFile(entry.Path(), paths[i]) {
+			d.Remarks.Note(remark.Present, "a file of this name exists already: %s", p.Short(entry.Path()))
+		}
+	})
 	taken := map[string]bool{}
-	for _, d := range p.drafts {
-		path, err := p.destination(d)
+	for i, d := range p.drafts {
+		path, err := paths[i], failures[i]
 		if err != nil {
 			return err
 		}
@@ -24,9 +33,6 @@ func (p *pipeline) place() error {
 			return fmt.Errorf("two of the inputs would both become %s", p.Short(path))
 		}
 		taken[path] = true
-		if entry := p.Tree.Find(d.File.Spec()); entry != nil && !workspace.SameFile(entry.Path(), path) {
-			d.Remarks.Note(remark.Present, "a file of this name exists already: %s", p.Short(entry.Path()))
-		}
 		if d.File, err = easyconfig.Parse(path, d.File.Source(), p.Parse); err != nil {
 			return err
 		}

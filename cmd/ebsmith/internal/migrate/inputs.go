@@ -102,7 +102,7 @@ func (s *survey) nodeOf(file *easyconfig.File) *graph.Node {
 func (s *survey) addSoftware(name string) error {
 	var builds []*graph.Node
 	var elsewhere []string
-	for _, entry := range s.w.Tree.Entries(name) {
+	for _, entry := range s.w.Tree.ReadEntries(name) {
 		if node := s.old.Node(entry); node.Generation() == s.From {
 			builds = append(builds, node)
 		} else {
