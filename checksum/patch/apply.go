@@ -12,16 +12,16 @@ import (
 	"github.com/ebsmith/ebsmith/checksum/archive"
 )
 
-// A workspace is the build folder with the changes that patches have made to it.
-type workspace struct {
+// A buildFolder is the unpacked archive with the changes that patches have made to it.
+type buildFolder struct {
 	archive *archive.Archive
 	changed map[string]*archive.Node // nil for a deleted file
 	budget  budget
 }
 
-// An attempt applies one patch, forwards or backwards. Its changes reach the workspace only through commit.
+// An attempt applies one patch, forwards or backwards. Its changes reach the build folder only through commit.
 type attempt struct {
-	*workspace
+	*buildFolder
 	dir      string
 	level    int
 	backward bool

@@ -36,6 +36,6 @@ func attemptOn(t *testing.T, files map[string]string, diffs []fileDiff, level in
 	t.Helper()
 	a, err := archive.Layout{Dir: "."}.Read(t.Context(), archivetest.Save(t, "a.tar", archivetest.Tar(t, files)), func(string) bool { return true })
 	must(t, err)
-	s := &series{workspace: workspace{archive: a, changed: map[string]*archive.Node{}, budget: maxSteps}}
+	s := &series{buildFolder: buildFolder{archive: a, changed: map[string]*archive.Node{}, budget: maxSteps}}
 	return s.attempt(step{Patch: Patch{Level: &level}, diffs: diffs}, backward)
 }

@@ -102,7 +102,7 @@ func newStep(p Patch) step {
 }
 
 type series struct {
-	workspace
+	buildFolder
 	source Source
 	steps  []step
 	added  map[string]string // lines that failing patches would add, and the name of the patch
@@ -131,7 +131,7 @@ func (s *series) unpack(ctx context.Context) error {
 			s.source.Gap = err.Error()
 		}
 	}
-	s.workspace = workspace{archive: a, changed: map[string]*archive.Node{}, budget: maxSteps}
+	s.buildFolder = buildFolder{archive: a, changed: map[string]*archive.Node{}, budget: maxSteps}
 	return nil
 }
 
@@ -147,7 +147,7 @@ func joinOverlapping(base, sub string) string {
 }
 
 func (s *series) attempt(st step, backward bool) *attempt {
-	t := &attempt{workspace: &s.workspace, dir: joinOverlapping(s.archive.Folder(), st.Dir), backward: backward, pending: map[string]*archive.Node{}}
+	t := &attempt{buildFolder: &s.buildFolder, dir: joinOverlapping(s.archive.Folder(), st.Dir), backward: backward, pending: map[string]*archive.Node{}}
 	switch {
 	case path.IsAbs(st.Dir) || strings.Contains(st.Dir, "%(") || s.archive.Resolve(t.dir) == "":
 		t.fail(problem{unsure: true}, "it goes to %s, outside the unpacked source", st.Dir)

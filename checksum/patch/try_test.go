@@ -141,7 +141,7 @@ func TestSeveralArchivesAndCopiedFiles(t *testing.T) {
 func TestLongSearchIsGivenUp(t *testing.T) {
 	diffs, err := parse("--- a/f\n+++ b/f\n@@ -1,201 +0,0 @@\n"+strings.Repeat("-a\n", 200)+"-b\n", false)
 	must(t, err)
-	s := &series{workspace: *attemptOn(t, map[string]string{"f": strings.Repeat("a\n", 2000)}, nil, 1, false).workspace}
+	s := &series{buildFolder: *attemptOn(t, map[string]string{"f": strings.Repeat("a\n", 2000)}, nil, 1, false).buildFolder}
 	s.budget = 50_000
 	if got := s.try(step{diffs: diffs}); got.Verdict != Unknown || !strings.Contains(got.Reason, "given up") {
 		t.Errorf("got %+v", got)

@@ -40,9 +40,9 @@ func Check(module *syntax.Module) []Fault {
 	if len(module.Tokens) == 0 && strings.Contains(module.Source, "\x00") {
 		return nil // not text at all
 	}
-	space := workspaces.Get().(*workspace)
-	defer workspaces.Put(space)
-	c := checker{workspace: space, module: module, src: withoutLoneCR(module.Source), newline: text.Newline(module.Source)}
+	spare := spareBuffers.Get().(*buffers)
+	defer spareBuffers.Put(spare)
+	c := checker{buffers: spare, module: module, src: withoutLoneCR(module.Source), newline: text.Newline(module.Source)}
 	c.hasTabs = strings.IndexByte(c.src, '\t') >= 0
 	c.hasBackslashes = strings.IndexByte(c.src, '\\') >= 0
 	c.checkLines()
@@ -59,7 +59,7 @@ func Check(module *syntax.Module) []Fault {
 
 // checker holds the state of one file.
 type checker struct {
-	*workspace
+	*buffers
 	module  *syntax.Module
 	src     string
 	newline string
@@ -74,14 +74,14 @@ type checker struct {
 	outline  outline
 }
 
-// workspace is the memory that one file hands on to the next.
-type workspace struct {
+// buffers is the memory that one file hands on to the next.
+type buffers struct {
 	tokens   []token // of the statement at hand
 	heads    []head
 	brackets bracketStack
 }
 
-var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
 
 // report records a fault. The result is valid until the next report.
 func (c *checker) report(code string, start, end int, format string, args ...any) *Fault {
