@@ -42,7 +42,7 @@ func fitLines(file *easyconfig.File, original map[string]bool) *easyconfig.File 
 				done[holder], edits = true, append(edits, f.fit(holder)...)
 			}
 		}
-		fitted, err := file.Apply(distinct(edits)...)
+		fitted, err := file.Apply(text.Distinct(edits)...)
 		if len(edits) == 0 || err != nil || len(easyconfig.Changed(file, fitted)) > 0 {
 			break
 		}

@@ -51,7 +51,7 @@ func (r *renewal) dropStale(file *easyconfig.File, after filesByArch) (*easyconf
 			edits = append(edits, more...)
 		}
 	}
-	blanked, err := file.Apply(distinct(edits)...)
+	blanked, err := file.Apply(text.Distinct(edits)...)
 	if err == nil && !onlySumsChanged(file, blanked) {
 		err = errors.New("other parameters use them too")
 	}

@@ -105,16 +105,7 @@ func merge(tables []*table, plans map[*table][]text.Edit) []text.Edit {
 	for _, t := range tables {
 		edits = append(edits, plans[t]...)
 	}
-	return distinct(edits)
-}
-
-func distinct(edits []text.Edit) []text.Edit {
-	seen := make(map[text.Edit]bool, len(edits))
-	return slices.DeleteFunc(edits, func(edit text.Edit) bool {
-		repeated := seen[edit]
-		seen[edit] = true
-		return repeated
-	})
+	return text.Distinct(edits)
 }
 
 func onlySumsChanged(before, after *easyconfig.File) bool {

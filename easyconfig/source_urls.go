@@ -2,11 +2,11 @@ package easyconfig
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/eval"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 const cratesURL = "https://crates.io/api/v1/crates"
@@ -50,7 +50,7 @@ func (s Source) URLs() []string {
 		// Newer packaging tools write the dashes in a project's name as underscores.
 		urls = s.List.appendURLs(urls, s.ownURLs(), strings.ReplaceAll(s.List.Owner.Name, "-", "_")+"-"+s.List.Owner.Version+".tar.gz")
 	}
-	return withoutRepeats(top.appendURLs(urls, s.List.file.sourceURLs(), name))
+	return text.Distinct(top.appendURLs(urls, s.List.file.sourceURLs(), name))
 }
 
 // Origin returns what decides which bytes the file has: its repository and revision, or its first address.
@@ -98,15 +98,6 @@ func (l *SourceList) appendURLs(urls []string, folders Value, name string) []str
 		}
 	}
 	return urls
-}
-
-func withoutRepeats(urls []string) []string {
-	seen := make(map[string]bool, len(urls))
-	return slices.DeleteFunc(urls, func(url string) bool {
-		repeated := seen[url]
-		seen[url] = true
-		return repeated
-	})
 }
 
 // Instructions returns what the easyconfig tells a person who has to download the file, or "".

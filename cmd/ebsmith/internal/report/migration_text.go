@@ -44,22 +44,13 @@ func (m Migration) Overview() string {
 	}
 	var blockers []string
 	for _, c := range m.causes() {
-		blockers = append(blockers, fmt.Sprintf("%s (holds up %s: %s)", c.text, words.Count(len(c.waiting), "file"), words.Some(distinct(c.waiting), 3)))
+		blockers = append(blockers, fmt.Sprintf("%s (holds up %s: %s)", c.text, words.Count(len(c.waiting), "file"), words.Some(text.Distinct(c.waiting), 3)))
 	}
 	section("Blocked:", blockers, mostBlockers)
 	section("Open points:", m.openLines(), mostOpen+mostNotes)
 	section("Notes:", m.noteLines(), mostNotes)
 	out.WriteString("\n" + text.Printable(m.closing()) + "\n")
 	return out.String()
-}
-
-func distinct(names []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		repeated := seen[name]
-		seen[name] = true
-		return repeated
-	})
 }
 
 // atMost counts the lines that have no room.

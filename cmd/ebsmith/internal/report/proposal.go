@@ -9,6 +9,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // PullBody returns the text of a new pull request: what it waits for, and what each file changes in meaning.
@@ -70,7 +71,7 @@ func Others(r *review.Review, base string) (notes, rivals []string) {
 		}
 	}
 	if elsewhere != nil {
-		notes = append(notes, fmt.Sprintf("not in %s, but only in other trees: %s", base, words.Some(distinct(elsewhere), 10)))
+		notes = append(notes, fmt.Sprintf("not in %s, but only in other trees: %s", base, words.Some(text.Distinct(elsewhere), 10)))
 	}
 	return notes, rivals
 }
