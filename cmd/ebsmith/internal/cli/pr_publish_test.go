@@ -311,3 +311,57 @@ func TestPROpenTellsWhyItStops(t *testing.T) {
 	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
 	mustHave(t, p.open(statusFailure), true, "needs git 2.27 or later", "is 2.18")
 }
+
+func TestPROpenKeepsPullRequestsApart(t *testing.T) {
+	p := newContributor(t, nil)
+	p.Write(wrenFile("2.0"), wrenText("2.0", ""))
+	p.Write(wrenFile("3.0"), wrenText("3.0", ""))
+	p.open(statusDone, wrenFile("2.0"))
+	first := p.branch()
+	p.Write(wrenFile("4.0"), wrenText("4.0", ""))
+	p.open(statusDone, wrenFile("4.0"))
+	p.Write(wrenFile("5.0"), wrenText("5.0", ""))
+	for _, word := range [][2]string{{"small", "tiny"}, {"tiny", "little"}} {
+		p.edit(wrenFile("2.0"), word[0], word[1])
+		mustHave(t, p.open(statusDone, "--pr=100", "-m", "More"), true, "Wren-3.0.eb is left out", "Wren-4.0.eb is left out")
+	}
+	files := p.inFork("ls-tree", "-r", "--name-only", first)
+	mustHave(t, files, true, "Wren-2.0", "Wren-5.0")
+	mustHave(t, files, false, "Wren-3.0", "Wren-4.0", "set-aside")
+
+	p.open(statusDone, "--pr=100", wrenFile("3.0"))
+	p.edit(wrenFile("3.0"), "small", "tiny")
+	p.open(statusDone, "--pr=100", "-m", "More")
+	mustHave(t, p.inFork("show", first+":"+wrenFile("3.0")), true, "tiny")
+}
+
+func TestPROpenWithAChangeTakenBack(t *testing.T) {
+	p := newContributor(t, nil)
+	p.edit(wrenFile("1.0"), "small", "tiny")
+	p.Write(wrenFile("2.0"), wrenText("2.0", ""))
+	p.open(statusDone, "-m", "Describe")
+
+	// A checkout that was tidied takes nothing back.
+	p.Git("checkout", ".")
+	p.Git("clean", "-f")
+	mustHave(t, p.open(statusFailure, "--pr=100", "-m", "More"), true, "keeps its change to Wren-1.0.eb", "Wren-2.0.eb stays in pull request 100")
+
+	p.Git("pull", "fork", p.branch())
+	p.edit(wrenFile("1.0"), "tiny", "small")
+	p.open(statusDone, "--pr=100", "-m", "Take it back")
+	mustHave(t, p.sent(wrenFile("1.0")), true, "small")
+}
+
+func TestPROpenForgetsAMergedPullRequest(t *testing.T) {
+	p := newContributor(t, nil)
+	p.Write(wrenFile("2.0"), wrenText("2.0", ""))
+	p.open(statusDone)
+	p.Git("clean", "-f")
+	p.Git("pull", "fork", p.branch())
+	p.Git("push", "upstream", "HEAD:develop")
+	p.Write(wrenFile("3.0"), wrenText("3.0", ""))
+	p.open(statusDone)
+	p.edit(wrenFile("2.0"), "small", "tiny")
+	p.open(statusDone, "--pr=101", "-m", "Describe")
+	mustHave(t, p.sent(wrenFile("2.0")), true, "tiny")
+}

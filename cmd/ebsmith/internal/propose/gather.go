@@ -72,7 +72,7 @@ func (p *Proposal) gather(ctx context.Context, m *merger) (*contribution, error)
 			return nil, err
 		}
 	}
-	return c, nil
+	return c, c.recordAside(ctx)
 }
 
 // sort reads the easyconfigs among the inputs, and sets the patches apart.

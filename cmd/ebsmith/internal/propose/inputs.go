@@ -22,6 +22,10 @@ const upstreamTree = "easybuild/easyconfigs"
 
 func isPatch(name string) bool { return path.Ext(name) == ".patch" || path.Ext(name) == ".diff" }
 
+func isSendable(name string) bool {
+	return (path.Ext(name) == ".eb" || isPatch(name)) && !strings.Contains(name, "/__archive__/")
+}
+
 // inputs returns the files that were named, or else the changed ones. Those that are not Named must prove that they belong.
 func (p *Proposal) inputs(ctx context.Context, m *merger) ([]workspace.Input, error) {
 	if len(p.Paths) > 0 {
@@ -41,9 +45,6 @@ func (p *Proposal) inputs(ctx context.Context, m *merger) ([]workspace.Input, er
 		}
 		return nil, fmt.Errorf("the checkout has no commit in common with %s of %s, so name the files", p.Base, p.Repository)
 	}
-	isWanted := func(name string) bool {
-		return (path.Ext(name) == ".eb" || isPatch(name)) && !strings.Contains(name, "/__archive__/")
-	}
 	changed, err := p.repo.ChangedSince(ctx, m.start)
 	for _, commit := range m.foreign {
 		own, err := p.repo.ChangedSince(ctx, commit)
@@ -55,15 +56,18 @@ func (p *Proposal) inputs(ctx context.Context, m *merger) ([]workspace.Input, er
 			return !isOwn
 		})
 	}
+	if err == nil && p.Number != 0 {
+		changed, err = p.forPull(ctx, m, changed)
+	}
 	var inputs []workspace.Input
 	for _, name := range changed {
-		if isWanted(name) {
+		if isSendable(name) {
 			inputs = append(inputs, workspace.Input{Path: name})
 		}
 	}
 	var foreign []string
 	for _, name := range slices.Sorted(maps.Keys(m.foreignFiles)) {
-		if isWanted(name) {
+		if isSendable(name) {
 			foreign = append(foreign, path.Base(name))
 		}
 	}

@@ -64,16 +64,23 @@ func (p *Proposal) newMerger(ctx context.Context, parent string) (*merger, error
 	}
 	m.record = git.NewCommit{Over: m.sent, Message: "The files as they were when sent", Private: true}
 	for _, commit := range append([]string{m.parent, m.start, m.pulled, m.sent}, m.foreign...) {
-		if commit == "" || m.snapshots[commit] != nil {
-			continue
-		}
-		snapshot, err := p.repo.Snapshot(ctx, commit) // it starts no process before a file is read
-		if err != nil {
+		if err := m.load(ctx, commit); err != nil {
 			return nil, err
 		}
-		m.snapshots[commit] = snapshot
 	}
 	return m, nil
+}
+
+// load makes the files of a commit readable.
+func (m *merger) load(ctx context.Context, commit string) error {
+	if commit == "" || m.snapshots[commit] != nil {
+		return nil
+	}
+	snapshot, err := m.repo.Snapshot(ctx, commit) // it starts no process before a file is read
+	if err == nil {
+		m.snapshots[commit] = snapshot
+	}
+	return err
 }
 
 // beyondBase returns the latest commits that HEAD shares with some others, if the base lacks them.

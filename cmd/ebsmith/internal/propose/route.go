@@ -104,7 +104,9 @@ func (r *Route) foreignRefs(server string) (refs []string) {
 	return refs
 }
 
+const ownRefs = "refs/ebsmith/"
+
 // ownRef names a ref in which ebsmith keeps something about a branch on GitHub.
 func ownRef(kind, owner, branch string) string {
-	return "refs/ebsmith/" + kind + "/" + url.QueryEscape(strings.ToLower(owner)+":"+branch)
+	return ownRefs + kind + "/" + url.QueryEscape(strings.ToLower(owner)+":"+branch)
 }
