@@ -44,7 +44,7 @@ var layers = []string{
 	"~/extension",
 	"~/workspace ~/draft/patches",
 	"~/write ~/history",
-	"~/draft ~/query ~/verdict",
+	"~/draft ~/query ~/outdated ~/verdict",
 	"~/origin ~/review",
 	"~/migrate ~/propose ~/assist",
 	"~/report ~/lsp",

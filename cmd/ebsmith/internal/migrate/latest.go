@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/outdated"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -38,7 +38,7 @@ func (s *survey) planLatest(ctx context.Context, plan *port.Plan) (*port.Plan, e
 // lookUp asks about the software whose version nothing else has settled, and reports whether there was any.
 func (s *survey) lookUp(ctx context.Context, client *upstream.Client, plan *port.Plan, isDue func(*graph.Node) bool) bool {
 	var bases []*graph.Node
-	var statuses []extension.Status
+	var statuses []outdated.Status
 	before := len(s.latest)
 	for _, base := range plan.Unsettled {
 		if _, known := s.latest[base]; known || !isDue(base) {
@@ -48,7 +48,7 @@ func (s *survey) lookUp(ctx context.Context, client *upstream.Client, plan *port
 		if file == nil {
 			continue
 		}
-		status := extension.Status{File: file, Item: extension.Software(file, plan.Tree)}
+		status := outdated.Status{File: file, Item: outdated.Software(file, plan.Tree)}
 		if status.Err != nil {
 			var found port.Release
 			found.Remarks.Note(remark.Version, "%s stays at %s, as there is no index to ask: %v", file.Name(), file.Version(), status.Err)
@@ -57,7 +57,7 @@ func (s *survey) lookUp(ctx context.Context, client *upstream.Client, plan *port
 			bases, statuses = append(bases, base), append(statuses, status)
 		}
 	}
-	extension.Check(ctx, client, statuses, s.w.Progress.Of(workspace.LookingUp))
+	outdated.Check(ctx, client, statuses, s.w.Progress.Of(workspace.LookingUp))
 	for i, status := range statuses {
 		s.answers[bases[i]] = status
 		s.latest[bases[i]] = s.releaseOf(status)
@@ -77,7 +77,7 @@ func fileFor(plan *port.Plan, base *graph.Node) *easyconfig.File {
 	return nil
 }
 
-func (s *survey) releaseOf(status extension.Status) port.Release {
+func (s *survey) releaseOf(status outdated.Status) port.Release {
 	var found port.Release
 	switch {
 	case status.Err != nil:
@@ -99,11 +99,11 @@ func (s *survey) stepBack(ctx context.Context, client *upstream.Client, plan *po
 		}
 	}
 	const atOnce = 16
-	fits := make([]extension.Fit, len(bases))
+	fits := make([]outdated.Fit, len(bases))
 	tick := s.w.Progress.Of("reading requirements").Counter(len(bases))
 	parallel.Within(len(bases), atOnce, func(i int) {
 		found := s.latest[bases[i]]
-		fits[i] = extension.NewestFitting(ctx, client, plan.Tree, fileFor(plan, bases[i]), s.answers[bases[i]], found.Version)
+		fits[i] = outdated.NewestFitting(ctx, client, plan.Tree, fileFor(plan, bases[i]), s.answers[bases[i]], found.Version)
 		tick()
 	})
 	changed := false

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/outdated"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -82,7 +82,7 @@ type survey struct {
 	pins map[string]string
 	// latest and answers hold what the indexes have said, by base.
 	latest  map[*graph.Node]port.Release
-	answers map[*graph.Node]extension.Status
+	answers map[*graph.Node]outdated.Status
 
 	nodes      map[string]*graph.Node // of the files that were named, by path
 	roots      []*graph.Node
@@ -93,7 +93,7 @@ func newSurvey(m *Migration, plan *draft.Plan, w *workspace.Workspace) (s *surve
 	w.Tree = w.TreeWithResults()
 	s = &survey{
 		Migration: m, w: w, old: graph.New(w.Tree),
-		latest: map[*graph.Node]port.Release{}, answers: map[*graph.Node]extension.Status{}, nodes: map[string]*graph.Node{},
+		latest: map[*graph.Node]port.Release{}, answers: map[*graph.Node]outdated.Status{}, nodes: map[string]*graph.Node{},
 	}
 	if s.solver, err = w.Solver(); err != nil {
 		return nil, err

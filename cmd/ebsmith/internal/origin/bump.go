@@ -14,7 +14,7 @@ import (
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/outdated"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -162,7 +162,7 @@ func (r *drafter) latestVersion(base *easyconfig.File) (version, reason string, 
 	if err != nil {
 		return "", "", err
 	}
-	answer, err := extension.Latest(r.ctx, client, r.Tree, base)
+	answer, err := outdated.Latest(r.ctx, client, r.Tree, base)
 	switch {
 	case err != nil:
 		return "", "", fmt.Errorf("cannot tell the latest version of %s: %w%s; give it with --version", base.Name(), err, workspace.RateAdvice(err))

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/outdated"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -218,7 +218,7 @@ func (f File) ReleasePage() string {
 		return ""
 	}
 	file := f.document.File
-	for _, project := range extension.Software(file, tree.New(file.Options())).Projects {
+	for _, project := range outdated.Software(file, tree.New(file.Options())).Projects {
 		if !project.Guessed {
 			return project.Page(file.Version())
 		}

@@ -1,4 +1,5 @@
-package extension
+// Package outdated asks whether an easyconfig's software, components and extensions have newer releases.
+package outdated
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package extension
+package outdated
 
 import (
 	"cmp"

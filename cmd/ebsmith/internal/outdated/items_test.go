@@ -1,13 +1,32 @@
-package extension
+package outdated
 
 import (
 	"fmt"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
+
+const onPython = "dependencies = [('Python', '3.12.3')]\n"
+
+func parse(t *testing.T, easyblock, name, version, body string) *easyconfig.File {
+	t.Helper()
+	const form = "easyblock = '%s'\nname = '%s'\nversion = '%s'\ntoolchain = {'name': 'GCCcore', 'version': '13.3.0'}\n%s"
+	file, err := easyconfig.Parse("plover.eb", fmt.Sprintf(form, easyblock, name, version, body), easyconfig.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func compilers() *tree.Tree {
+	files := fstest.MapFS{"GCCcore-13.3.0.eb": {Data: []byte("name = 'GCCcore'\nversion = '13.3.0'\ntoolchain = SYSTEM\n")}}
+	return tree.New(easyconfig.Options{}, tree.Root{FS: files, Path: "tree"})
+}
 
 func TestItems(t *testing.T) {
 	const hub = "source_urls = ['https://github.com/o/k/archive']\nsources = ['v%(version)s.tar.gz']\n"
@@ -35,7 +54,7 @@ func TestItems(t *testing.T) {
 		},
 	} {
 		var got []string
-		for _, item := range Items(parse(t, source(c.easyblock, c.name, "1.0", c.body)), shore()) {
+		for _, item := range Items(parse(t, c.easyblock, c.name, "1.0", c.body), compilers()) {
 			line := item.Name
 			for _, p := range item.Projects {
 				if line += fmt.Sprintf(": %s %s", p.Service, p.Name); p.Python.Python != "" {
@@ -59,9 +78,9 @@ func TestNewest(t *testing.T) {
 		{"a", "1.9", ""}, {"a", "1.10", "toolchain = {'name': 'GCCcore', 'version': '9.3.0'}"},
 		{"b", "1", ""}, {"a", "1.10", "versionsuffix = '-x'"}, {"a", "1.10", ""},
 	} {
-		files = append(files, parse(t, source("Binary", f[0], f[1], f[2])))
+		files = append(files, parse(t, "Binary", f[0], f[1], f[2]))
 	}
-	if got := Newest(files, shore()); len(got) != 2 || got[0] != files[2] || got[1] != files[4] {
+	if got := Newest(files, compilers()); len(got) != 2 || got[0] != files[2] || got[1] != files[4] {
 		t.Errorf("got %v of %v", got, files)
 	}
 }
