@@ -98,7 +98,7 @@ func (f *File) DefinesToolchain() bool {
 		return false
 	}
 	_, known := f.options.Facts.Toolchain(f.Name())
-	core, onCore := f.Dependency("GCCcore")
+	core, onCore := f.Dependency(facts.CoreCompiler)
 	return known || f.EasyblockName() == "Toolchain" || onCore && core.Role == Runtime && f.Param("moduleclass").Text() == "compiler"
 }
 

@@ -3,6 +3,8 @@ package easyconfig
 import (
 	"maps"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
 // longestTemplateValue keeps resolved text in step with the input. A longer value counts as none.
@@ -64,7 +66,7 @@ func (f *File) templateValues() map[string]string {
 	toolchain := f.writtenToolchain()
 	set("toolchain_version", toolchain.Version)
 	// EasyBuild takes it from the toolchain's dependencies, which the toolchain's version spells out.
-	if _, cuda, ok := strings.Cut(toolchain.Version, "-CUDA-"); ok {
+	if _, cuda, ok := facts.CutGPU(toolchain.Version); ok {
 		set("cudaver", cuda)
 	}
 	deps := f.written.get(f.writtenDependencies)

@@ -27,6 +27,11 @@ var generations = []struct{ name, gcc, intel, llvm string }{
 	{"2025b", "14.3.0", "2025.2.0", "20.1.8"},
 }
 
+// CompilerToolchains returns those whose version tells their generation.
+func CompilerToolchains() []string {
+	return []string{CoreCompiler, "GCC", "intel-compilers", "llvm-compilers"}
+}
+
 // GenerationWith returns the released generation whose version of a compiler toolchain matches, or "".
 func GenerationWith(compiler string, matches func(version string) bool) string {
 	for _, g := range generations {

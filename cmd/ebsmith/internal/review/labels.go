@@ -71,7 +71,7 @@ func needsManualDownload(d Document) bool {
 }
 
 var toolchainInName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`-(GCCcore|GCC|intel-compilers|llvm-compilers)-(\d+\.\d+\.\d+)|-([a-z]+)-(20\d\d(?:[ab]|\.\d))\b`)
+	return regexp.MustCompile(`-(` + strings.Join(facts.CompilerToolchains(), "|") + `)-(\d+\.\d+\.\d+)|-([a-z]+)-(20\d\d(?:[ab]|\.\d))\b`)
 })
 
 // generation returns the file's generation, or "". Of a file that is gone or does not evaluate, the name has to tell.

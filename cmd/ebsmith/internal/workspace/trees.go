@@ -12,6 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -44,7 +46,9 @@ func (c Call) foundTrees(dir string) []string {
 	paths := append(robotPaths(os.Getenv("EASYBUILD_ROBOT"), os.Getenv("EASYBUILD_ROBOT_PATHS")), cmp.Or(checkoutAround(dir), c.Checkout()))
 	configured := func() []string { return robotPaths(c.easyBuildOption("robot"), c.easyBuildOption("robot-paths")) }
 	for _, more := range []func() []string{configured, installedTrees} {
-		if !slices.ContainsFunc(paths, func(path string) bool { return path != "" && IsDir(filepath.Join(path, "g", "GCCcore")) }) {
+		if !slices.ContainsFunc(paths, func(path string) bool {
+			return path != "" && IsDir(filepath.Join(path, easyconfig.Folder(facts.CoreCompiler)))
+		}) {
 			paths = append(paths, more()...)
 		}
 	}
