@@ -35,7 +35,7 @@ type transport struct {
 func (t *transport) RoundTrip(request *http.Request) (response *http.Response, err error) {
 	limit := rateLimit{transport: t}
 	err = t.backoff.Retry(request.Context(), func(int) (bool, error) {
-		response, err = limit.send(request)
+		response, err = limit.send(request) //nolint:bodyclose // it is in memory
 		failed := errors.Is(err, errNoAnswer) || err == nil && response.StatusCode >= http.StatusInternalServerError
 		return failed && request.Method != http.MethodPost, err
 	})
