@@ -19,7 +19,6 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/lint/variants"
-	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -117,7 +116,7 @@ func (l *Linter) unitsOf(targets []Target, seen map[string]bool, mayBeLazy bool)
 			}
 		}
 	}
-	parallel.Each(len(units), func(i int) {
+	tree.Overlap(len(units), func(i int) {
 		u := units[i]
 		u.entry = l.entryOf(u.Target)
 		if u.lazy = mayBeLazy && u.entry != nil && !u.Proposed; !u.lazy {

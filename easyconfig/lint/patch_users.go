@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
-	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -16,7 +15,7 @@ import (
 // out if they are known to be unchanged.
 func (l *Linter) usedPatches(units []*unit) []Target {
 	perUnit := make([][]Target, len(units))
-	parallel.Each(len(units), func(i int) { perUnit[i] = l.patchesOf(units[i]) })
+	tree.Overlap(len(units), func(i int) { perUnit[i] = l.patchesOf(units[i]) })
 	patches := slices.Concat(perUnit...)
 	var proposed []string
 	for _, patch := range patches {
@@ -105,7 +104,7 @@ func (l *Linter) patchUsers() []Target {
 			}
 		}
 	}
-	parallel.Each(len(candidates), func(i int) { l.read(candidates[i]) })
+	tree.Overlap(len(candidates), func(i int) { l.read(candidates[i]) })
 	var users []Target
 	for _, u := range candidates {
 		if slices.ContainsFunc(u.patchPaths(), func(p string) bool { return patches[p] }) {
@@ -144,7 +143,7 @@ func (l *Linter) withAltLocation(root string) map[string]string {
 	}
 	entries := tree.New(l.opts.Parse, tree.Root{FS: top, Path: root}).All()
 	sources := make([]string, len(entries))
-	parallel.Each(len(entries), func(i int) {
+	tree.Overlap(len(entries), func(i int) {
 		if src, _ := entries[i].Source(); strings.Contains(src, "alt_location") {
 			sources[i] = src
 		}

@@ -59,7 +59,7 @@ func checkPatchName(p *lint.Pass) {
 
 // othersMention reports whether another file of the software has a text.
 func othersMention(p *lint.Pass, text string) bool {
-	return p.Tree != nil && slices.ContainsFunc(p.Tree.Entries(p.File.Name()), func(entry *tree.Entry) bool {
+	return p.Tree != nil && slices.ContainsFunc(p.Tree.ReadEntries(p.File.Name()), func(entry *tree.Entry) bool {
 		src, _ := entry.Source() // a file that cannot be read mentions nothing
 		return entry.IsSettled() && entry.FileName != p.FileName() && strings.Contains(src, text)
 	})

@@ -11,7 +11,6 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/lint/internal/inspect"
-	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
@@ -75,7 +74,7 @@ func sharesName(p *lint.Pass, other *easyconfig.File, used usedName) bool {
 func indexNames(t *tree.Tree) map[usedName][]*tree.Entry {
 	entries := t.All()
 	found := make([][]usedName, len(entries))
-	parallel.Each(len(entries), func(i int) {
+	tree.Overlap(len(entries), func(i int) {
 		src, _ := entries[i].Source() // a file that cannot be read uses nothing
 		found[i] = unknownNames(src, t.Options().Facts)
 	})

@@ -93,7 +93,7 @@ func checkAboveUsual(p *lint.Pass) {
 func latestEarlierBuilds(p *lint.Pass) (builds []*easyconfig.File) {
 	own, _ := p.Tree.Core(p.File.Toolchain())
 	newest := ""
-	for _, entry := range p.Tree.Entries(p.File.Name()) {
+	for _, entry := range p.Tree.ReadEntries(p.File.Name()) {
 		core, ok := p.Tree.Core(p.Graph.Node(entry).Spec().Toolchain)
 		if !ok || version.Compare(core.Version, own.Version) >= 0 || newest != "" && version.Compare(core.Version, newest) < 0 {
 			continue

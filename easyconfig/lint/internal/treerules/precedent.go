@@ -9,7 +9,6 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
-	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -30,7 +29,7 @@ func (g *treeIndex) hasPrecedent(build *graph.Node, group string, asking easycon
 	}
 	names := g.names()
 	var found atomic.Bool
-	parallel.Each(len(names), func(i int) {
+	tree.Overlap(len(names), func(i int) {
 		if !found.Load() && hasOne(names[i]) {
 			found.Store(true)
 		}
