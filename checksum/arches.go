@@ -99,9 +99,9 @@ func (a *arches) shareSum(place slot, one, other string) bool {
 		sumIn(first.Checksum, first.List, first.Key()).Span() == sumIn(second.Checksum, second.List, second.Key()).Span()
 }
 
-// origin leaves out the addresses of a patch, which comes with its easyconfig.
+// origin leaves out the addresses of a patch, which comes with its easyconfig unless it is given as an address.
 func origin(source easyconfig.Source) string {
-	if source.IsPatch() {
+	if source.IsPatch() && !source.IsURL() {
 		return ""
 	}
 	return source.Origin()

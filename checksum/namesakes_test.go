@@ -98,3 +98,17 @@ func TestUpdateDoubtsAStoredNamesake(t *testing.T) {
 		})
 	}
 }
+
+func TestAPatchFromANewAddressGetsANewSum(t *testing.T) {
+	const body = "\npatches = ['$URL/' + version + '/fix.patch']\nchecksums = ['%s']"
+	w, before := newWorld(t), fmt.Sprintf(body, "<1.0/fix.patch>")
+	w.put("sources/w/wren/fix.patch", "1.0/fix.patch")
+	renewed, outcomes, err := Renew(t.Context(), w.parse("1.0", before), w.parse("2.0", before), w.finder, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.wantText(renewed, fmt.Sprintf(body, "<2.0/fix.patch>"))
+	if len(outcomes) != 1 || outcomes[0].Shadowed == "" {
+		t.Errorf("nothing tells of the stored file: %+v", outcomes)
+	}
+}
