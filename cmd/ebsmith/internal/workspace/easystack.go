@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"io/fs"
+	"iter"
 	"path/filepath"
 	"strings"
 
@@ -17,6 +18,27 @@ func (w *Workspace) LocateEntry(stack string, entry easystack.Entry) (string, er
 		return beside, nil
 	}
 	return w.Locate(entry.FileName)
+}
+
+// EasystacksIn yields those below a folder that can be read, with their paths. Hidden and retired ones are left out.
+func EasystacksIn(top string) iter.Seq2[string, *easystack.File] {
+	return func(yield func(string, *easystack.File) bool) {
+		_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, _ error) error {
+			switch name := filepath.Base(path); {
+			case path == top:
+			case name[0] == '.' || name == "__archive__":
+				if entry.IsDir() {
+					return fs.SkipDir
+				}
+			case easystack.IsFileName(name) && IsFile(path):
+				src, _ := ReadText(path)
+				if stack, err := easystack.Parse(path, src); err == nil && !yield(path, stack) {
+					return fs.SkipAll
+				}
+			}
+			return nil
+		})
+	}
 }
 
 // LintEasystack checks that a text is an easystack whose entries exist in the files and the tree of options.
