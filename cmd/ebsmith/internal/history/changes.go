@@ -18,7 +18,8 @@ type Changes struct {
 	Root string
 	// Files are the easyconfigs, patches and easystacks that were added or altered.
 	Files []workspace.Input
-	// Bystanders are all other easyconfigs and easystacks of the repository if an easyconfig or a patch has gone, and else none.
+	// Bystanders are all other easyconfigs and easystacks of the repository if an easyconfig or a patch has gone.
+	// Those beside a checksums.json that has changed are among them in any case, and are Named, as sums are counted only in such files.
 	Bystanders []workspace.Input
 }
 
@@ -48,13 +49,21 @@ func Since(ctx context.Context, cwd workspace.Dir, ref string, paths []string) (
 		taken[name] = true
 		hasLost = hasLost || isBuildFile(name) && isWanted(filepath.Join(repo.Root, name))
 	}
-	if !hasLost {
+	sumsChanged := map[string]bool{} // by folder
+	for _, name := range slices.Concat(changed, gone) {
+		if path := workspace.Dir(repo.Root).Full(name); filepath.Base(path) == "checksums.json" && isWanted(path) {
+			sumsChanged[filepath.Dir(path)] = true
+		}
+	}
+	if !hasLost && len(sumsChanged) == 0 {
 		return changes, nil
 	}
 	err = fs.WalkDir(before, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && !taken[name] && (isBuildFile(name) && filepath.Ext(name) == ".eb" || isEasystack(repo, before, name)) {
 			path := filepath.Join(repo.Root, name)
-			changes.Bystanders = append(changes.Bystanders, workspace.Input{Path: path, Shown: cwd.Short(path)})
+			if named := sumsChanged[filepath.Dir(path)]; named || hasLost {
+				changes.Bystanders = append(changes.Bystanders, workspace.Input{Path: path, Shown: cwd.Short(path), Named: named})
+			}
 		}
 		return err
 	})

@@ -29,7 +29,7 @@ type batch struct {
 }
 
 // rulesOfLoss are those that a file breaks when another has gone. A later tree may have another patch of the same name.
-var rulesOfLoss = []string{"dep-missing", "patch-missing", "patch-checksum"}
+var rulesOfLoss = []string{"dep-missing", "patch-missing", "patch-checksum", "checksum-count"}
 
 func (b *batch) onlyNew() bool {
 	return b.bystanders || *cmp.Or(b.OnlyNew, &b.space.Settings.Lint.OnlyNew)
