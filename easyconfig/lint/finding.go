@@ -124,7 +124,7 @@ func (p *Pass) located() []Finding {
 	seen := make(map[identity]bool, len(p.findings))
 	findings := make([]Finding, 0, len(p.findings))
 	at := cursor{src: p.Source, lines: text.NewLines(p.Source)}
-	readsHost := sync.OnceValue(p.ReadsHost)
+	readsHost := sync.OnceValue(p.File.ReadsHost)
 	for _, f := range p.findings {
 		if f.Fix != nil && p.File != nil && p.Err == nil && p.File.RevealedBy(f.Fix.Edits) {
 			f.Fix = nil

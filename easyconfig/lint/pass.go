@@ -3,13 +3,10 @@ package lint
 import (
 	"fmt"
 	"path"
-	"slices"
-	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
-	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
@@ -142,12 +139,3 @@ func SharedNearby[K comparable, V any](p *Pass, key K, build func() V) V {
 	}
 	return value
 }
-
-// ReadsHost reports whether the file asks for something that differs from one machine or user to the next, besides the CPU.
-func (p *Pass) ReadsHost() bool {
-	return slices.ContainsFunc(p.module().Tokens, func(t syntax.Token) bool {
-		return t.Kind == syntax.TokName && slices.Contains(hostNames, t.Text(p.Source))
-	})
-}
-
-var hostNames = strings.Fields("environ getenv expandvars expanduser HOME USER OS_NAME OS_TYPE OS_VERSION SYS_PYTHON_VERSION")

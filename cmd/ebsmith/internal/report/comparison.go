@@ -37,12 +37,20 @@ func summaryOf(c review.Comparison, quote func(string) string) []paramSummary {
 	case c.Old.Source() == c.New.Source():
 		summaries = []paramSummary{{line: "the files are identical"}}
 	case len(changes) == 0:
-		summaries = []paramSummary{{line: "no change in meaning"}}
+		summaries = []paramSummary{{line: noChange(c)}}
 	}
 	if c.SavedDifferently() {
 		summaries = append(summaries, paramSummary{line: "the files differ in their line ends or in a byte order mark"})
 	}
 	return summaries
+}
+
+// noChange is the verdict on two files with equal values. Those of a file that asks for its machine are known for one machine only.
+func noChange(c review.Comparison) string {
+	if c.Old.ReadsHost() || c.New.ReadsHost() {
+		return "its meaning depends on the environment or the system, so only the diff tells what changed"
+	}
+	return "no change in meaning"
 }
 
 // ComparisonText writes a summary, which git skips, and then the diff unless summaryOnly.

@@ -79,7 +79,7 @@ func headline(c review.Comparison) string {
 	if others != nil {
 		parts = append(parts, "changes "+words.Some(others, 4))
 	}
-	return cmp.Or(strings.Join(parts, ", "), "no change in meaning")
+	return cmp.Or(strings.Join(parts, ", "), noChange(c))
 }
 
 // lossLines tells what a file lacks of its nearest neighbour, and what else of its newest.

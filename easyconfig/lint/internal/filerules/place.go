@@ -54,7 +54,7 @@ func checkFileName(p *lint.Pass) {
 		return
 	}
 	finding := p.Report(misnamedPart(p, have).Site(), "the file is named %s, but its parameters make it %s; rename it, or correct them", have, want)
-	if p.ReadsHost() || inspect.StandsAlone(p.Source, "ARCH") {
+	if p.File.ReadsHost() || inspect.StandsAlone(p.Source, "ARCH") {
 		finding.Message += " (unless they depend on the machine; see --env and --arch)"
 	} else if isPlainName(want) {
 		finding.Fix = &lint.Fix{Title: "rename it to " + want, Path: lint.Beside(p.Path, want)}
