@@ -92,6 +92,15 @@ func (p *parser) prefixed(kind Kind, operandPrecedence int) *Node {
 
 func (p *parser) expression() *Node {
 	p.descend()
+	// Most expressions are one string before a comma, a colon or a closing bracket.
+	if p.tok.Kind == TokString && p.next < len(p.tokens) && p.tokens[p.next].Kind == TokOp {
+		switch p.tokens[p.next].Text(p.src) {
+		case ",", ":", ")", "]", "}":
+			node := p.stringLiterals()
+			p.depth--
+			return node
+		}
+	}
 	node := p.binary(precBoolOr)
 	if p.accept("if") {
 		condition := p.binary(precBoolOr)

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"encoding/binary"
 	"fmt"
 	"strings"
 	"unicode"
@@ -268,7 +269,11 @@ func (l *lexer) number() {
 func (l *lexer) quoted(open int) *Error {
 	src, mark := l.src, l.src[open]
 	quote := QuoteOf(src[open:])
-	for i := open + len(quote); i < len(src); i++ {
+	i := open + len(quote)
+	for i+8 < len(src) && isPlainText(src[i:i+8]) { // a checksum, mostly
+		i += 8
+	}
+	for ; i < len(src); i++ {
 		switch c := src[i]; {
 		case c > '\'' && c != '\\':
 		case c == '\\':
@@ -281,6 +286,14 @@ func (l *lexer) quoted(open int) *Error {
 		}
 	}
 	return errorAt(l.at, open+len(quote), "this string lacks its closing %s", quote)
+}
+
+// isPlainText tests eight bytes at once for any that could end a string: one up to the apostrophe, or a backslash.
+func isPlainText(s string) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	word := binary.LittleEndian.Uint64([]byte(s))
+	others := word ^ ones*'\\'
+	return ((word-ones*('\''+1))&^word|(others-ones)&^others)&highs == 0
 }
 
 func operatorLength(s string) int {

@@ -30,7 +30,7 @@ type treeIndex struct {
 	spellings   cache.Map[string, []string]
 	respellings cache.Map[string, string]
 	policies    cache.Map[string, *variants.Policy]
-	rivals      cache.Map[rivalsKey, []variants.Variant]
+	contested   cache.Map[buildInGeneration, bool]
 	merged      cache.Map[softwareInGroup, []mergedFile]
 	usages      cache.Map[string, *groupUsage]
 }

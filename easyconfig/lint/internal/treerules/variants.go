@@ -120,9 +120,12 @@ func ownSteps(p *lint.Pass, closure *graph.Walk, at place) []int {
 	isOutsider := !g.groups.inGroup(p.FileName(), at.group)
 	var excepted []*graph.Node // an exception lets another file use these, which says nothing for this one
 	cover := func(n *graph.Node) {
+		if covered.Has(n) {
+			return
+		}
 		name := n.FileName()
 		member := g.groups.inGroup(name, at.group) || isOutsider && g.groups.inGeneration(name, at.generation)
-		if !member && !n.IsWrapper() || covered.Has(n) && len(excepted) == 0 {
+		if !member && !n.IsWrapper() {
 			return
 		}
 		from := len(covered.Steps)
@@ -150,43 +153,37 @@ func ownSteps(p *lint.Pass, closure *graph.Walk, at place) []int {
 
 // mayClash reports whether the file's use of a build could break the rule, going by the files that exist.
 func mayClash(p *lint.Pass, dep *graph.Node, at place) bool {
-	policy, own := indexOf(p).policyOf(dep), variantOf(dep)
-	if policy.Excuses(own, p.FileName()) {
-		return false
-	}
-	rivals := indexOf(p).rivalsOf(dep, at.generation)
-	if len(rivals) == 0 {
-		return false
-	}
-	worst := variants.Usage{own: {""}} // every variant is used by some file that no exception names
-	for _, rival := range rivals {
-		worst[rival] = worst[own]
-	}
-	return slices.Contains(policy.Clashing(worst), own)
+	g := indexOf(p)
+	policy, own := g.policyOf(dep), variantOf(dep)
+	return !policy.Excuses(own, p.FileName()) && g.contested.Get(buildInGeneration{dep, at.generation}, func() bool {
+		worst := variants.Usage{own: {""}} // every variant is used by some file that no exception names
+		for _, rival := range g.rivalsOf(dep, at.generation) {
+			worst[rival] = worst[own]
+		}
+		return len(worst) > 1 && slices.Contains(policy.Clashing(worst), own)
+	})
 }
 
-type rivalsKey struct {
+type buildInGeneration struct {
 	build      *graph.Node
 	generation string
 }
 
 // rivalsOf returns the other variants that the files of a generation might use in place of a build. Those
 // from outside the generation are no rivals of one from inside: it is their own users who stray.
-func (g *treeIndex) rivalsOf(build *graph.Node, generation string) []variants.Variant {
-	return g.rivals.Get(rivalsKey{build, generation}, func() (rivals []variants.Variant) {
-		c, own := g.groups, variantOf(build)
-		native, placed := c.inGeneration(build.FileName(), generation), len(c.placesOf(build.FileName())) > 0
-		for _, entry := range g.tree.Entries(build.Spec().Name) {
-			if !c.inGeneration(entry.FileName, generation) && (native || !placed && len(c.placesOf(entry.FileName)) > 0) {
-				continue
-			}
-			other := g.Node(entry)
-			if v := variantOf(other); other.Err() == nil && v != own && !g.policyOf(build).Wraps(v, own) {
-				rivals = append(rivals, v)
-			}
+func (g *treeIndex) rivalsOf(build *graph.Node, generation string) (rivals []variants.Variant) {
+	c, own := g.groups, variantOf(build)
+	native, placed := c.inGeneration(build.FileName(), generation), len(c.placesOf(build.FileName())) > 0
+	for _, entry := range g.tree.Entries(build.Spec().Name) {
+		if !c.inGeneration(entry.FileName, generation) && (native || !placed && len(c.placesOf(entry.FileName)) > 0) {
+			continue
 		}
-		return rivals
-	})
+		other := g.Node(entry)
+		if v := variantOf(other); other.Err() == nil && v != own && !g.policyOf(build).Wraps(v, own) {
+			rivals = append(rivals, v)
+		}
+	}
+	return rivals
 }
 
 // leads reports whether a build is the group's usual one: made for its generation if any is, and the most used.
