@@ -84,23 +84,20 @@ func (l *lazy[T]) get(compute func() T) T {
 
 // Parse evaluates src; path serves in messages. Any error is an [*Error]. The File is never nil:
 // after an error it has its path and source, but no parameters.
-func Parse(path, src string, options Options) (*File, error) { return read(path, src, options, true) }
-
-// ParseSyntax is Parse without the evaluation, for a look at the layout. The File has no parameters.
-func ParseSyntax(path, src string, options Options) (*File, error) {
-	return read(path, src, options, false)
+func Parse(path, src string, options Options) (*File, error) {
+	return read(path, src, options, true, new(memory))
 }
 
-func read(path, src string, options Options, evaluate bool) (*File, error) {
+func read(path, src string, options Options, evaluate bool, room *memory) (*File, error) {
 	if options.Facts == nil {
 		options.Facts = facts.Builtin()
 	}
 	options.Arch = cmp.Or(options.Arch, facts.Arches()[0])
 	f := &File{path: path, options: options}
-	module, fault := parse(src)
+	module, fault := parse(src, &room.syntax)
 	var stop *eval.Error
 	if evaluate {
-		f.evaluated, stop = eval.Run(module, options.world())
+		f.evaluated, stop = room.values.Run(module, options.world())
 	} else {
 		f.evaluated = eval.Unevaluated(module)
 	}
@@ -121,14 +118,14 @@ func read(path, src string, options Options, evaluate bool) (*File, error) {
 	return f, nil
 }
 
-func parse(src string) (*syntax.Module, *syntax.Error) {
+func parse(src string, room *syntax.Memory) (*syntax.Module, *syntax.Error) {
 	if len(src) > MaxSize {
 		return &syntax.Module{}, &syntax.Error{Limit: true, Message: fmt.Sprintf("the file is larger than the limit of %d MiB", MaxSize>>20)}
 	}
 	if strings.TrimSpace(strings.TrimPrefix(src, text.BOM)) == "" {
 		return &syntax.Module{Source: src}, &syntax.Error{Message: "the file is empty"}
 	}
-	return syntax.Parse(src)
+	return room.Parse(src)
 }
 
 // ReadSource reads an open file, but no more of it than Parse needs to refuse one that is too large.

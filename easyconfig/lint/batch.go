@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
@@ -26,21 +27,35 @@ func (l *Linter) inBatches(needsValues bool, visit func(i int, u *unit, b batch)
 			entries = append(entries, l.units[i].entry)
 		}
 		tree.Read(entries)
-		parallel.Each(len(batches), func(n int) {
-			units, b := make([]unit, len(batches[n])), batch{}
-			for k, i := range batches[n] {
-				u := &units[k]
-				*u = *l.units[i]
-				u.rules, u.site = l.opts.rulesFor(u.Path, u.Proposed)
-				if u.lazy {
-					u.unevaluated = !needsValues && l.needsOnlyLayout(u)
-					l.read(u)
-					defer u.entry.Release()
-				}
-			}
-			for k, i := range batches[n] {
-				visit(i, &units[k], b)
-			}
+		parallel.Each(len(batches), func(n int) { l.visitBatch(batches[n], needsValues, visit) })
+	}
+}
+
+func (l *Linter) visitBatch(indexes []int, needsValues bool, visit func(i int, u *unit, b batch)) {
+	units, b := make([]unit, len(indexes)), batch{}
+	for k, i := range indexes {
+		u := &units[k]
+		*u = *l.units[i]
+		u.rules, u.site = l.opts.rulesFor(u.Path, u.Proposed)
+		if !u.lazy {
+			continue
+		}
+		defer u.entry.Release()
+		_, err := u.entry.Source()
+		if u.unevaluated = err == nil && !needsValues && l.needsOnlyLayout(u); !u.unevaluated {
+			l.read(u)
+		}
+	}
+	for k, i := range indexes {
+		u := &units[k]
+		if !u.unevaluated {
+			visit(i, u, b)
+			continue
+		}
+		src, _ := u.entry.Source() // it was read above
+		easyconfig.GlanceAtLayout(u.name(), src, l.opts.Parse, func(file *easyconfig.File, err error) {
+			u.file, u.loadErr = file, err
+			visit(i, u, b)
 		})
 	}
 }

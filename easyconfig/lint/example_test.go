@@ -31,3 +31,29 @@ moduleclass = 'tools'
 	// Demo-1.0.eb:4: local_commit is never read; use it or remove it [unused-local]
 	// fixed: remove local_commit
 }
+
+// A package above lint can declare rules of its own.
+func ExampleNewCatalogue() {
+	own := lint.Rule{
+		ID: "no-docs", Severity: lint.Warning, Scope: lint.ScopeTree, Needs: lint.NeedsValues,
+		Check: func(p *lint.Pass) {
+			if !p.File.Param("docurls").Exists() {
+				p.Report(p.File.Param("name").Site(), "%s has no docurls", p.File.Name())
+			}
+		},
+	}
+	options := lint.Options{
+		Catalogue: lint.NewCatalogue(append(rules.Catalogue().Rules(), own)...), FS: fstest.MapFS{},
+		Rules: func(string) []lint.Selection { return []lint.Selection{{Select: []string{"no-docs"}}} },
+	}
+	const src = "name = 'Demo'\nversion = '1.0'\ntoolchain = SYSTEM\n"
+	findings, _ := lint.New(options,
+		lint.Target{Path: "a.eb", Text: src},
+		lint.Target{Path: "b.eb", Text: src + "# ebsmith: ignore-file[no-docs]\n"},
+	).Check()
+	for _, f := range findings {
+		fmt.Printf("%s:%d: %s\n", f.File, f.Start.Line, f.Message)
+	}
+	// Output:
+	// a.eb:1: Demo has no docurls
+}

@@ -69,7 +69,7 @@ type Need uint8
 
 // Each need but the last includes those before it.
 const (
-	NeedsLayout     Need = iota // nothing; it looks at no value and no error, so the file need not be evaluated for it
+	NeedsLayout     Need = iota // nothing; it looks at no value and no error, and keeps nothing of the file, which need not be evaluated
 	NeedsText                   // nothing: it runs on any file, even one that does not parse
 	NeedsSyntax                 // the file parses
 	NeedsEvaluation             // the file evaluates

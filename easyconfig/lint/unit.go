@@ -36,10 +36,6 @@ func (l *Linter) read(u *unit) {
 	case u.isPatch():
 		patch := l.patchAt(u.Path)
 		u.head, err = patch.head, patch.Err
-	case u.unevaluated:
-		if src, err = u.entry.Source(); err == nil {
-			u.file, u.loadErr = easyconfig.ParseSyntax(u.name(), src, l.opts.Parse)
-		}
 	case u.entry != nil:
 		if u.file, u.loadErr = u.entry.Load(); u.file == nil {
 			err = u.loadErr

@@ -71,16 +71,24 @@ func (e *Entry) Summary() *Summary {
 	}
 	e.lock.Lock()
 	defer e.lock.Unlock()
-	if e.summary.Load() == nil {
-		e.summarise(e.evaluate())
+	switch {
+	case e.summary.Load() != nil:
+	case e.file != nil:
+		e.summarise(e.file, e.loadErr)
+	default:
+		if e.read(); e.readErr != nil {
+			e.summarise(nil, e.readErr)
+		} else {
+			easyconfig.Glance(e.Path(), e.src, e.index.options, e.summarise)
+		}
 	}
 	return e.summary.Load()
 }
 
 func (e *Entry) summarise(file *easyconfig.File, err error) {
 	if err != nil {
-		e.summary.CompareAndSwap(nil, &Summary{Err: err})
-	} else if e.summary.Load() == nil {
+		e.summary.Store(&Summary{Err: err})
+	} else {
 		e.summary.Store(Summarise(file))
 	}
 }

@@ -92,8 +92,19 @@ func newMachine(module *syntax.Module, world World) *machine {
 }
 
 // Run evaluates a module. After an error the result has the module but no variables.
-func Run(module *syntax.Module, world World) (Result, *Error) {
+func Run(module *syntax.Module, world World) (Result, *Error) { return new(Memory).Run(module, world) }
+
+// Memory is where most values of one run lie. The zero value is ready.
+type Memory struct {
+	values []Value
+	slots  []Slot
+}
+
+// Run is like the function. It overwrites the result that it returned last.
+func (room *Memory) Run(module *syntax.Module, world World) (Result, *Error) {
 	m := newMachine(module, world)
+	room.values, room.slots = syntax.Zeroed(room.values, m.chunk), syntax.Zeroed(room.slots, m.chunk)
+	m.arena, m.slotArena, m.chunk = room.values, room.slots, m.chunk/4+4
 	err := guard(func() {
 		m.block(module.Body)
 		// Sharing can make a value far larger than the work that built it, or endless.

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -11,7 +10,17 @@ import (
 )
 
 // Parse reads src. The module is never nil: after an error it still has the tokens.
-func Parse(src string) (*Module, *Error) {
+func Parse(src string) (*Module, *Error) { return new(Memory).Parse(src) }
+
+// Memory is where the tokens and the nodes of one module lie. The zero value is ready.
+type Memory struct {
+	tokens []Token
+	nodes  []Node
+	kids   []*Node
+}
+
+// Parse is like the function. It overwrites the module that it returned last.
+func (m *Memory) Parse(src string) (*Module, *Error) {
 	module := &Module{Source: src}
 	if err := checkEncoding(src); err != nil {
 		return module, err
@@ -23,15 +32,26 @@ func Parse(src string) (*Module, *Error) {
 	defer scratchPool.Put(work)
 	lex := lexer{src: src, at: text.LineStart(src, 0), tokens: work.tokens[:0]}
 	err := lex.run()
-	work.tokens, module.Tokens = lex.tokens, slices.Clone(lex.tokens)
+	work.tokens, m.tokens = lex.tokens, append(m.tokens[:0], lex.tokens...)
+	module.Tokens = m.tokens
 	if err != nil {
 		return module, err
 	}
 	count := expectedNodes(src, module.Tokens)
-	p := parser{src: src, tokens: module.Tokens, arena: &arena{nodes: make([]Node, count), kids: make([]*Node, count), pending: work.pending[:0]}}
+	m.nodes, m.kids = Zeroed(m.nodes, count), Zeroed(m.kids, count)
+	p := parser{src: src, tokens: module.Tokens, arena: &arena{nodes: m.nodes, kids: m.kids, pending: work.pending[:0]}}
 	module.Body, err = p.module()
 	work.pending = p.pending
 	return module, err
+}
+
+// Zeroed is make, in the room of an old slice if that is large enough.
+func Zeroed[T any](old []T, count int) []T {
+	if cap(old) < count {
+		return make([]T, count)
+	}
+	clear(old[:count])
+	return old[:count]
 }
 
 // scratch is working memory that passes from one parse to the next, so that a module keeps only what it needs.

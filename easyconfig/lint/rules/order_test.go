@@ -2,13 +2,17 @@ package rules
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // faultyExamples returns the bad example of each rule, some with the faults of two rules that know of each other,
@@ -88,5 +92,32 @@ func TestAnIgnoredRuleTakesNoFaultAway(t *testing.T) {
 	e := lint.Example{Text: "toolchain = {'name': 'cpe', 'version': '1'}\n"}
 	if findingsByRule(t, Catalogue(), e, lint.Selection{Ignore: []string{"unknown-toolchain"}})["dep-missing"] == "" {
 		t.Error("nothing says that the toolchain is missing")
+	}
+}
+
+// In a tree, a file is not evaluated for its layout alone.
+func TestLayoutAloneFindsTheSameInATree(t *testing.T) {
+	fsys := fstest.MapFS{}
+	var targets []lint.Target
+	for i, e := range faultyExamples() {
+		name := fmt.Sprintf("d/Demo/Demo-%d.eb", i)
+		fsys["tree/"+name] = &fstest.MapFile{Data: []byte(e.Text)}
+		targets = append(targets, lint.Target{Path: "tree/" + name})
+	}
+	root, _ := fs.Sub(fsys, "tree")
+	layout := func(selection lint.Selection) (found []string) {
+		findings, _ := lint.New(lint.Options{
+			Catalogue: Catalogue(), FS: fsys, Tree: tree.New(easyconfig.Options{}, tree.Root{FS: root, Path: "tree"}),
+			Rules: func(string) []lint.Selection { return []lint.Selection{selection} },
+		}, targets...).Check()
+		for _, f := range findings {
+			if rule, _ := Catalogue().Lookup(f.Rule); rule.Style {
+				found = append(found, fmt.Sprintln(f.File, f.Span, f.Message, f.Fix))
+			}
+		}
+		return found
+	}
+	if got, want := layout(lint.Selection{Select: []string{"style"}}), layout(lint.Selection{}); len(want) == 0 || !slices.Equal(got, want) {
+		t.Errorf("got %q\nwant %q", got, want)
 	}
 }

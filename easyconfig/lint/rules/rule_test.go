@@ -18,10 +18,15 @@ const exampleRoot = "easybuild/easyconfigs"
 
 // completeExample adds to a snippet the parameters that every easyconfig needs; see Example.
 func completeExample(snippet string) string {
+	assigned := map[string]bool{}
+	for line := range strings.Lines(snippet) {
+		name, _, _ := strings.Cut(line, "=")
+		assigned[strings.TrimRight(name, " \t")] = true
+	}
 	missing := func(lines ...string) (text string) {
 		for _, line := range lines {
 			name, _, _ := strings.Cut(line, " ")
-			if !regexp.MustCompile(`(?m)^` + name + `\s*=`).MatchString(snippet) {
+			if !assigned[name] {
 				text += line + "\n"
 			}
 		}
