@@ -16,12 +16,10 @@ import (
 )
 
 func TestTheSummaryIsMadeOnceFromOneReading(t *testing.T) {
-	sum := strings.Repeat("a", 64)
 	files := &watched{FS: fstest.MapFS{"Wren-1.eb": {Data: []byte(`name = 'Wren'
 version = '1'
 toolchain = SYSTEM
-sources = [SOURCE_ZIP, 'unsummed.zip']
-checksums = [{SOURCE_ZIP: '` + sum + `'}]
+modextravars = {'EBROOTBIRD': '%(installdir)s', 'WREN_HOME': ''}
 builddependencies = [('cray/1', EXTERNAL_MODULE), ('make', '4')]
 dependencies = [('zlib', '%(version)s', '-x')]
 hiddendependencies = dependencies
@@ -40,8 +38,8 @@ moduleclass = 'lib'
 	if entry.Release(); entry.HasLoaded(file) || entry.Summary() != s {
 		t.Error("a release must drop the file and keep the summary")
 	}
-	if got := fmt.Sprint(entry.Downloads()); got != "[{Wren-1.zip 1 ["+sum+"]}]" {
-		t.Errorf("downloads %s", got)
+	if !s.HasExternal || !slices.Equal(s.RootVariables, []string{"EBROOTBIRD"}) {
+		t.Errorf("got %+v", s)
 	}
 	if want := []string{".", "Wren-1.eb"}; !slices.Equal(files.opened, want) {
 		t.Errorf("opened %v, want %v", files.opened, want)
