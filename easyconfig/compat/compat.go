@@ -10,13 +10,8 @@ import (
 	"strings"
 )
 
-// Names that stand for something other than a dependency.
-const (
-	// GCC is the compiler under the toolchain. GCCcore is another name for it.
-	GCC = "GCC"
-	// Capability is one value of cuda_compute_capabilities.
-	Capability = "cuda_compute_capabilities"
-)
+// Capability names one value of cuda_compute_capabilities, where other items name software.
+const Capability = "cuda_compute_capabilities"
 
 // Item is one member of a stack: the software being built, its compiler, a dependency, a Python
 // extension or a compute capability.

@@ -4,11 +4,12 @@ import (
 	"fmt"
 
 	"github.com/ebsmith/ebsmith/easyconfig/compat"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
 func Example() {
 	var rules compat.Rules // the built-in ones
-	stack := []compat.Item{{Name: compat.GCC, Version: "14.3.0"}, {Name: "CUDA", Version: "12.4.0"}}
+	stack := []compat.Item{{Name: facts.GCC, Version: "14.3.0"}, {Name: "CUDA", Version: "12.4.0"}}
 	for _, violation := range rules.Check(stack) {
 		fmt.Println(violation)
 	}

@@ -272,7 +272,7 @@ func (s *search) findClash(a, b *option, tied bool) fault {
 
 // brokenRules checks the chosen options on a compiler. End of life is no reason to change a file's Python.
 func (s *search) brokenRules(chosen []*option, core easyconfig.Toolchain) []compat.Violation {
-	stack := []compat.Item{{Name: s.Self.Name, Version: s.Self.Version}, {Name: compat.GCC, Version: core.Version}}
+	stack := []compat.Item{{Name: s.Self.Name, Version: s.Self.Version}, {Name: facts.GCC, Version: core.Version}}
 	for _, capability := range s.Capabilities {
 		stack = append(stack, compat.Item{Name: compat.Capability, Version: capability})
 	}

@@ -62,7 +62,7 @@ func eachInStack(p *lint.Pass, visit func(name, version string, written easyconf
 		visit(deps[i].Name, deps[i].Version, deps[i].Entry)
 	}
 	if gcc := gccUnder(p); gcc != "" {
-		visit(compat.GCC, gcc, p.File.Param("toolchain"))
+		visit(facts.GCC, gcc, p.File.Param("toolchain"))
 	}
 	if extensions := p.File.Extensions(); len(extensions) > 0 && inspect.InstallsPython(p.File) { // R has a torch of its own
 		for i := range extensions {
@@ -106,7 +106,7 @@ func checkCompatibility(p *lint.Pass) {
 			id = "incompatible-unqualified"
 		case gpu >= 0:
 			id, culprit = "incompatible-gpu", v.Because[gpu]
-		case v.Found.Name == compat.GCC || v.Found.Name == facts.GCCcore:
+		case v.Found.Name == facts.GCC || v.Found.Name == facts.GCCcore:
 			if isSparedByNvcc(p) && slices.ContainsFunc(v.Because, isCUDA) {
 				continue
 			}
