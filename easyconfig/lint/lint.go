@@ -132,10 +132,10 @@ func (l *Linter) Check() ([]Finding, error) {
 	outcomes, patches := make([]outcome, len(l.units)), make([][]Target, len(l.units))
 	l.readDependencies()
 	l.inBatches(false, func(i int, u *unit, b batch) {
-		outcomes[i] = l.judge(u, b)
 		if u.lazy && !u.unevaluated {
-			patches[i] = l.patchesOf(u)
+			patches[i] = l.patchesOf(u) // it reads them together, as the rules would not
 		}
+		outcomes[i] = l.judge(u, b)
 	})
 	for _, patch := range l.unitsOf(slices.Concat(patches...), maps.Clone(l.seen), false) {
 		patch.rules, patch.site = l.opts.rulesFor(patch.Path, false)

@@ -31,7 +31,10 @@ func (l *Linter) usedPatches(units []*unit) []Target {
 }
 
 func (l *Linter) patchesOf(u *unit) (patches []Target) {
-	for _, patchPath := range u.patchPaths() {
+	paths := u.patchPaths()
+	unread := slices.DeleteFunc(slices.Clone(paths), l.patches.Has)
+	tree.Overlap(len(unread), func(i int) { l.patchAt(unread[i]) })
+	for _, patchPath := range paths {
 		if l.patchAt(patchPath).exists {
 			patch := u.neighbour(patchPath)
 			patch.Proposed = u.Proposed

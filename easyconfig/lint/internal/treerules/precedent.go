@@ -48,11 +48,13 @@ type softwareInGroup struct{ software, group string }
 // mergedFiles returns the files of one software in a group. One file may search them for many precedents.
 func (g *treeIndex) mergedFiles(software, group string) []mergedFile {
 	return g.merged.Get(softwareInGroup{software, group}, func() (files []mergedFile) {
-		for _, entry := range g.tree.Entries(software) {
-			if g.groups.inGroup(entry.FileName, group) && isFiled(entry, software) {
-				src, _ := entry.Source() // a file that cannot be read lists nothing
-				files = append(files, mergedFile{entry, src})
-			}
+		entries := slices.DeleteFunc(g.tree.Entries(software), func(entry *tree.Entry) bool {
+			return !g.groups.inGroup(entry.FileName, group) || !isFiled(entry, software)
+		})
+		tree.Read(entries)
+		for _, entry := range entries {
+			src, _ := entry.Source() // a file that cannot be read lists nothing
+			files = append(files, mergedFile{entry, src})
 		}
 		return files
 	})
