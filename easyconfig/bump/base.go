@@ -101,12 +101,6 @@ func first(a, b bool) int {
 	return 1
 }
 
-// series returns the first number of a version. What a software needs changes most from one series to the next.
-func series(v string) string {
-	number, _, _ := strings.Cut(v, ".")
-	return number
-}
-
 func hasCUDA(f *easyconfig.File) bool { return facts.IsForGPU(f.Suffix()) }
 
 // start is a possible base, with what the ranking needs.
@@ -201,7 +195,7 @@ func (r Request) compareStarts(a, b start) int {
 			return r.Toolchain == "" || s.file.Toolchain().IsSystem() == (named && asked.IsSystem())
 		}),
 		by(func(s start) bool { return s.file.Version() == r.Version }),
-		by(func(s start) bool { return series(s.file.Version()) == series(r.Version) }),
+		by(func(s start) bool { return version.Major(s.file.Version()) == version.Major(r.Version) }),
 		by(func(s start) bool { return s.file.Toolchain().Name == s.target.Name }),
 		strings.Count(a.file.Suffix(), "-")-strings.Count(b.file.Suffix(), "-"),
 		version.Compare(b.core.Version, a.core.Version),

@@ -11,6 +11,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
 // maxDependencies keeps the comparison of each with each quick. The longest real list has about 50.
@@ -199,7 +200,7 @@ func (u *update) record(wants []solve.Want, picks []solve.Pick) {
 		if pick.Unproven {
 			unproven = append(unproven, pick.Name)
 		}
-		if facts.BrokeAfterVersion2(pick.Name) && series(wants[i].Version) == "2" && series(pick.Version) != "2" {
+		if facts.BrokeAfterVersion2(pick.Name) && version.Major(wants[i].Version) == "2" && version.Major(pick.Version) != "2" {
 			u.Remarks.Open(remark.Dependency, "%s has no %s 2; check that the software runs with %[2]s %s", u.target, pick.Name, pick.Version)
 		}
 		if pick.Choice.Subject == "" || slices.ContainsFunc(u.Picks, func(p solve.Pick) bool { return p.Spec == pick.Spec && p.Choice.Subject == pick.Choice.Subject }) {

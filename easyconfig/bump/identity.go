@@ -11,6 +11,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
 const asAsked = "as asked"
@@ -83,9 +84,9 @@ func (u *update) setVersion() error {
 
 // Downgrade returns a note if a software goes back to an earlier major version. A year is none.
 func Downgrade(software, from, to string) (note remark.List) {
-	before, err := strconv.Atoi(series(from))
-	after, otherErr := strconv.Atoi(series(to))
-	if err == nil && otherErr == nil && after < before && len(series(from)) < len("2024") {
+	before, err := strconv.Atoi(version.Major(from))
+	after, otherErr := strconv.Atoi(version.Major(to))
+	if err == nil && otherErr == nil && after < before && len(version.Major(from)) < len("2024") {
 		note.Note(remark.Downgrade, "%s goes back from %s to %s, an earlier major version; check that this will do", software, from, to)
 	}
 	return note

@@ -29,9 +29,8 @@ type Migration struct {
 	Pins map[string]string
 	// Latest holds, by base, the releases for what nothing else gives a version.
 	Latest map[*graph.Node]Release
-	// Short shortens a path at the start of a message. Tick is called after each root.
+	// Short shortens a path at the start of a message.
 	Short func(string) string
-	Tick  func()
 }
 
 // Release is what is known of the newest release of a base's software.
@@ -63,9 +62,9 @@ type port struct {
 	version string
 }
 
-// Migrate plans a migration. What cannot be made is blocked, so it fails only if the context ends.
+// Migrate plans a migration, and ticks after each root. What cannot be made is blocked, so it fails only if the context ends.
 // No item is waiting until [Plan.Ordered] has told so.
-func Migrate(ctx context.Context, solver *solve.Solver, migration Migration) (*Plan, error) {
+func Migrate(ctx context.Context, solver *solve.Solver, migration Migration, tick func()) (*Plan, error) {
 	m := &migrator{
 		Migration: migration, results: results{solver}, before: solver.Tree(),
 		byBase: map[port]*Item{}, byFileName: map[string]*Item{}, blockers: map[string]*Blocker{}, unsettled: map[*graph.Node]bool{},
@@ -76,7 +75,7 @@ func Migrate(ctx context.Context, solver *solve.Solver, migration Migration) (*P
 		}
 		item := m.ensure(port{base: root})
 		m.wanted = append(m.wanted, item)
-		m.Tick()
+		tick()
 	}
 	m.completeHierarchies()
 	m.checkPresent(ctx)

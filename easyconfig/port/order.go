@@ -4,43 +4,21 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
-	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // needed returns, in build order, the items of the inputs and of all that their results depend on. It so drops
 // the ports for which bump has found something else.
-func (m *migrator) needed() (order []*Item) {
-	g, seen := graph.New(m.tree()), map[*Item]bool{}
-	var visit func(item *Item)
-	visit = func(item *Item) {
-		if seen[item] {
-			return
+func (m *migrator) needed() []*Item {
+	g := graph.New(m.tree())
+	return inBuildOrder(m.wanted, func(item *Item) (below []*Item) {
+		if item.State == Blocked {
+			return item.asked
 		}
-		seen[item] = true
-		below := item.asked
-		if item.State != Blocked {
-			below = nil
-			for _, dep := range dependenciesOf(nodeOf(g, m.tree(), item), m.byFileName) {
-				below = append(below, m.itemOf(dep))
-			}
-			below = append(below, item.repairs...)
+		for _, dep := range dependenciesOf(g.Node(m.tree().Find(item.spec)), m.byFileName) {
+			below = append(below, m.itemOf(dep))
 		}
-		for _, other := range below {
-			visit(other)
-		}
-		order = append(order, item)
-	}
-	for _, item := range m.wanted {
-		visit(item)
-	}
-	return order
-}
-
-func nodeOf(g *graph.Graph, t *tree.Tree, item *Item) *graph.Node {
-	if item.Result != nil {
-		return g.NodeOf(item.Result.File)
-	}
-	return g.Node(t.Find(item.spec))
+		return append(below, item.repairs...)
+	})
 }
 
 // dependenciesOf leaves out what belongs to no generation, unless it has an item.
@@ -93,27 +71,23 @@ func (p *Plan) Ordered() []*Item {
 			}
 		}
 	}
-	return inBuildOrder(p.Items)
+	return inBuildOrder(p.Items, func(item *Item) []*Item { return item.Needs })
 }
 
-func inBuildOrder(items []*Item) (order []*Item) {
-	pending := map[*Item]bool{}
-	for _, item := range items {
-		pending[item] = true
-	}
-	var visit func(item *Item)
-	visit = func(item *Item) {
-		if pending[item] {
-			pending[item] = false
-			for _, need := range item.Needs {
-				visit(need)
+// inBuildOrder returns some items and all below them, each after what it needs.
+func inBuildOrder(items []*Item, below func(*Item) []*Item) (order []*Item) {
+	seen := map[*Item]bool{}
+	var visit func(items []*Item)
+	visit = func(items []*Item) {
+		for _, item := range items {
+			if !seen[item] {
+				seen[item] = true
+				visit(below(item))
+				order = append(order, item)
 			}
-			order = append(order, item)
 		}
 	}
-	for _, item := range items {
-		visit(item)
-	}
+	visit(items)
 	return order
 }
 

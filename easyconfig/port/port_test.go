@@ -109,7 +109,7 @@ func TestFiles(t *testing.T) {
 func migration(s *solve.Solver, software ...string) port.Migration {
 	m := port.Migration{
 		Old: graph.New(s.Tree()), To: "2040b", Core: easyconfig.Toolchain{Name: "GCCcore", Version: "21.1"}, Pins: map[string]string{},
-		Short: func(text string) string { return text }, Tick: func() {},
+		Short: func(text string) string { return text },
 	}
 	for _, name := range software {
 		m.Roots = append(m.Roots, m.Old.Node(s.Tree().Entries(name)[0]))
@@ -153,7 +153,7 @@ func TestMigrate(t *testing.T) {
 		if c.adjust != nil {
 			c.adjust(&m)
 		}
-		plan, err := port.Migrate(t.Context(), s, m)
+		plan, err := port.Migrate(t.Context(), s, m, func() {})
 		if err != nil {
 			t.Fatal(name, err)
 		}
@@ -167,7 +167,7 @@ func TestMigrateEndsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	s := solver()
-	if _, err := port.Migrate(ctx, s, migration(s, "twig")); !errors.Is(err, context.Canceled) {
+	if _, err := port.Migrate(ctx, s, migration(s, "twig"), func() {}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -204,7 +204,7 @@ func TestBothPlansMakeTheSameFilesInBuildOrder(t *testing.T) {
 		names, lines := layered(rand.New(rand.NewPCG(seed, 2)), 20)
 		s := solver(lines...)
 		recursive, err := port.Files(s, []port.Input{{Base: parse(lines[19]), Request: bump.Request{Toolchain: "2040b"}}}, true)
-		migrated, otherErr := port.Migrate(t.Context(), s, migration(s, names[19]))
+		migrated, otherErr := port.Migrate(t.Context(), s, migration(s, names[19]), func() {})
 		if err != nil || otherErr != nil {
 			t.Fatal(err, otherErr)
 		}
@@ -221,7 +221,7 @@ func BenchmarkMigrate(b *testing.B) {
 			t := solver(lines...).Tree()
 			for b.Loop() {
 				s := solve.New(t, solve.Policy{})
-				if _, err := port.Migrate(b.Context(), s, migration(s, names...)); err != nil {
+				if _, err := port.Migrate(b.Context(), s, migration(s, names...), func() {}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -17,7 +17,7 @@ func (s *Solver) SameProject(software, a, b string) bool {
 	switch {
 	case a == "" || b == "":
 		return true
-	case (major(a) == "2") != (major(b) == "2") && (facts.BrokeAfterVersion2(software) || facts.BrokeAfterVersion2(s.Leader(software))):
+	case (version.Major(a) == "2") != (version.Major(b) == "2") && (facts.BrokeAfterVersion2(software) || facts.BrokeAfterVersion2(s.Leader(software))):
 		return false
 	case scheme(a) == scheme(b):
 		return true

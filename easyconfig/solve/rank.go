@@ -88,7 +88,9 @@ func (s *search) systemPreferences(want Want) []preference {
 
 func (s *search) toolchainPreferences(want Want) []preference {
 	const settled = 3 // users, from which a generation's habit weighs more than the base's series
-	sameSeries := func(o *option) bool { return isSeries(want.Version) && major(o.spec.Version) == major(want.Version) }
+	sameSeries := func(o *option) bool {
+		return isSeries(want.Version) && version.Major(o.spec.Version) == version.Major(want.Version)
+	}
 	return []preference{
 		prefer("the one that this release is known to build with", func(o *option) bool {
 			return o.spec.Version == want.Version && s.Self.Version == s.Was.Version
@@ -104,7 +106,7 @@ func (s *search) toolchainPreferences(want Want) []preference {
 // isOldRelease reports whether the file's version was packaged two GCC series ago. It then
 // predates a dependency's new series, such as CMake 4, which refuses old projects.
 func (s *search) isOldRelease() bool {
-	now, _ := strconv.Atoi(major(s.core.Version))
+	now, _ := strconv.Atoi(version.Major(s.core.Version))
 	return slices.ContainsFunc(s.entries(s.Self.Name), func(entry *tree.Entry) bool {
 		if !strings.HasPrefix(entry.FileName, s.Self.Name+"-"+s.Self.Version+"-") {
 			return false
@@ -114,7 +116,7 @@ func (s *search) isOldRelease() bool {
 			return false
 		}
 		core, _ := s.solver.tree.Core(file.Toolchain())
-		then, err := strconv.Atoi(major(core.Version))
+		then, err := strconv.Atoi(version.Major(core.Version))
 		return err == nil && then <= now-2
 	})
 }
@@ -133,7 +135,7 @@ func (s *search) usersAmongWants(o *option) (count int) {
 }
 
 // isSeries tells a version whose first number is a series, as CMake's 3, from a date.
-func isSeries(v string) bool { return v != "" && len(major(v)) < len("2024") }
+func isSeries(v string) bool { return v != "" && len(version.Major(v)) < len("2024") }
 
 func matches(wanted, v string) bool {
 	if wanted == "" || wanted == v {

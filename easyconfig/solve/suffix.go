@@ -48,8 +48,3 @@ func (s *search) suffixFollowing(suffix string, picks []Pick) string {
 	}
 	return suffix
 }
-
-func major(version string) string {
-	first, _, _ := strings.Cut(version, ".")
-	return first
-}

@@ -120,3 +120,9 @@ func isDotted(v string) bool {
 	}
 	return true
 }
+
+// Major returns a version up to its first dot.
+func Major(v string) string {
+	first, _, _ := strings.Cut(v, ".")
+	return first
+}

@@ -32,11 +32,11 @@ func (s *survey) readInputs(plan *draft.Plan) error {
 		s.From = generations[at]
 		s.w.Note("names are looked up in " + s.From + "; --from chooses another generation")
 	}
-	if s.From != "" && !slices.Contains(generations, s.From) && len(s.old.Members(s.From)) == 0 {
+	if s.From != "" && !slices.Contains(generations, s.From) && len(s.asked.Old.Members(s.From)) == 0 {
 		return fmt.Errorf("the tree has no generation %s%s", s.From, words.Nearest(s.From, generations))
 	}
 	if len(s.Inputs) == 0 {
-		s.roots = s.wholeGeneration()
+		s.asked.Roots = s.wholeGeneration()
 	}
 	for _, input := range s.Inputs {
 		if err := s.addInput(plan, input); workspace.IsUnreadable(err) {
@@ -46,13 +46,13 @@ func (s *survey) readInputs(plan *draft.Plan) error {
 		}
 	}
 	// What an older generation needs is then made from the newest file that any input needs.
-	slices.SortStableFunc(s.roots, func(a, b *graph.Node) int { return version.Compare(b.Generation(), a.Generation()) })
+	slices.SortStableFunc(s.asked.Roots, func(a, b *graph.Node) int { return version.Compare(b.Generation(), a.Generation()) })
 	return nil
 }
 
 // namesInInputs returns the software of the inputs and of their dependencies.
 func (s *survey) namesInInputs() (names []string) {
-	for _, root := range s.roots {
+	for _, root := range s.asked.Roots {
 		names = append(names, root.Spec().Name)
 		for _, e := range root.Edges() {
 			names = append(names, e.Spec().Name)
@@ -75,14 +75,14 @@ func (s *survey) addInput(plan *draft.Plan, input string) error {
 		s.easystacks = append(s.easystacks, stack)
 		for _, base := range stack.Bases {
 			if base != nil {
-				s.roots = append(s.roots, s.nodeOf(base))
+				s.asked.Roots = append(s.asked.Roots, s.nodeOf(base))
 			}
 		}
 		return nil
 	}
 	base, err := s.w.LoadNamed(input)
 	if err == nil {
-		s.roots = append(s.roots, s.nodeOf(base))
+		s.asked.Roots = append(s.asked.Roots, s.nodeOf(base))
 	}
 	return err
 }
@@ -94,7 +94,7 @@ func (s *survey) nodeOf(file *easyconfig.File) *graph.Node {
 		if entry == nil {
 			entry = tree.New(s.w.Parse).With(file).All()[0]
 		}
-		s.nodes[file.Path()] = s.old.Node(entry)
+		s.nodes[file.Path()] = s.asked.Old.Node(entry)
 	}
 	return s.nodes[file.Path()]
 }
@@ -103,7 +103,7 @@ func (s *survey) addSoftware(name string) error {
 	var builds []*graph.Node
 	var elsewhere []string
 	for _, entry := range s.w.Tree.ReadEntries(name) {
-		if node := s.old.Node(entry); node.Generation() == s.From {
+		if node := s.asked.Old.Node(entry); node.Generation() == s.From {
 			builds = append(builds, node)
 		} else {
 			elsewhere = append(elsewhere, node.Generation())
@@ -111,7 +111,7 @@ func (s *survey) addSoftware(name string) error {
 	}
 	switch {
 	case builds != nil:
-		s.roots = append(s.roots, s.newestOfEachKind(builds)...)
+		s.asked.Roots = append(s.asked.Roots, s.newestOfEachKind(builds)...)
 		return nil
 	case elsewhere == nil:
 		return fmt.Errorf("the tree has no software named %s%s", name, words.Nearest(name, s.w.Tree.Names()))
@@ -124,9 +124,9 @@ func (s *survey) addSoftware(name string) error {
 // wholeGeneration leaves out older versions, which come along where something needs them. A file that
 // cannot be read belongs to the generation if its name says so.
 func (s *survey) wholeGeneration() []*graph.Node {
-	members := s.old.Members(s.From)
+	members := s.asked.Old.Members(s.From)
 	roots := s.newestOfEachKind(members)
-	for _, node := range s.old.All() {
+	for _, node := range s.asked.Old.All() {
 		if node.Err() != nil && slices.ContainsFunc(members, func(member *graph.Node) bool {
 			return !member.Spec().Toolchain.IsSystem() && node.Entry().IsNamedFor(member.Spec().Toolchain)
 		}) {

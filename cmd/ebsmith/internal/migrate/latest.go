@@ -39,9 +39,9 @@ func (s *survey) planLatest(ctx context.Context, plan *port.Plan) (*port.Plan, e
 func (s *survey) lookUp(ctx context.Context, client *upstream.Client, plan *port.Plan, isDue func(*graph.Node) bool) bool {
 	var bases []*graph.Node
 	var statuses []outdated.Status
-	before := len(s.latest)
+	before := len(s.asked.Latest)
 	for _, base := range plan.Unsettled {
-		if _, known := s.latest[base]; known || !isDue(base) {
+		if _, known := s.asked.Latest[base]; known || !isDue(base) {
 			continue
 		}
 		file := fileFor(plan, base)
@@ -52,7 +52,7 @@ func (s *survey) lookUp(ctx context.Context, client *upstream.Client, plan *port
 		if status.Err != nil {
 			var found port.Release
 			found.Remarks.Note(remark.Version, "%s stays at %s, as there is no index to ask: %v", file.Name(), file.Version(), status.Err)
-			s.latest[base] = found
+			s.asked.Latest[base] = found
 		} else {
 			bases, statuses = append(bases, base), append(statuses, status)
 		}
@@ -60,9 +60,9 @@ func (s *survey) lookUp(ctx context.Context, client *upstream.Client, plan *port
 	outdated.Check(ctx, client, statuses, s.w.Progress.Of(workspace.LookingUp))
 	for i, status := range statuses {
 		s.answers[bases[i]] = status
-		s.latest[bases[i]] = s.releaseOf(status)
+		s.asked.Latest[bases[i]] = s.releaseOf(status)
 	}
-	return len(s.latest) > before
+	return len(s.asked.Latest) > before
 }
 
 // fileFor returns a base as a plan has ported it, which has the target's interpreter. It is nil for one that is blocked.
@@ -93,7 +93,7 @@ func (s *survey) releaseOf(status outdated.Status) port.Release {
 // stepBack takes an earlier release where the newest asks for other versions than the plan has. It reports whether it did.
 func (s *survey) stepBack(ctx context.Context, client *upstream.Client, plan *port.Plan) bool {
 	var bases []*graph.Node
-	for base, found := range s.latest {
+	for base, found := range s.asked.Latest {
 		if found.Version != "" && fileFor(plan, base) != nil {
 			bases = append(bases, base)
 		}
@@ -102,15 +102,15 @@ func (s *survey) stepBack(ctx context.Context, client *upstream.Client, plan *po
 	fits := make([]outdated.Fit, len(bases))
 	tick := s.w.Progress.Of("reading requirements").Counter(len(bases))
 	parallel.Within(len(bases), atOnce, func(i int) {
-		found := s.latest[bases[i]]
+		found := s.asked.Latest[bases[i]]
 		fits[i] = outdated.NewestFitting(ctx, client, plan.Tree, fileFor(plan, bases[i]), s.answers[bases[i]], found.Version)
 		tick()
 	})
 	changed := false
 	for i, base := range bases {
-		if found := s.latest[base]; fits[i].Version != found.Version {
+		if found := s.asked.Latest[base]; fits[i].Version != found.Version {
 			found.Version, found.Why = fits[i].Version, "the newest release that fits; "+fits[i].Clash
-			s.latest[base], changed = found, true
+			s.asked.Latest[base], changed = found, true
 		}
 	}
 	return changed

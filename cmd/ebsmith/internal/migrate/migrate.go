@@ -76,29 +76,24 @@ type survey struct {
 	*Migration
 	w      *workspace.Workspace
 	solver *solve.Solver
-	old    *graph.Graph
-	// core is the target's GCCcore, if it has one.
-	core easyconfig.Toolchain
-	pins map[string]string
-	// latest and answers hold what the indexes have said, by base.
-	latest  map[*graph.Node]port.Release
+	asked  port.Migration
+	// answers holds what the indexes have said, by base.
 	answers map[*graph.Node]outdated.Status
 
 	nodes      map[string]*graph.Node // of the files that were named, by path
-	roots      []*graph.Node
 	easystacks []*origin.Easystack
 }
 
 func newSurvey(m *Migration, plan *draft.Plan, w *workspace.Workspace) (s *survey, err error) {
 	w.Tree = w.TreeWithResults()
 	s = &survey{
-		Migration: m, w: w, old: graph.New(w.Tree),
-		latest: map[*graph.Node]port.Release{}, answers: map[*graph.Node]outdated.Status{}, nodes: map[string]*graph.Node{},
+		Migration: m, w: w, answers: map[*graph.Node]outdated.Status{}, nodes: map[string]*graph.Node{},
+		asked: port.Migration{Old: graph.New(w.Tree), To: m.To, Latest: map[*graph.Node]port.Release{}, Short: w.Short},
 	}
 	if s.solver, err = w.Solver(); err != nil {
 		return nil, err
 	}
-	s.pins = port.WithLeaders(s.solver, origin.LaidOver(w.Settings.Bump.Pin, m.Pins))
+	s.asked.Pins = port.WithLeaders(s.solver, origin.LaidOver(w.Settings.Bump.Pin, m.Pins))
 	if err := s.findCore(); err != nil {
 		return nil, w.WithTreeAdvice(err)
 	}
@@ -109,15 +104,12 @@ func newSurvey(m *Migration, plan *draft.Plan, w *workspace.Workspace) (s *surve
 }
 
 func (s *survey) plan(ctx context.Context) (*port.Plan, error) {
-	return port.Migrate(ctx, s.solver, port.Migration{
-		Old: s.old, Roots: s.roots, To: s.To, Core: s.core, Pins: s.pins, Latest: s.latest,
-		Short: s.w.Short, Tick: s.w.Progress.Of("planning").Counter(len(s.roots)),
-	})
+	return port.Migrate(ctx, s.solver, s.asked, s.w.Progress.Of("planning").Counter(len(s.asked.Roots)))
 }
 
 func (s *survey) draftOf(item *port.Item) *draft.Draft {
 	d := &draft.Draft{
-		Base: item.Result.Base, File: item.Result.File, Choices: item.Result.Choices, Remarks: item.Result.Remarks, Pins: s.pins,
+		Base: item.Result.Base, File: item.Result.File, Choices: item.Result.Choices, Remarks: item.Result.Remarks, Pins: s.asked.Pins,
 		UpdatesExtensions: s.UpdateExtensions, PinnedExtensions: slices.Collect(maps.Keys(s.w.Settings.Bump.PinExts)),
 	}
 	d.ExplainVersion(item.WhyVersion)
@@ -127,7 +119,7 @@ func (s *survey) draftOf(item *port.Item) *draft.Draft {
 // findCore takes the target's compiler from the tree, or for a new generation from its pin.
 func (s *survey) findCore() error {
 	core, exists := s.w.Tree.InGeneration(facts.CoreCompiler, s.To)
-	pin := s.pins[facts.CoreCompiler]
+	pin := s.asked.Pins[facts.CoreCompiler]
 	switch {
 	case s.From == s.To:
 		return fmt.Errorf("--from and --to are both %s", s.To)
@@ -140,11 +132,11 @@ func (s *survey) findCore() error {
 		core = easyconfig.Toolchain{Name: facts.CoreCompiler, Version: pin}
 	}
 	for _, name := range slices.Backward(facts.CoreCompilers()) {
-		if pin := s.pins[name]; pin != "" && pin != core.Version {
+		if pin := s.asked.Pins[name]; pin != "" && pin != core.Version {
 			return fmt.Errorf("%s is pinned to %s, but generation %s lies on %s", name, pin, s.To, core)
 		}
 	}
-	s.core, s.pins[facts.CoreCompiler] = core, core.Version
+	s.asked.Core, s.asked.Pins[facts.CoreCompiler] = core, core.Version
 	return nil
 }
 
