@@ -10,6 +10,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // A module sets these variables, followed by the software's name.
@@ -26,8 +27,8 @@ func (u *update) followVariables() error {
 		heir := u.gone[old]
 		for _, prefix := range []string{rootPrefix, versionPrefix} {
 			variable := variableOf(prefix, old)
-			uses := u.readsOf(variable)
-			if uses == nil || u.isStillSet(old, prefix) {
+			uses := readsOf(variable, u.File.Source())
+			if uses == nil || isSet(u.tree, u.File, old, prefix) {
 				continue
 			}
 			if heir == "" || prefix == versionPrefix {
@@ -48,9 +49,24 @@ func (u *update) followVariables() error {
 	return nil
 }
 
-// readsOf finds a variable in the text, which has the branches for all CPU families. It is nil if a command sets the variable.
-func (u *update) readsOf(variable string) (uses []text.Span) {
-	src := u.File.Source()
+// EmptiedIn returns the variables that a patch brings into the build, and that only a dependency of the base would set.
+func EmptiedIn(patch func() string, t *tree.Tree, base, file *easyconfig.File) (variables []string) {
+	for _, dep := range base.Dependencies() {
+		if _, kept := file.Dependency(dep.Name); kept {
+			continue
+		}
+		added := strings.Join(regexp.MustCompile(`(?m)^[+!].*\n`).FindAllString(patch(), -1), "")
+		for _, prefix := range []string{rootPrefix, versionPrefix} {
+			if variable := variableOf(prefix, dep.Name); readsOf(variable, added) != nil && !isSet(t, file, dep.Name, prefix) {
+				variables = append(variables, variable)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(variables)))
+}
+
+// readsOf finds a variable in a text, and so in the branches for all CPU families. It is nil if a command sets the variable.
+func readsOf(variable, src string) (uses []text.Span) {
 	for _, at := range regexp.MustCompile(`\b`+regexp.QuoteMeta(variable)+`\b`).FindAllStringIndex(src, -1) {
 		before := src[strings.LastIndexByte(src[:at[0]], '\n')+1 : at[0]]
 		switch {
@@ -64,19 +80,19 @@ func (u *update) readsOf(variable string) (uses []text.Span) {
 	return uses
 }
 
-// isStillSet reports whether the file or a module that its build loads sets a variable of a software.
-func (u *update) isStillSet(software, prefix string) bool {
+// isSet reports whether a file or a module that its build loads sets a variable of a software.
+func isSet(t *tree.Tree, user *easyconfig.File, software, prefix string) bool {
 	variable := variableOf(prefix, software)
 	sets := func(file *easyconfig.File) bool {
 		return file.Name() == software || file.Param("modextravars").Get(variable).Exists() || file.Param("modextrapaths").Get(variable).Exists()
 	}
 	var direct []*graph.Node
-	for _, e := range graph.New(u.tree).NodeOf(u.File).Edges() {
+	for _, e := range graph.New(t).NodeOf(user).Edges() {
 		if e.To != nil {
 			direct = append(direct, e.To)
 		}
 	}
-	return sets(u.File) || slices.ContainsFunc(graph.Closure(graph.Loaded, direct...), func(n *graph.Node) bool {
+	return sets(user) || slices.ContainsFunc(graph.Closure(graph.Loaded, direct...), func(n *graph.Node) bool {
 		file, err := n.Entry().Load()
 		return err == nil && sets(file)
 	})

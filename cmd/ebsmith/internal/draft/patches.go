@@ -7,6 +7,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft/patches"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
@@ -43,6 +44,14 @@ func (p *pipeline) tryPatches(d *Draft) error {
 	d.File = file
 	d.Remarks.Add(remarks...)
 	p.listCopies(d)
+	for _, source := range d.File.Sources() {
+		if !source.IsPatch() {
+			continue
+		}
+		for _, variable := range bump.EmptiedIn(func() string { return p.patchText(d, source) }, p.Tree, d.Base, d.File) {
+			d.Remarks.Open(remark.Patch, "%s uses $%s, which no dependency sets any more", source.Name, variable)
+		}
+	}
 	return nil
 }
 
