@@ -98,7 +98,7 @@ func (f *File) DefinesToolchain() bool {
 		return false
 	}
 	_, known := f.options.Facts.Toolchain(f.Name())
-	core, onCore := f.Dependency(facts.CoreCompiler)
+	core, onCore := f.Dependency(facts.GCCcore)
 	return known || f.EasyblockName() == "Toolchain" || onCore && core.Role == Runtime && f.Param("moduleclass").Text() == "compiler"
 }
 

@@ -25,13 +25,13 @@ func (u *update) checkNames() error {
 
 func (u *update) dropDependencies() error {
 	var dropped []easyconfig.Value
-	leavesCore := u.Base.Toolchain().Name == facts.CoreCompiler && u.target.Name != facts.CoreCompiler && u.request.VersionOf(facts.Linker) == ""
+	leavesCore := u.Base.Toolchain().Name == facts.GCCcore && u.target.Name != facts.GCCcore && u.request.VersionOf(facts.Binutils) == ""
 	for _, dep := range u.File.Dependencies() {
 		switch {
 		case slices.Contains(u.request.Drop, dep.Name):
 			u.choose(dep.Name, dep.Version+dep.Suffix, "", asAsked)
 			u.gone[dep.Name] = ""
-		case leavesCore && dep.Name == facts.Linker && dep.Role == easyconfig.Build:
+		case leavesCore && dep.Name == facts.Binutils && dep.Role == easyconfig.Build:
 			u.choose(dep.Name, dep.Version, "", "only GCCcore needs it as a build dependency")
 		default:
 			continue
@@ -81,7 +81,7 @@ func (u *update) remove(entries []easyconfig.Value) error {
 func (u *update) addDependencies() error {
 	deps := u.request.Deps
 	if u.needsBinutils() {
-		deps = append([]Dep{{Name: facts.Linker, Build: true}}, deps...)
+		deps = append([]Dep{{Name: facts.Binutils, Build: true}}, deps...)
 	}
 	for _, dep := range deps {
 		if _, present := u.File.Dependency(dep.Name); present {
@@ -102,8 +102,8 @@ func (u *update) addDependencies() error {
 // needsBinutils reports whether the file moves to GCCcore, which has no assembler and linker, and compiles anything.
 func (u *update) needsBinutils() bool {
 	prebuilt := u.File.EasyblockName() == "Tarball" || u.File.Easyblock().Is("Binary")
-	return u.target.Name == facts.CoreCompiler && u.Base.Toolchain().Name != facts.CoreCompiler && !prebuilt &&
-		len(u.File.Sources()) > 0 && !slices.Contains(u.request.Drop, facts.Linker)
+	return u.target.Name == facts.GCCcore && u.Base.Toolchain().Name != facts.GCCcore && !prebuilt &&
+		len(u.File.Sources()) > 0 && !slices.Contains(u.request.Drop, facts.Binutils)
 }
 
 func (u *update) add(dep Dep) error {
@@ -117,7 +117,7 @@ func (u *update) add(dep Dep) error {
 		return fmt.Errorf("%s: cannot tell which of the lists in %s is to get %s", u.Base.Path(), role.Param(), dep.Name)
 	case !list.Exists() || list.Site().Of(u.File.Source()) == "[]":
 		return u.apply(u.File.SetParam(role.Param(), "[\n    "+entry+",\n]"))
-	case list.Len() > 0 && dep.Name == facts.Linker:
+	case list.Len() > 0 && dep.Name == facts.Binutils:
 		return u.apply(u.File.InsertBefore(list.Index(0), entry))
 	}
 	return u.apply(u.File.Append(list, entry))

@@ -29,7 +29,7 @@ var generations = []struct{ name, gcc, intel, llvm string }{
 
 // CompilerToolchains returns those whose version tells their generation.
 func CompilerToolchains() []string {
-	return []string{CoreCompiler, "GCC", "intel-compilers", "llvm-compilers"}
+	return []string{GCCcore, "GCC", "intel-compilers", "llvm-compilers"}
 }
 
 // GenerationWith returns the released generation whose version of a compiler toolchain matches, or "".

@@ -5,10 +5,6 @@ import "strings"
 // This file names the software that moving a file to another toolchain has to tell apart.
 
 const (
-	// CoreCompiler is the toolchain that all others of a generation lie on.
-	CoreCompiler = "GCCcore"
-	// Linker is what the core compiler lacks to build anything.
-	Linker = "binutils"
 	// GPUToolkit makes a build one for GPUs, whose suffix then has GPUSuffix.
 	GPUToolkit = "CUDA"
 	GPUSuffix  = gpuLabel + "%(cudaver)s"
@@ -16,8 +12,8 @@ const (
 	gpuLabel = "-" + GPUToolkit + "-"
 )
 
-// CoreCompilers returns the toolchains that have the version of the core compiler, itself last.
-func CoreCompilers() []string { return []string{"GCC", CoreCompiler} }
+// CoreCompilers returns the toolchains that have the version of GCCcore, itself last.
+func CoreCompilers() []string { return []string{GCC, GCCcore} }
 
 // CutGPU splits a suffix, or a toolchain's version, where it names the GPU toolkit. The rest starts with that one's version.
 func CutGPU(suffix string) (before, rest string, found bool) { return strings.Cut(suffix, gpuLabel) }
@@ -26,4 +22,4 @@ func CutGPU(suffix string) (before, rest string, found bool) { return strings.Cu
 func IsForGPU(suffix string) bool { return strings.Contains(suffix, gpuLabel) }
 
 // BrokeAfterVersion2 reports whether a software's version 2 is another language than the later ones.
-func BrokeAfterVersion2(software string) bool { return software == "Python" }
+func BrokeAfterVersion2(software string) bool { return software == Python }

@@ -110,7 +110,7 @@ func (m *migrator) port(asked port) *Item {
 	case base.Generation() == m.To:
 		return m.reuse(base, base)
 	case base.DefinesToolchain() && m.Core.IsZero() && !m.before.Options().Facts.IsDeclared(item.Name):
-		return m.block(item, facts.CoreCompiler, "there is no generation "+m.To+"; to start one, give its compiler with --pin "+facts.CoreCompiler+"=VERSION")
+		return m.block(item, facts.GCCcore, "there is no generation "+m.To+"; to start one, give its compiler with --pin "+facts.GCCcore+"=VERSION")
 	case base.DefinesToolchain():
 		return m.portToolchain(item)
 	}
@@ -177,7 +177,7 @@ func (m *migrator) provide(user *graph.Node, e *graph.Edge, target easyconfig.To
 	switch {
 	case e.To.Err() != nil || e.To.DefinesToolchain() && user.DefinesToolchain():
 	case spec.Toolchain.IsSystem():
-		if version, _ := m.askedVersion(e.To, user.Spec().Name == facts.CoreCompiler && spec.Name == facts.Linker); version != "" || m.suffixBreaksPin(e.To) {
+		if version, _ := m.askedVersion(e.To, user.Spec().Name == facts.GCCcore && spec.Name == facts.Binutils); version != "" || m.suffixBreaksPin(e.To) {
 			return m.ensure(port{e.To, version})
 		}
 		return nil

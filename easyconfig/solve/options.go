@@ -180,7 +180,7 @@ func (s *search) fit(want Want, file *easyconfig.File) []int {
 // generationsBetween counts the compilers from a core to the target's. Newer ones count as further than any older.
 func (s *search) generationsBetween(core easyconfig.Toolchain) int {
 	if s.cores == nil {
-		s.cores = s.solver.tree.Toolchains(facts.CoreCompiler)
+		s.cores = s.solver.tree.Toolchains(facts.GCCcore)
 	}
 	from, to := slices.Index(s.cores, core), slices.Index(s.cores, s.core)
 	if from > to {

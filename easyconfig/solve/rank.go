@@ -58,7 +58,7 @@ func (s *search) preferences(want Want, options []*option) []preference {
 			return s.sameGeneration && unchanged(o) && o.spec.Suffix == want.Suffix
 		}),
 		prefer("the one that GCC "+s.core.Version+" uses", func(o *option) bool {
-			return want.Name == facts.Linker && o.spec.Version == s.binutilsOfCompiler()
+			return want.Name == facts.Binutils && o.spec.Version == s.binutilsOfCompiler()
 		}),
 		prefer("the one with the same kind of suffix", func(o *option) bool { return shape(o.spec.Suffix) == wantedShape }),
 		prefer("the one without a suffix", func(o *option) bool { return o.spec.Suffix == "" }),
@@ -164,7 +164,7 @@ func (s *search) binutilsOfCompiler() string {
 	for _, name := range facts.CoreCompilers() {
 		if entry := s.solver.tree.FindToolchain(easyconfig.Toolchain{Name: name, Version: s.core.Version}); entry != nil {
 			if file, err := entry.Load(); err == nil {
-				if binutils, ok := file.Dependency(facts.Linker); ok {
+				if binutils, ok := file.Dependency(facts.Binutils); ok {
 					return binutils.Version
 				}
 			}

@@ -68,8 +68,8 @@ func (t *Tree) subtoolchains(toolchain easyconfig.Toolchain) ([]easyconfig.Toolc
 			names = append(names, part.Name)
 		}
 	}
-	if slices.Contains(names, facts.CoreCompiler) && len(names) > len(family.Subtoolchains) { // it is the lowest
-		names = append(slices.DeleteFunc(names, func(name string) bool { return name == facts.CoreCompiler }), facts.CoreCompiler)
+	if slices.Contains(names, facts.GCCcore) && len(names) > len(family.Subtoolchains) { // it is the lowest
+		names = append(slices.DeleteFunc(names, func(name string) bool { return name == facts.GCCcore }), facts.GCCcore)
 	}
 	var below []easyconfig.Toolchain
 	for _, name := range names {
@@ -172,7 +172,7 @@ func (t *Tree) Builds(software string, toolchain easyconfig.Toolchain) []*easyco
 func (t *Tree) Core(toolchain easyconfig.Toolchain) (core easyconfig.Toolchain, ok bool) {
 	levels, _ := t.Hierarchy(toolchain)
 	for _, level := range levels {
-		if level.Name == facts.CoreCompiler {
+		if level.Name == facts.GCCcore {
 			return level, true
 		}
 	}

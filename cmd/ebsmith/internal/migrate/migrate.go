@@ -118,8 +118,8 @@ func (s *survey) draftOf(item *port.Item) *draft.Draft {
 
 // findCore takes the target's compiler from the tree, or for a new generation from its pin.
 func (s *survey) findCore() error {
-	core, exists := s.w.Tree.InGeneration(facts.CoreCompiler, s.To)
-	pin := s.asked.Pins[facts.CoreCompiler]
+	core, exists := s.w.Tree.InGeneration(facts.GCCcore, s.To)
+	pin := s.asked.Pins[facts.GCCcore]
 	switch {
 	case s.From == s.To:
 		return fmt.Errorf("--from and --to are both %s", s.To)
@@ -127,16 +127,16 @@ func (s *survey) findCore() error {
 		return nil // a release of the site's own toolchains lies on no GCCcore
 	case !exists && pin == "":
 		return fmt.Errorf("the tree has no generation %s%s; to start one, give its compiler with --pin %s=VERSION",
-			s.To, words.Nearest(s.To, newestFirst(s.w.Tree)), facts.CoreCompiler)
+			s.To, words.Nearest(s.To, newestFirst(s.w.Tree)), facts.GCCcore)
 	case !exists:
-		core = easyconfig.Toolchain{Name: facts.CoreCompiler, Version: pin}
+		core = easyconfig.Toolchain{Name: facts.GCCcore, Version: pin}
 	}
 	for _, name := range slices.Backward(facts.CoreCompilers()) {
 		if pin := s.asked.Pins[name]; pin != "" && pin != core.Version {
 			return fmt.Errorf("%s is pinned to %s, but generation %s lies on %s", name, pin, s.To, core)
 		}
 	}
-	s.asked.Core, s.asked.Pins[facts.CoreCompiler] = core, core.Version
+	s.asked.Core, s.asked.Pins[facts.GCCcore] = core, core.Version
 	return nil
 }
 

@@ -43,7 +43,7 @@ func (r *drafter) moveToolchain(base *easyconfig.File) {
 	if toolchain, named := bump.ParseToolchain(generation); named {
 		generation = r.Tree.GenerationOf(toolchain)
 	}
-	core, _ := r.Tree.InGeneration(facts.CoreCompiler, generation)
+	core, _ := r.Tree.InGeneration(facts.GCCcore, generation)
 	if r.toolchains[base.Path()] = port.ToolchainIn(r.Tree, base, generation, core); r.toolchains[base.Path()] == nil {
 		r.plan.Remarks.Open(remark.Missing, "%s has no %s, so the entry %s stays as it is; `ebsmith migrate` makes toolchains",
 			r.Request.Toolchain, base.Name(), base.FileName())

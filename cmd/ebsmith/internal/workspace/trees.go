@@ -47,7 +47,7 @@ func (c Call) foundTrees(dir string) []string {
 	configured := func() []string { return robotPaths(c.easyBuildOption("robot"), c.easyBuildOption("robot-paths")) }
 	for _, more := range []func() []string{configured, installedTrees} {
 		if !slices.ContainsFunc(paths, func(path string) bool {
-			return path != "" && IsDir(filepath.Join(path, easyconfig.Folder(facts.CoreCompiler)))
+			return path != "" && IsDir(filepath.Join(path, easyconfig.Folder(facts.GCCcore)))
 		}) {
 			paths = append(paths, more()...)
 		}
