@@ -34,7 +34,7 @@ const (
 	Make      System = "make"
 )
 
-// A system is the names of the files whose text it needs, and its reader.
+// A system is the patterns for the names of the files whose text it needs, and its reader.
 type system struct {
 	name  System
 	files []string
@@ -42,20 +42,22 @@ type system struct {
 }
 
 var systems = []system{
-	{Python, []string{"pyproject.toml", "setup.cfg", "PKG-INFO", "METADATA", "entry_points.txt", "requires.txt"}, (*reader).python},
+	{Python, []string{"pyproject.toml", "setup.py", "setup.cfg", "PKG-INFO", "METADATA", "entry_points.txt", "requires.txt"}, (*reader).python},
 	{R, []string{"DESCRIPTION"}, (*reader).r},
 	{Perl, []string{"Makefile.PL", "Build.PL", "META.json"}, (*reader).perl},
 	{Cargo, []string{"Cargo.toml", "Cargo.lock"}, (*reader).cargo},
 	{Go, []string{"go.mod", "main.go"}, (*reader).golang},
-	{CMake, []string{"CMakeLists.txt"}, (*reader).cmake},
-	{Meson, []string{"meson.build"}, (*reader).meson},
-	{Autotools, []string{"configure.ac", "configure.in", "Makefile.am"}, (*reader).autotools},
-	{Make, []string{"GNUmakefile", "makefile", "Makefile"}, (*reader).makefile},
+	{CMake, []string{"CMakeLists.txt", "*.cmake"}, (*reader).cmake},
+	{Meson, []string{"meson.build", "meson.options", "meson_options.txt"}, (*reader).meson},
+	{Autotools, []string{"configure.ac", "configure.in", "Makefile.am", "*.m4"}, (*reader).autotools},
+	{Make, []string{"GNUmakefile", "makefile", "Makefile", "*.mk"}, (*reader).makefile},
 }
 
 // IsBuildFile reports whether [Read] needs the text of a file.
 func IsBuildFile(file string) bool {
-	return slices.ContainsFunc(systems, func(s system) bool { return slices.Contains(s.files, path.Base(file)) })
+	return slices.ContainsFunc(systems, func(s system) bool {
+		return slices.ContainsFunc(s.files, func(glob string) bool { return matches(glob, path.Base(file)) })
+	})
 }
 
 // Options tell how a release is built.
@@ -64,6 +66,9 @@ type Options struct {
 	Systems []System
 	// Folders are where the build starts, and then those that it may enter.
 	Folders []string
+	// Configure and Make are the words that the easyconfig gives to those steps, without their quotes, such as
+	// "-DWITH_KNOT=OFF", "--without-knot" and "LIBS=-lknot". One with a "$" has a value that cannot be told.
+	Configure, Make []string
 }
 
 // A Release is what the build files of one archive say.
@@ -79,11 +84,17 @@ func (d Damage) String() string { return d.File + " cannot be read: " + d.Cause 
 
 // A Build is what one system would do with a release. It is nearly empty if the release has no file for that system.
 type Build struct {
-	System   System
+	System System
+	// File is the one that the system starts from. It is empty if the starting folder has none.
+	File     string
 	Requires []requirement.Requirement
+	// Unheeded are the names of the options in [Options.Configure] that the build is sure not to know.
+	Unheeded []string
 	// Unlisted says why the packages for run time cannot be told, if so. Outside is what else is asked for, in free words.
 	Unlisted, Outside string
 	Installs          Installs
+	// Products are the programs and libraries that make leaves, by their paths from the starting folder.
+	Products []string
 
 	// Name is that of a package. Topics are words that hint at its field.
 	Name, Homepage, Description, Topics string
@@ -110,7 +121,7 @@ type Installs struct {
 
 // Read reads the build files of an archive.
 func Read(archive Archive, options Options) Release {
-	r := &reader{archive: archive, files: archive.Files(), start: ".", folders: options.Folders}
+	r := &reader{archive: archive, files: archive.Files(), start: ".", folders: options.Folders, options: options}
 	if len(r.folders) > 0 {
 		start := path.Clean(r.folders[0])
 		if slices.ContainsFunc(r.files, func(file string) bool { return strings.HasPrefix(file, start+"/") }) {

@@ -19,6 +19,7 @@ type reader struct {
 	files   []string
 	start   string   // the folder in which the build starts
 	folders []string // that it may enter
+	options Options
 	damaged []Damage
 }
 

@@ -4,6 +4,7 @@ package requirement
 import (
 	"cmp"
 	"slices"
+	"strconv"
 )
 
 // Kind is the sort of thing that is asked for. It tells how to read the name.
@@ -18,6 +19,10 @@ const (
 	PerlModule
 	CMakePackage
 	PkgConfig // by the name of its file
+	Library   // as it follows -l
+	Header    // as it is included
+	Program
+	Download // by its address; the build fetches it, so it needs a network
 )
 
 // Necessity tells whether a build can do without a thing.
@@ -25,14 +30,18 @@ type Necessity uint8
 
 // The degrees of Necessity.
 const (
-	Required Necessity = iota
-	Optional
+	Required Necessity = iota // the build stops without it
+	Optional                  // the build looks for it, and uses it if it is there
+	Unknown                   // it stands under a condition that cannot be decided
+	Off                       // an option turns it off
 )
 
 // A Requirement is one thing that a release asks for.
 type Requirement struct {
-	Kind      Kind
-	Name      string
+	Kind Kind
+	Name string
+	// Others are further names of the same kind, any of which will do as well.
+	Others    []string
 	Extras    []string // of a Python package
 	Bounds    Bounds
 	Necessity Necessity
@@ -40,6 +49,10 @@ type Requirement struct {
 	Build bool
 	// File is the build file that asks for it, if one does, and Reason replaces the usual words for that.
 	File, Reason string
+	// Line is its line in File, or 0.
+	Line int
+	// Switch is the build option that decides whether it is looked for, if one does.
+	Switch string
 
 	line line
 }
@@ -51,7 +64,15 @@ func (r Requirement) Allows(version string) bool { return r.Bounds.Allows(versio
 func (r Requirement) String() string { return r.Name + r.Bounds.String() }
 
 // Why says who asks for it.
-func (r Requirement) Why() string { return cmp.Or(r.Reason, r.File+" asks for "+r.String()) }
+func (r Requirement) Why() string { return cmp.Or(r.Reason, r.Place()+" asks for "+r.String()) }
+
+// Place returns the file, and the line if that is known.
+func (r Requirement) Place() string {
+	if r.Line == 0 {
+		return r.File
+	}
+	return r.File + ":" + strconv.Itoa(r.Line)
+}
 
 // OfKind returns the requirements that are of one of some kinds, in their order.
 func OfKind(all []Requirement, kinds ...Kind) []Requirement {
