@@ -2,6 +2,7 @@ package lint
 
 import (
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -18,6 +19,9 @@ type batch map[any]any
 // readAhead is the number of batches whose texts are fetched at once.
 const readAhead = 256
 
+// leastAtOnce batches are in memory however few the CPUs, so that one which waits for a file leaves none idle.
+const leastAtOnce = 8
+
 // inBatches visits a read copy of each unit, with its index. It takes several batches at a time, and lets go of each when it is done.
 // Unless needsValues is set, a file is evaluated only if a rule needs that.
 func (l *Linter) inBatches(needsValues bool, visit func(i int, u *unit, b batch)) {
@@ -27,7 +31,7 @@ func (l *Linter) inBatches(needsValues bool, visit func(i int, u *unit, b batch)
 			entries = append(entries, l.units[i].entry)
 		}
 		tree.Read(entries)
-		parallel.Each(len(batches), func(n int) { l.visitBatch(batches[n], needsValues, visit) })
+		parallel.Within(len(batches), max(leastAtOnce, runtime.GOMAXPROCS(0)), func(n int) { l.visitBatch(batches[n], needsValues, visit) })
 	}
 }
 
