@@ -30,12 +30,23 @@ func IsToolchainLibrary(software string) bool {
 var languages = map[string]struct{ bundles, easyblocks []string }{
 	"Python": {[]string{"Python-bundle-PyPI", "SciPy-bundle"}, []string{"PythonBundle", "EB_Python", "EB_TensorFlow", "EB_TensorRT"}},
 	"R":      {[]string{"R-bundle-CRAN", "R-bundle-Bioconductor"}, []string{"EB_R"}},
+	"Perl":   {[]string{"Perl-bundle-CPAN"}, []string{"PerlBundle", "EB_Perl"}},
 }
 
-// UsualBundles returns the bundles of Python or R packages that each generation has.
+// IsCollectionOfPackages reports whether a software's extensions are there for others to use.
+func IsCollectionOfPackages(software string) bool {
+	for interpreter, language := range languages {
+		if software == interpreter || slices.Contains(language.bundles, software) {
+			return true
+		}
+	}
+	return false
+}
+
+// UsualBundles returns the bundles of a language's packages that each generation has.
 func UsualBundles(language string) []string { return slices.Clone(languages[language].bundles) }
 
-// HasExtensionsOf reports whether the class takes its extensions for packages of Python or of R by default.
+// HasExtensionsOf reports whether the class takes its extensions for packages of a language by default.
 func (e *Easyblock) HasExtensionsOf(language string) bool {
 	return slices.ContainsFunc(languages[language].easyblocks, e.Is)
 }

@@ -1,0 +1,401 @@
+package needs
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+	"github.com/ebsmith/ebsmith/easyconfig/version"
+)
+
+// A Source is the sort of provider that a thing has.
+type Source uint8
+
+// The sources of a Supply.
+const (
+	FromNowhere   Source = iota // nobody is known to provide it
+	FromSystem                  // the operating system or the compiler
+	FromToolchain               // a toolchain, from some level on
+	FromSoftware
+)
+
+// A Supply tells who provides what is required, and whether a file has it.
+type Supply struct {
+	From Source
+	// Software provides it. With FromToolchain it names the part, such as MPI.
+	Software string
+	// Has tells that it is there when the file is built, and Loaded that it is there with the module too.
+	// Direct tells that the file lists Software itself.
+	Has, Loaded, Direct bool
+	// Version is that of the thing, as the file or else the offer has it. It is empty if unknown.
+	Version string
+	// Namesake tells that the thing has the version of Software.
+	Namesake bool
+	// Offer is a build of Software that the file could depend on. Without one, Level may be a higher toolchain of
+	// the generation that has it.
+	Offer *easyconfig.File
+	Level easyconfig.Toolchain
+	// Build tells that Software belongs among the build dependencies.
+	Build bool
+	// Why is the evidence that Software provides it.
+	Why string
+}
+
+// Meets reports whether the file has the thing, in no version that is known to be wrong.
+func (s Supply) Meets(r requirement.Requirement) bool {
+	return s.Has && (s.Version == "" || r.Allows(s.Version))
+}
+
+// Lack says what would give a file the thing that it does not have.
+func (s Supply) Lack(requirement.Requirement) string {
+	level := s.Level.Name + "/" + s.Level.Version
+	switch {
+	case s.From == FromToolchain && s.Level.IsZero():
+		return "it takes a toolchain with " + s.Software
+	case s.From == FromToolchain:
+		return "it takes the toolchain " + level
+	case s.From != FromSoftware:
+		return "no easyconfig provides it"
+	case s.Offer != nil:
+		return s.Software + " provides it"
+	case !s.Level.IsZero():
+		return fmt.Sprintf("%s provides it, which takes the toolchain %s", s.Software, level)
+	}
+	return s.Software + " provides it, but has no easyconfig for this toolchain"
+}
+
+// Suppliers answers for one file. It is not safe for concurrent use.
+type Suppliers struct {
+	*Catalogue
+	file  *easyconfig.File
+	graph *graph.Graph
+	// held is what the file's build has: itself, what is loaded with it and then the rest, each nearest first.
+	held []holding
+}
+
+type holding struct {
+	*stock
+	isLoaded, isDirect bool
+}
+
+// For returns the suppliers of a file as it is now.
+func (c *Catalogue) For(file *easyconfig.File) *Suppliers {
+	return &Suppliers{Catalogue: c, file: file, graph: graph.New(c.trees)}
+}
+
+func (s *Suppliers) holdings() []holding {
+	if s.held != nil {
+		return s.held
+	}
+	s.held = []holding{{stock: stockOf(s.file), isLoaded: true}}
+	node, walk := s.graph.NodeOf(s.file), new(graph.Walk)
+	walk.From(node, (graph.Loaded | graph.Multi).Includes)
+	loaded := len(walk.Steps)
+	for i := range node.Edges() {
+		walk.Add(&node.Edges()[i])
+	}
+	walk.Follow(graph.Loaded.Includes)
+	for i, step := range walk.Steps {
+		if found := s.stockAt(step.Node.Entry()); found != nil {
+			_, isDirect := s.file.Dependency(found.software)
+			s.held = append(s.held, holding{found, i < loaded, isDirect})
+		}
+	}
+	// One that the tree lacks, or an external module, is taken to hold what the software's newest build does.
+	for _, dep := range s.file.Dependencies() {
+		if slices.ContainsFunc(s.held, func(h holding) bool { return h.software == dep.Name }) {
+			continue
+		}
+		assumed := stock{software: dep.Name, version: dep.Version, claims: map[thing]claim{}}
+		if newest := s.newestStock(dep.Name); newest != nil {
+			for t, c := range newest.claims {
+				assumed.claims[t] = claim{why: c.why}
+			}
+		}
+		for _, l := range []Language{Python, R} {
+			assumed.add(l.kind(), dep.Name, claim{why: "it has that name", version: dep.Version})
+		}
+		s.held = append(s.held, holding{&assumed, dep.Role != easyconfig.Build, true})
+	}
+	return s.held
+}
+
+func (c *Catalogue) newestStock(software string) *stock {
+	if entry := newestOf(c.trees.Entries(software), software); entry != nil {
+		return c.stockAt(entry)
+	}
+	return nil
+}
+
+// Find tells who provides a thing: what the file has if that does, and else [Suppliers.Best].
+func (s *Suppliers) Find(r requirement.Requirement) Supply {
+	w := wishOf(r)
+	if supply, ok := s.fromBelow(w); ok {
+		return supply
+	}
+	if supply, ok := s.fromHoldings(w, s.namesakes(w)); ok {
+		return supply
+	}
+	best := s.fromTree(w)
+	// A build may be silent about what a newer one names.
+	if at := slices.IndexFunc(s.holdings(), func(h holding) bool { return h.software == best.Software }); at >= 0 && !w.isPackage() {
+		best.Has, best.Loaded, best.Direct, best.Version = true, s.held[at].isLoaded, s.held[at].isDirect, ""
+		best.Offer, best.Level = nil, easyconfig.Toolchain{}
+	}
+	return best
+}
+
+// Best tells who provides a thing, whatever the file's dependencies happen to bring along.
+func (s *Suppliers) Best(r requirement.Requirement) Supply {
+	w := wishOf(r)
+	if supply, ok := s.fromBelow(w); ok {
+		return supply
+	}
+	return s.fromTree(w)
+}
+
+// fromBelow answers for what the file itself, the system or a toolchain brings.
+func (s *Suppliers) fromBelow(w wish) (Supply, bool) {
+	for _, sort := range w.sorts() {
+		if w.Kind == requirement.Software && len(s.trees.Entries(w.Name)) > 0 && !facts.IsToolchainLibrary(w.Name) {
+			break
+		}
+		if facts.SystemBrings(sort, w.Name) {
+			return Supply{From: FromSystem, Has: true, Loaded: true}, true
+		}
+		if part, ok := facts.ToolchainPartFor(sort, w.Name); ok {
+			return s.fromToolchain(part), true
+		}
+	}
+	if !w.isPackage() && w.isNamed(s.file.Name()) {
+		return Supply{From: FromSoftware, Software: s.file.Name(), Has: true, Loaded: true, Why: "it is the software itself"}, true
+	}
+	for name := range s.file.Param("osdependencies").Strings() {
+		if bare := strings.TrimSuffix(strings.TrimSuffix(name.Text(), "-devel"), "-dev"); !w.isPackage() && w.isNamed(bare) {
+			return Supply{From: FromSystem, Has: true, Loaded: true, Why: "osdependencies has " + name.Text()}, true
+		}
+	}
+	return Supply{}, false
+}
+
+func (w wish) isNamed(software string) bool {
+	return slices.ContainsFunc(w.spellings, func(name string) bool {
+		return fold(name) == fold(software) || w.mayDropLib() && stem(name) == stem(software)
+	})
+}
+
+func (s *Suppliers) fromToolchain(part facts.ToolchainPart) Supply {
+	supply := Supply{From: FromToolchain, Software: part.Name}
+	isPart := func(software string) bool { return slices.Contains(part.Software, software) }
+	// Nothing is known of a toolchain without an easyconfig, such as a vendor's.
+	isUnknown := !s.file.Toolchain().IsSystem() && s.trees.FindToolchain(s.file.Toolchain()) == nil
+	if isUnknown || slices.ContainsFunc(s.holdings(), func(h holding) bool { return isPart(h.software) }) {
+		supply.Has, supply.Loaded = true, true
+		return supply
+	}
+	for _, level := range s.levelsAbove() {
+		parts := graph.Closure(graph.Loaded, s.graph.Node(s.trees.FindToolchain(level)))
+		if slices.ContainsFunc(parts, func(n *graph.Node) bool { return isPart(n.Spec().Name) }) {
+			supply.Level = level
+			break
+		}
+	}
+	return supply
+}
+
+// levelsAbove returns the toolchains that lie on the file's, lowest first.
+func (s *Suppliers) levelsAbove() (levels []easyconfig.Toolchain) {
+	own := s.file.Toolchain()
+	generation := s.trees.GenerationOf(own)
+	core, _ := s.trees.Core(own)
+	for _, name := range facts.LevelsAbove(own.Name) {
+		level, ok := s.trees.InGeneration(name, generation)
+		if !ok {
+			level, ok = s.trees.OnCore(name, core)
+		}
+		if ok && s.trees.FindToolchain(level) != nil {
+			if below, _ := s.trees.Hierarchy(level); slices.Contains(below, own) {
+				levels = append(levels, level)
+			}
+		}
+	}
+	return levels
+}
+
+func (s *Suppliers) fromHoldings(w wish, namesakes []string) (Supply, bool) {
+	var best Supply
+	var bestMatch match
+	for _, h := range s.holdings() {
+		named := namesakes
+		if len(namesakes) == 0 && w.isNamed(h.software) {
+			named = []string{h.software}
+		}
+		m, ok := w.match(h.stock, named)
+		// Where the tree has a namesake, a mere likeness elsewhere is not the thing.
+		if !ok || w.isPackage() && !h.isLoaded && !w.Build || !m.isNamesake && m.rank > 0 && len(namesakes) > 0 && m.claim.version == "" {
+			continue
+		}
+		if !best.Has || m.isNamesake && !bestMatch.isNamesake && !w.isPackage() {
+			best, bestMatch = w.supply(m), m
+			best.Has, best.Loaded, best.Direct = true, h.isLoaded, h.isDirect
+		}
+	}
+	return best, best.Has
+}
+
+func (w wish) supply(m match) Supply {
+	return Supply{
+		From: FromSoftware, Software: m.software, Why: m.why, Version: m.claim.version,
+		Namesake: m.claim.version != "" && m.claim.version == m.stock.version,
+		Build:    w.Build || w.Kind == requirement.Program || !w.isPackage() && m.servesOnlyBuilds(),
+	}
+}
+
+// A candidate is a software that holds a thing, with the build that the generation has of it, if any.
+type candidate struct {
+	match
+	offer *easyconfig.File
+	level easyconfig.Toolchain
+}
+
+func (c candidate) isAtHand() bool { return c.offer != nil || !c.level.IsZero() }
+
+// fromTree looks by name, and only if that gives nothing that the generation has, at every software.
+func (s *Suppliers) fromTree(w wish) Supply {
+	namesakes := s.namesakes(w)
+	var all []candidate
+	consider := func(software string, known *stock) {
+		if software == s.file.Name() || slices.ContainsFunc(all, func(c candidate) bool { return c.software == software }) {
+			return
+		}
+		if c, ok := s.candidate(w, software, known, namesakes); ok {
+			all = append(all, c)
+		}
+	}
+	for _, software := range slices.Concat(namesakes, w.collections()) {
+		if consider(software, nil); len(all) > 0 && all[len(all)-1].isAtHand() {
+			return s.offered(w, all[len(all)-1])
+		}
+	}
+	survey := s.survey()
+	for _, t := range w.things {
+		for _, holder := range survey.holders[t] {
+			consider(holder.software, holder)
+		}
+	}
+	if family := w.family(); len(all) == 0 && family != "" {
+		w.spellings = []string{family}
+		namesakes = s.namesakes(w)
+		for _, software := range namesakes {
+			consider(software, nil)
+		}
+		// Only of a library that many use is it likely that the name is a part's.
+		all = slices.DeleteFunc(all, func(c candidate) bool { return survey.users[c.software] < manyUsers })
+	}
+	if len(all) == 0 {
+		return Supply{}
+	}
+	// A copy that some software ships for itself must not stand in for a namesake that more files use.
+	namesake := 0
+	for _, c := range all {
+		if c.isNamesake {
+			namesake = max(namesake, 1+survey.users[c.software])
+		}
+	}
+	all = slices.DeleteFunc(all, func(c candidate) bool { return !c.isNamesake && survey.users[c.software] < namesake })
+	return s.offered(w, slices.MinFunc(all, func(a, b candidate) int {
+		return cmp.Or(firstIf(a.isAtHand(), b.isAtHand()), firstIf(a.isNamesake, b.isNamesake), firstIf(survey.users[a.software] > 0, survey.users[b.software] > 0),
+			firstIf(a.rank == 0, b.rank == 0), survey.users[b.software]-survey.users[a.software], len(a.claims)-len(b.claims))
+	}))
+}
+
+// manyUsers is how many other software must depend on one for it to count as widely used.
+const manyUsers = 5
+
+// firstIf orders that of which something is true first.
+func firstIf(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// collections returns the software that holds many packages of the wish's language.
+func (w wish) collections() []string {
+	language := map[requirement.Kind]string{requirement.PythonPackage: string(Python), requirement.RPackage: string(R), requirement.PerlModule: facts.Perl}[w.Kind]
+	if language == "" {
+		return nil
+	}
+	return append([]string{language}, facts.UsualBundles(language)...)
+}
+
+func (s *Suppliers) offered(w wish, c candidate) Supply {
+	supply := w.supply(c.match)
+	if supply.Offer, supply.Level = c.offer, c.level; !c.isAtHand() {
+		supply.Version = ""
+	}
+	return supply
+}
+
+// candidate judges a software by the build that the generation has, or else by its newest, which may be known.
+func (s *Suppliers) candidate(w wish, software string, newest *stock, namesakes []string) (c candidate, ok bool) {
+	build := s.buildOf(w, software, s.file.Toolchain())
+	c.offer = build
+	if build == nil {
+		for _, level := range s.levelsAbove() {
+			if build = s.buildOf(w, software, level); build != nil {
+				c.level = level
+				break
+			}
+		}
+	}
+	if build == nil && s.isMostlySystem(software) {
+		build = s.buildOf(w, software, easyconfig.System())
+		c.offer = build
+	}
+	if build != nil {
+		// Builds differ in their packages, but hardly in their other files.
+		if c.match, ok = w.match(stockOf(build), namesakes); ok || w.isPackage() {
+			return c, ok && !c.isAside
+		}
+	}
+	if newest = cmp.Or(newest, s.newestStock(software)); newest == nil {
+		return c, false
+	}
+	c.match, ok = w.match(newest, namesakes)
+	c.claim.version = ""
+	return c, ok && !c.isAside
+}
+
+// buildOf returns the newest and plainest build of a software for a toolchain, within the bounds if there is one.
+func (s *Suppliers) buildOf(w wish, software string, toolchain easyconfig.Toolchain) *easyconfig.File {
+	builds := s.trees.Builds(software, toolchain)
+	if len(builds) == 0 {
+		return nil
+	}
+	return slices.MinFunc(builds, func(a, b *easyconfig.File) int {
+		return cmp.Or(firstIf(w.Allows(a.Version()), w.Allows(b.Version())), version.Compare(b.Version(), a.Version()), len(a.Suffix())-len(b.Suffix()))
+	})
+}
+
+// isMostlySystem reports whether a software is one that all generations share, as the solver sees it.
+func (s *Suppliers) isMostlySystem(software string) bool {
+	entries := s.trees.Entries(software)
+	tree.SummariseAll(entries)
+	balance := 0
+	for _, entry := range entries {
+		if balance--; entry.Summary().Spec.Toolchain.IsSystem() {
+			balance += 2
+		}
+	}
+	return balance >= 0
+}
