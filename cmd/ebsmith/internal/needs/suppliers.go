@@ -52,6 +52,9 @@ func (s Supply) Meets(r requirement.Requirement) bool {
 	return s.Has && (s.Version == "" || r.Allows(s.Version))
 }
 
+// IsAtHand reports whether the file's generation has the thing, if only at a higher level.
+func (s Supply) IsAtHand() bool { return s.Has || s.Offer != nil || !s.Level.IsZero() }
+
 // Lack says what would give a file the thing that it does not have.
 func (s Supply) Lack(requirement.Requirement) string {
 	level := s.Level.Name + "/" + s.Level.Version
@@ -134,8 +137,9 @@ func (c *Catalogue) newestStock(software string) *stock {
 }
 
 // Find tells who provides a thing: what the file has if that does, and else [Suppliers.Best].
-func (s *Suppliers) Find(r requirement.Requirement) Supply {
-	w := wishOf(r)
+func (s *Suppliers) Find(r requirement.Requirement) Supply { return bestOf(r, s.find) }
+
+func (s *Suppliers) find(w wish) Supply {
 	if supply, ok := s.fromBelow(w); ok {
 		return supply
 	}
@@ -153,11 +157,30 @@ func (s *Suppliers) Find(r requirement.Requirement) Supply {
 
 // Best tells who provides a thing, whatever the file's dependencies happen to bring along.
 func (s *Suppliers) Best(r requirement.Requirement) Supply {
-	w := wishOf(r)
-	if supply, ok := s.fromBelow(w); ok {
-		return supply
+	return bestOf(r, func(w wish) Supply {
+		if supply, ok := s.fromBelow(w); ok {
+			return supply
+		}
+		return s.fromTree(w)
+	})
+}
+
+// bestOf answers for that of a requirement's names which is nearest at hand, and of equals for the first.
+func bestOf(r requirement.Requirement, find func(wish) Supply) (best Supply) {
+	if r.Kind == requirement.Download {
+		return best
 	}
-	return s.fromTree(w)
+	for _, name := range append([]string{r.Name}, r.Others...) {
+		r.Name = name
+		s := find(wishOf(r))
+		if s.Has {
+			return s
+		}
+		if cmp.Or(firstIf(s.IsAtHand(), best.IsAtHand()), firstIf(s.From != FromNowhere, best.From != FromNowhere)) < 0 {
+			best = s
+		}
+	}
+	return best
 }
 
 // fromBelow answers for what the file itself, the system or a toolchain brings.
