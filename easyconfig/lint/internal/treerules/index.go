@@ -31,7 +31,7 @@ type treeIndex struct {
 	respellings cache.Map[string, string]
 	policies    cache.Map[string, *variants.Policy]
 	contested   cache.Map[buildInGeneration, bool]
-	merged      cache.Map[softwareInGroup, []mergedFile]
+	merged      cache.Map[softwareInGroup, []*tree.Entry]
 	usages      cache.Map[string, *groupUsage]
 }
 

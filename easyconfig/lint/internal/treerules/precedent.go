@@ -19,7 +19,7 @@ import (
 func (g *treeIndex) hasPrecedent(build *graph.Node, group string, asking easyconfig.Spec) bool {
 	sameVersion := asking.Name + "-" + asking.Version + "-"
 	hasOne := func(name string) bool {
-		return slices.ContainsFunc(g.mergedFiles(name, group), func(file mergedFile) bool {
+		return slices.ContainsFunc(g.mergedFiles(name, group), func(file *tree.Entry) bool {
 			return !strings.HasPrefix(file.FileName, sameVersion) && g.lists(file, build) &&
 				!g.policyOf(build).Favours(variantOf(build), file.FileName)
 		})
@@ -37,26 +37,16 @@ func (g *treeIndex) hasPrecedent(build *graph.Node, group string, asking easycon
 	return found.Load()
 }
 
-// A mergedFile has been read, but need not have been evaluated.
-type mergedFile struct {
-	*tree.Entry
-	src string
-}
-
 type softwareInGroup struct{ software, group string }
 
 // mergedFiles returns the files of one software in a group. One file may search them for many precedents.
-func (g *treeIndex) mergedFiles(software, group string) []mergedFile {
-	return g.merged.Get(softwareInGroup{software, group}, func() (files []mergedFile) {
+func (g *treeIndex) mergedFiles(software, group string) []*tree.Entry {
+	return g.merged.Get(softwareInGroup{software, group}, func() []*tree.Entry {
 		entries := slices.DeleteFunc(g.tree.Entries(software), func(entry *tree.Entry) bool {
 			return !g.groups.inGroup(entry.FileName, group) || !isFiled(entry, software)
 		})
 		tree.Read(entries)
-		for _, entry := range entries {
-			src, _ := entry.Source() // a file that cannot be read lists nothing
-			files = append(files, mergedFile{entry, src})
-		}
-		return files
+		return entries
 	})
 }
 
@@ -66,7 +56,8 @@ func isFiled(entry *tree.Entry, software string) bool {
 }
 
 // lists reports whether a file has a build in its dependencies. It evaluates only a file that spells it out.
-func (g *treeIndex) lists(file mergedFile, build *graph.Node) bool {
-	return strings.Contains(file.src, build.Spec().Name) && strings.Contains(file.src, build.Spec().Version) &&
-		slices.ContainsFunc(g.Node(file.Entry).Edges(), func(e graph.Edge) bool { return e.To == build && e.Kind == graph.Runtime })
+func (g *treeIndex) lists(file *tree.Entry, build *graph.Node) bool {
+	src, _ := file.Source() // a file that cannot be read lists nothing
+	return strings.Contains(src, build.Spec().Name) && strings.Contains(src, build.Spec().Version) &&
+		slices.ContainsFunc(g.Node(file).Edges(), func(e graph.Edge) bool { return e.To == build && e.Kind == graph.Runtime })
 }

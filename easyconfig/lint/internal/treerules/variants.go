@@ -76,7 +76,7 @@ func checkVariantsIn(p *lint.Pass, w *graph.Walk, at place) (found bool) {
 	var group *groupUsage
 	for _, i := range ownSteps(p, w, at) {
 		dep := w.Steps[i].Node
-		if !mayClash(p, dep, at) {
+		if !g.mayClash(fileName, dep, at) {
 			continue
 		}
 		// Once the group has been read, its tally clears a dependency sooner than a search for a precedent does.
@@ -151,11 +151,10 @@ func ownSteps(p *lint.Pass, closure *graph.Walk, at place) []int {
 	return own
 }
 
-// mayClash reports whether the file's use of a build could break the rule, going by the files that exist.
-func mayClash(p *lint.Pass, dep *graph.Node, at place) bool {
-	g := indexOf(p)
+// mayClash reports whether a file's use of a build could break the rule, going by the files that exist.
+func (g *treeIndex) mayClash(fileName string, dep *graph.Node, at place) bool {
 	policy, own := g.policyOf(dep), variantOf(dep)
-	return !policy.Excuses(own, p.FileName()) && g.contested.Get(buildInGeneration{dep, at.generation}, func() bool {
+	return !policy.Excuses(own, fileName) && g.contested.Get(buildInGeneration{dep, at.generation}, func() bool {
 		worst := variants.Usage{own: {""}} // every variant is used by some file that no exception names
 		for _, rival := range g.rivalsOf(dep, at.generation) {
 			worst[rival] = worst[own]
