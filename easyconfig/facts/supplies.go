@@ -122,6 +122,9 @@ var unnamed = map[string]string{
 	"OpenSSL":        "lib/libssl.so lib/libcrypto.so",
 	"pkgconf":        "bin/pkg-config cmake/PkgConfig",
 	"Python":         "bin/python3 bin/python3-config python3-embed.pc cmake/Python3 cmake/PythonInterp cmake/PythonLibs",
+	"imkl":           "cmake/MKL include/mkl.h lib/libmkl_rt.so lib/libmkl_core.so",
+	"Pango":          "pangocairo.pc pangoft2.pc",
+	"Qt5":            "cmake/Qt5Core cmake/Qt5Gui cmake/Qt5Widgets cmake/Qt5OpenGL cmake/Qt5Network cmake/Qt5Svg cmake/Qt5Xml",
 	"R":              "bin/Rscript",
 	"Rust":           "bin/cargo bin/rustc",
 	"SuiteSparse":    "lib/libamd.so lib/libcolamd.so lib/libcholmod.so lib/libcxsparse.so lib/libklu.so lib/libspqr.so lib/libumfpack.so lib/libsuitesparseconfig.so",
@@ -134,6 +137,25 @@ func UnnamedFiles(software string) []string { return strings.Fields(unnamed[soft
 // IsOnlyHeaders reports whether a software has nothing to link with, where its easyconfigs do not show that.
 func IsOnlyHeaders(software string) bool {
 	return slices.Contains([]string{"Eigen", "pybind11"}, software)
+}
+
+// IsAnyProjectsName reports whether so many projects give a library or a header of their own a name that it points to none.
+func IsAnyProjectsName(name string) bool {
+	return slices.Contains(strings.Fields("base common config core main misc test tools types utils version"), name)
+}
+
+// ServesOnlyAuthors reports whether a software only documents, tests or examines others, so that a build
+// which can do without it installs the same programs.
+func ServesOnlyAuthors(software string) bool {
+	return slices.Contains(strings.Fields(`Doxygen Graphviz Pandoc texlive texinfo makeinfo help2man gnuplot Ghostscript
+		googletest googlebenchmark Catch2 Check CppUnit CUnit doctest pytest Valgrind GDB Cppcheck ccache git Subversion Mercurial`), software)
+}
+
+// IsFortran reports whether a file with some ending is a source in Fortran, and whether it is compiled at all.
+func IsFortran(ending string) (isFortran, isCompiled bool) {
+	ending = strings.ToLower(ending)
+	isFortran = slices.Contains([]string{".f", ".for", ".f77", ".f90", ".f95", ".f03", ".f08"}, ending)
+	return isFortran, isFortran || slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".cu"}, ending)
 }
 
 // HasOwnNumbering reports whether the versions of a file of pkg-config are not those of its software.

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
@@ -60,6 +61,11 @@ func (c *Catalogue) namesakes(w wish) (found []string) {
 		}
 		if found != nil && !w.isPackage() {
 			break
+		}
+	}
+	if len(found) > 0 {
+		if heir, dropIn := facts.Successor(found[0]); dropIn && slices.Contains(c.byStem()[stem(heir)], heir) {
+			found = slices.Insert(found, 0, heir)
 		}
 	}
 	return found

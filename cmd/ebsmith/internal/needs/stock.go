@@ -72,6 +72,7 @@ func stockOf(file *easyconfig.File) *stock {
 	s := &stock{software: file.Name(), version: file.Version(), claims: map[thing]claim{}}
 	s.addChecks(file.Param("sanity_check_paths"), file.Templates())
 	for _, part := range file.Components() {
+		s.hasCode = true // a bundle's check is only a sample
 		s.addChecks(part.Options.Get("sanity_check_paths"), file.Templates().For(part.Name, part.Version))
 		s.add(requirement.Software, stem(part.Name), claim{why: "it has the component " + part.Name, version: part.Version})
 	}
@@ -160,7 +161,7 @@ func (s *stock) addPackages(file *easyconfig.File) {
 		}
 	}
 	if kind, known := kindOfClass(file.Easyblock()); known {
-		s.isPackage = true
+		s.isPackage = file.Easyblock().Generic // a library's own easyblock may derive from that of its bindings
 		s.add(kind, file.Resolve(file.Param("options").Get("modulename").Text()), claim{why: "that is its modulename", version: s.version})
 		if kind == requirement.PerlModule {
 			s.add(kind, strings.ReplaceAll(s.software, "-", "::"), own)

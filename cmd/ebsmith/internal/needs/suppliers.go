@@ -276,7 +276,7 @@ func (w wish) supply(m match) Supply {
 	return Supply{
 		From: FromSoftware, Software: m.software, Why: m.why, Version: m.claim.version,
 		Namesake: m.claim.version != "" && m.claim.version == m.stock.version,
-		Build:    w.Build || w.Kind == requirement.Program || !w.isPackage() && m.servesOnlyBuilds(),
+		Build:    w.Build || w.Kind == requirement.Program || !w.isPackage() && w.Kind != requirement.Library && m.servesOnlyBuilds(),
 	}
 }
 
@@ -291,6 +291,9 @@ func (c candidate) isAtHand() bool { return c.offer != nil || !c.level.IsZero() 
 
 // fromTree looks by name, and only if that gives nothing that the generation has, at every software.
 func (s *Suppliers) fromTree(w wish) Supply {
+	if (w.Kind == requirement.Library || w.Kind == requirement.Header) && facts.IsAnyProjectsName(strings.TrimSuffix(w.Name, ".h")) {
+		return Supply{}
+	}
 	namesakes := s.namesakes(w)
 	var all []candidate
 	consider := func(software string, known *stock) {

@@ -62,8 +62,9 @@ func withoutVersions(name string) []string {
 	if bare := strings.TrimRight(name, numeral); strings.HasSuffix(bare, ".") {
 		names = append(names, bare[:len(bare)-1])
 	}
-	if bare := strings.TrimRight(name, numeral+".-_"); len(bare) > 1 {
-		names = append(names, bare)
+	unnumbered := strings.TrimRight(name, numeral+".")
+	if bare := strings.TrimRight(unnumbered, "-_"); len(bare) > 1 {
+		names = append(names, bare, strings.TrimRight(bare, numeral))
 	}
 	return slices.Compact(names)
 }
@@ -110,6 +111,8 @@ func (w wish) match(s *stock, namesakes []string) (m match, ok bool) {
 	case w.isPackage():
 		if !ok && w.Kind == requirement.PerlModule && s.software == facts.Perl && facts.IsPartOfPerl(w.Name) {
 			m.why, ok = "it is part of Perl", true
+		} else if !ok && w.Kind == requirement.PerlModule && m.isNamesake && s.isPackage {
+			m.why, ok = "it has that name", true
 		}
 	case m.isNamesake && (ok || !isCode || !s.isPackage):
 		m.claim, ok = claim{why: "it has that name"}, true
