@@ -25,7 +25,7 @@ var layers = []string{
 	"easyconfig/graph",
 	"easyconfig/compat easyconfig/lint/variants easyconfig/lint/internal/style",
 	"easyconfig/solve",
-	"easyconfig/diff easyconfig/lint easyconfig/bump",
+	"easyconfig/diff easyconfig/merge easyconfig/lint easyconfig/bump",
 	"easyconfig/port",
 	"easyconfig/lint/internal/inspect",
 	"easyconfig/lint/internal/filerules easyconfig/lint/internal/treerules",

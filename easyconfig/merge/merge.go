@@ -1,0 +1,235 @@
+// Package merge makes the change between two easyconfigs in a third.
+//
+// It merges what is written, so comments, constants and branches travel, but it pairs things by what they mean:
+// parameters, dependencies and extensions by name, dicts by key, lists by item, options by word, and sums by their file.
+// The result is then evaluated, and a part that does not mean what the change meant is taken back as a conflict.
+package merge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
+)
+
+// A Change is what was done to one file. Both sides must have been evaluated without an error.
+type Change struct {
+	Old, New *easyconfig.File
+	// Except names the parameters whose change stays behind.
+	Except []string
+}
+
+// A Result is a target with a change made in it.
+type Result struct {
+	// File has every part of the change that fits, and evaluates. It is the target itself if nothing was edited.
+	File *easyconfig.File
+	// Carried names the parameters whose values are no longer the target's.
+	Carried []string
+	// Conflicts are the parts that do not fit. There File is as the target was.
+	Conflicts []Conflict
+}
+
+// Kind tells why a part of a change does not fit.
+type Kind int
+
+// The kinds of Conflict.
+const (
+	Differs Kind = iota + 1 // the target has another value than either side of the change
+	Missing                 // the change edits what the target lacks
+	Unfit                   // the merged text would not mean what the change means
+)
+
+// A Conflict is a part of a change that the target cannot take.
+type Conflict struct {
+	Kind  Kind
+	Param string
+	// Path leads on from the parameter, by the names of items and the keys of dicts.
+	Path []string
+	// Old, New and Target are code on one line, or "" for what is absent.
+	Old, New, Target string
+}
+
+func (c Conflict) String() string {
+	place := strings.Join(append([]string{c.Param}, c.Path...), " > ")
+	var does string
+	switch {
+	case c.Old == c.New:
+		return text.Printable(place + ": the change does not fit what this file does with it")
+	case c.Old == "":
+		does = "adds " + c.New
+	case c.New == "":
+		does = "removes " + c.Old
+	default:
+		does = "turns " + c.Old + " into " + c.New
+	}
+	has := "has " + c.Target
+	switch {
+	case c.Target == "":
+		has = "lacks that"
+	case c.Kind == Unfit:
+		has += ", where that would not mean the same"
+	}
+	return text.Printable(fmt.Sprintf("%s: the change %s, but this file %s", place, does, has))
+}
+
+// maxRounds bounds how often a merge starts anew without the parts that did not evaluate as they should.
+const maxRounds = 12
+
+// Onto makes the change in a target, which must have been evaluated without an error.
+func (c Change) Onto(target *easyconfig.File) Result {
+	switch {
+	case c.Old.Source() == c.New.Source():
+		return Result{File: target}
+	case c.Old.Source() == target.Source() && len(c.Except) == 0:
+		return resultOf(target, c.New.Source(), nil)
+	}
+	m := newMerger(c, target)
+	var unfit []Conflict
+	for range maxRounds {
+		m.conflicts = nil
+		src := m.file()
+		if src == m.target.src && m.verify(m.target) == nil {
+			return Result{File: target, Conflicts: append(m.conflicts, unfit...)}
+		}
+		faults := m.faultsOf(src)
+		if len(faults) == 0 {
+			return resultOf(target, inFormOf(target.Source(), src), append(m.conflicts, unfit...))
+		}
+		progress := false
+		for _, fault := range faults {
+			mended, report := m.leaveOut(fault)
+			progress = progress || mended
+			if report {
+				unfit = append(unfit, fault.Conflict)
+			}
+		}
+		if !progress {
+			if len(unfit) == 0 {
+				unfit = append(unfit, faults[0].Conflict)
+			}
+			break
+		}
+	}
+	if len(unfit) == 0 {
+		unfit = []Conflict{{Kind: Unfit, Param: wholeFile}}
+	}
+	return Result{File: target, Conflicts: append(m.conflicts, unfit...)}
+}
+
+// wholeFile stands for the parameter in a conflict that belongs to none.
+const wholeFile = "the file"
+
+func resultOf(target *easyconfig.File, src string, conflicts []Conflict) Result {
+	if src == target.Source() {
+		return Result{File: target, Conflicts: conflicts}
+	}
+	file, err := easyconfig.Parse(target.Path(), src, target.Options())
+	if err != nil {
+		return Result{File: target, Conflicts: append(conflicts, Conflict{Kind: Unfit, Param: wholeFile})}
+	}
+	return Result{File: file, Carried: easyconfig.Changed(target, file), Conflicts: conflicts}
+}
+
+// A merger holds the three files of one merge.
+type merger struct {
+	old, new, target *side
+	// versions turns the version of each file into one mark, so that foo-1.0.tar.gz and foo-2.0.tar.gz are alike.
+	versions *strings.Replacer
+	// left holds the places whose change stays behind, and lent the variables that the target takes although they are not new.
+	left, lent map[string]bool
+	conflicts  []Conflict
+}
+
+func newMerger(c Change, target *easyconfig.File) *merger {
+	m := &merger{left: map[string]bool{}, lent: map[string]bool{}, versions: strings.NewReplacer()}
+	// A shorter version turns up by chance.
+	if a, b := c.New.Version(), target.Version(); a != b && min(len(a), len(b)) >= 3 {
+		if len(a) < len(b) {
+			a, b = b, a
+		}
+		m.versions = strings.NewReplacer(a, "%(version)s", b, "%(version)s")
+	}
+	m.old, m.new, m.target = m.sideOf(c.Old), m.sideOf(c.New), m.sideOf(target)
+	for _, name := range c.Except {
+		m.left[name] = true
+	}
+	// Options may be spread over statements in any way, so only their value tells that the target has them already.
+	for name, now := range m.new.file.Params() {
+		if (place{name}).holdsOptions() && m.hasWords(m.old.file.Param(name), now, m.target.file.Param(name)) {
+			m.left[name] = true
+		}
+	}
+	return m
+}
+
+// A place is a parameter, and then the names and keys that lead into its value.
+type place []string
+
+func (p place) with(name string) place {
+	if name == "" {
+		return p
+	}
+	return append(slices.Clip(p), name)
+}
+
+func (p place) key() string { return strings.Join(p, "\x00") }
+
+func (p place) last() string {
+	if len(p) == 0 {
+		return ""
+	}
+	return p[len(p)-1]
+}
+
+func (p place) holdsOptions() bool {
+	return strings.HasSuffix(p.last(), "opts") && p.last() != "toolchainopts"
+}
+
+func (p place) holdsDependencies() bool {
+	return strings.HasSuffix(p.last(), "dependencies") && p.last() != "osdependencies"
+}
+
+func (p place) holdsParts() bool { return p.last() == "exts_list" || p.last() == "components" }
+
+func (p place) holdsPatches() bool { return strings.HasSuffix(p.last(), "patches") }
+
+func (p place) holdsSums() bool { return p.last() == "checksums" }
+
+// holdsNamed reports whether the items of a list are told apart by the name that they begin with.
+func (p place) holdsNamed() bool { return p.holdsDependencies() || p.holdsParts() || p.holdsPatches() }
+
+func (p place) parent() place { return p[:max(len(p)-1, 0)] }
+
+func conflictAt(at place, kind Kind, old, now, target string) Conflict {
+	if len(at) == 0 {
+		at = place{wholeFile}
+	}
+	return Conflict{Kind: kind, Param: at[0], Path: at[1:], Old: oneLine(old), New: oneLine(now), Target: oneLine(target)}
+}
+
+func (m *merger) conflict(at place, old, now, target string) {
+	kind := Differs
+	if target == "" {
+		kind = Missing
+	}
+	m.conflicts = append(m.conflicts, conflictAt(at, kind, old, now, target))
+}
+
+func oneLine(code string) string {
+	const longest = 240
+	line := []rune(strings.Join(strings.Fields(code), " "))
+	if len(line) > longest {
+		return string(line[:longest/2]) + " ... " + string(line[len(line)-longest/2:])
+	}
+	return string(line)
+}
+
+// pick merges what cannot be taken apart, and lets the target win if both have changed it.
+func pick[T comparable](old, now, target T) T {
+	if target == old {
+		return now
+	}
+	return target
+}

@@ -1,0 +1,139 @@
+package merge
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/internal/eval"
+	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
+)
+
+// summedFile names the file that an entry of checksums is for. An archive goes by its position, as its name has the version.
+func (n node) summedFile() string {
+	source, ok := n.summed[n.Span]
+	switch {
+	case !ok:
+		return ""
+	case source.Kind == easyconfig.KindSource:
+		return "source " + strconv.Itoa(source.Position)
+	}
+	return source.Name
+}
+
+// sumsOf spells the sums that a file may have, in whatever style they are written.
+func sumsOf(source easyconfig.Source) string {
+	entry := source.Checksum
+	if entry.Kind() == easyconfig.Dict {
+		entry = source.KeyedSum(entry)
+	}
+	var sums []string
+	for sum := range entry.Strings() {
+		if len(sum.Text()) >= len("sha256")+1 { // and not the kind of sum
+			sums = append(sums, sum.Text())
+		}
+	}
+	return strings.Join(sums, " ")
+}
+
+// mergeSum merges the entries for one file. A sum that changed for another release's archive means nothing to the target.
+func (m *merger) mergeSum(o, n, t node) string {
+	var was easyconfig.Source
+	if o.exists() {
+		was = o.summed[o.Span]
+	}
+	now, has := n.summed[n.Span], t.summed[t.Span]
+	switch {
+	case o.code() == n.code():
+	case o.exists() && o.shape() == t.shape() && was.Name == has.Name:
+		return carried(n, t)
+	case o.exists() && isKeyed(o) == isKeyed(t) && sumsOf(was) == sumsOf(now) && isKeyed(n) != isKeyed(t) && was.Name == now.Name:
+		return restyled(t, has.Key(), isKeyed(n))
+	case sumsOf(now) == sumsOf(has) || o.exists() && sumsOf(was) == sumsOf(now) && was.Name == now.Name:
+	case o.exists() && sumsOf(was) == sumsOf(has):
+		return restyled(n, now.Key(), isKeyed(t))
+	case has.Name == now.Name || o.exists() && has.Name == was.Name:
+		m.conflict(place{"checksums", has.Name}, o.code(), n.code(), t.code())
+	}
+	return t.code()
+}
+
+func isKeyed(entry node) bool { return entry.is(syntax.Dict) }
+
+// restyled writes an entry with the name of its file, or without.
+func restyled(entry node, name string, keyed bool) string {
+	switch {
+	case keyed && !isKeyed(entry):
+		return keyedEntry(entry, eval.Quote(name, '\''), entry.code())
+	case !keyed && isKeyed(entry) && len(entry.Kids) == 2:
+		return entry.kid(1).code()
+	}
+	return entry.code()
+}
+
+// keyedEntry breaks the entry after its colon if it would not fit on a line of its own.
+func keyedEntry(at node, key, sum string) string {
+	indent, gap := at.indent(), " "
+	width := len(indent + "{: }," + key + sum)
+	if before := at.src[:at.Span.Start]; !strings.HasSuffix(before, "\n"+indent) {
+		width += len(indentStep)
+	}
+	if width > maxWidth {
+		gap = "\n" + indent + " "
+	}
+	return "{" + key + ":" + gap + sum + "}"
+}
+
+// newSum writes an added entry in the style of the others.
+func (m *merger) newSum(n node, list *sequence) string {
+	source, ok := n.summed[n.Span]
+	for _, e := range slices.Backward(list.items()) {
+		if ok && e.text != "None" {
+			return restyled(n, source.Key(), strings.HasPrefix(e.text, "{"))
+		}
+	}
+	return n.code()
+}
+
+// A summedFile is a file of one list of sources.
+type summedFile struct{ owner, name string }
+
+func sumsByFile(file *easyconfig.File) map[summedFile]string {
+	sums := map[summedFile]string{}
+	for _, source := range file.Sources() {
+		sums[summedFile{source.List.Owner.Name, source.Name}] = sumsOf(source)
+	}
+	return sums
+}
+
+// verifySums makes sure that no file has lost its sum, or got that of another.
+func verifySums(old, now, target, result *easyconfig.File) []fault {
+	var faults []fault
+	was, is, has := sumsByFile(old), sumsByFile(now), sumsByFile(target)
+	owners := map[string]bool{}
+	for _, sums := range []map[summedFile]string{is, has} {
+		for file, sum := range sums {
+			owners[sum] = owners[sum] || strings.HasSuffix(file.name, ".patch")
+		}
+	}
+	for _, source := range result.Sources() {
+		file, sum := summedFile{source.List.Owner.Name, source.Name}, sumsOf(source)
+		own, kept := has[file]
+		theirs, brought := is[file]
+		switch {
+		case kept && sum == own || brought && sum == theirs && (!kept || own == "" || theirs != was[file] || own == was[file]):
+		case !kept && sum == "":
+		case !kept && !brought && !owners[sum]: // a renamed archive, which only a download can tell
+		default:
+			at := place{"checksums"}
+			if scope := source.List.Scope; scope == easyconfig.InExtension {
+				at = place{"exts_list", file.owner}
+			} else if scope == easyconfig.InComponent {
+				at = place{"components", file.owner}
+			}
+			faults = append(faults, fault{Conflict: conflictAt(at, Unfit, "", "", "")})
+		}
+	}
+	return faults
+}

@@ -1,0 +1,297 @@
+package merge
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
+	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
+)
+
+// A phrase is a string literal, or several side by side, as words.
+type phrase struct {
+	prefix, quote string
+	// gaps has what stands before each word, and after the last.
+	words, gaps []string
+}
+
+var (
+	wordPattern = regexp.MustCompile(`\S+`)
+	flagPattern = regexp.MustCompile(`^(--?[A-Za-z]|[A-Za-z_]\w*=)`)
+	negation    = regexp.MustCompile(`^--(enable|disable|with|without|no)-`)
+)
+
+func (n node) phrase() (phrase, bool) {
+	if !n.exists() {
+		return phrase{gaps: []string{""}}, true
+	}
+	if n.Kind != syntax.String && n.Kind != syntax.FString {
+		return phrase{}, false
+	}
+	var p phrase
+	// In mask, what joins two literals is blank.
+	var mask string
+	start := -1
+	for _, token := range n.module.Tokens[n.module.TokenAt(n.Span.Start):n.module.TokenAt(n.Span.End)] {
+		if token.Kind != syntax.TokString {
+			continue
+		}
+		literal := syntax.LiteralOf(n.src, token)
+		if start < 0 {
+			start, p.prefix, p.quote = literal.Body.Start, literal.Prefix, literal.Quote
+		} else if literal.Prefix != p.prefix || literal.Quote != p.quote {
+			return phrase{}, false
+		}
+		mask += strings.Repeat(" ", literal.Body.Start-start-len(mask)) + literal.Body.Of(n.src)
+	}
+	body, done := n.src[start:start+len(mask)], 0
+	for _, span := range wordPattern.FindAllStringIndex(mask, -1) {
+		p.gaps, p.words, done = append(p.gaps, body[done:span[0]]), append(p.words, body[span[0]:span[1]]), span[1]
+	}
+	p.gaps = append(p.gaps, body[done:])
+	return p, true
+}
+
+// isFlag reports whether a word is an option that stands by itself.
+func isFlag(word string) bool {
+	return flagPattern.MatchString(word) && strings.Count(word, `"`)%2 == 0 && strings.Count(word, "'")%2 == 0
+}
+
+func endsCommand(word string) bool {
+	return strings.HasSuffix(word, "&&") || strings.HasSuffix(word, ";") || word == "||" || word == "|"
+}
+
+// setting returns what a flag sets, so that two values for it can be told from two flags.
+func setting(flag string) string {
+	name, _, _ := strings.Cut(flag, "=")
+	name, _, _ = strings.Cut(name, ":") // CMake's type
+	if len(name) == 3 && strings.HasPrefix(name, "-O") {
+		return "-O"
+	}
+	return negation.ReplaceAllString(name, "--")
+}
+
+// A hunk replaces the words from start to end.
+type hunk struct {
+	start, end int
+	// words are those that come in their place, and gaps what stands between them.
+	words, gaps []string
+}
+
+func hunksOf(o, n phrase) []hunk {
+	var hunks []hunk
+	i, j := 0, 0
+	for end, kept := range append(textdiff.Match(o.words, n.words), len(n.words)) {
+		if kept < 0 {
+			continue
+		}
+		if i < end || j < kept {
+			hunks = append(hunks, hunk{i, end, n.words[j:kept], n.gaps[j:kept]})
+		}
+		i, j = end+1, kept+1
+	}
+	return hunks
+}
+
+// mergeWords merges strings word by word. Only options may be new on both sides, or lose just the words that the change knows.
+func (m *merger) mergeWords(at place, o, n, t node) (string, bool) {
+	was, oldOK := o.phrase()
+	now, newOK := n.phrase()
+	has, targetOK := t.phrase()
+	if !oldOK || !newOK || !targetOK || max(len(was.words), len(now.words), len(has.words)) < 2 && !at.holdsOptions() {
+		return "", false
+	}
+	if !at.holdsOptions() && (!o.exists() || !n.exists()) {
+		return "", false
+	}
+	// The order of flags is free, unless they belong to different commands.
+	free := !slices.ContainsFunc(slices.Concat(was.words, now.words, has.words), endsCommand)
+	kept := textdiff.Match(was.words, has.words)
+	var edits []hunk
+	for _, h := range hunksOf(was, now) {
+		more, ok := h.inOrder(was, has, kept)
+		if words := slices.Concat(was.words[h.start:h.end], h.words); free && !slices.ContainsFunc(words, isNoFlag) {
+			more, ok = h.asFlags(was, now, has, kept)
+		}
+		if !ok {
+			return "", false
+		}
+		edits = append(edits, more...)
+	}
+	slices.SortStableFunc(edits, func(a, b hunk) int { return a.start - b.start })
+	merged, ok := has.edited(edits, now.quote)
+	if !ok || len(merged.words) == 0 && !n.exists() {
+		return "", ok
+	}
+	if o.exists() && n.exists() {
+		last := &merged.gaps[len(merged.words)]
+		*last = pick(was.gaps[len(was.words)], now.gaps[len(now.words)], *last)
+		merged.prefix = pick(was.prefix, now.prefix, has.prefix)
+	}
+	return merged.code(edits, now.quote), true
+}
+
+func isNoFlag(word string) bool { return !isFlag(word) }
+
+// asFlags makes a hunk of flags in the target, wherever that has them.
+func (h hunk) asFlags(was, now, has phrase, kept []int) ([]hunk, bool) {
+	var edits []hunk
+	at := len(has.words)
+	if h.start > 0 && h.end < len(was.words) && kept[h.start-1] >= 0 {
+		at = kept[h.start-1] + 1
+	} else if h.start == 0 && h.end < len(was.words) {
+		at = 0
+	}
+	for at < len(has.words) && at > 0 && !flagPattern.MatchString(has.words[at]) && h.end == len(was.words) {
+		at++
+	}
+	// A last word that is no flag, such as a folder, stays last.
+	if h.end < len(was.words) && !isFlag(was.words[h.end]) && kept[h.end] >= 0 {
+		at = kept[h.end]
+	}
+	for _, word := range slices.Concat(was.words[h.start:h.end], h.words) {
+		for _, own := range has.words {
+			if isFlag(own) && setting(own) == setting(word) && !slices.Contains(was.words, own) && !slices.Contains(now.words, own) {
+				return nil, false
+			}
+		}
+	}
+	for _, word := range was.words[h.start:h.end] {
+		if i := slices.Index(has.words, word); i >= 0 && !slices.Contains(now.words, word) {
+			if len(edits) == 0 {
+				at = i
+			}
+			edits = append(edits, hunk{start: i, end: i + 1})
+		}
+	}
+	added := hunk{start: at, end: at}
+	for i, word := range h.words {
+		if !slices.Contains(has.words, word) && !slices.Contains(was.words, word) {
+			added.words, added.gaps = append(added.words, word), append(added.gaps, h.gaps[i])
+		}
+	}
+	if len(added.words) > 0 && len(edits) > 0 && edits[0].start == at {
+		edits[0].words, edits[0].gaps = added.words, added.gaps
+	} else if len(added.words) > 0 {
+		edits = append(edits, added)
+	}
+	return edits, true
+}
+
+// inOrder makes a hunk in the target between the words that stand around it.
+func (h hunk) inOrder(was, has phrase, kept []int) ([]hunk, bool) {
+	// The target's words from left to right lie between the nearest neighbours that it shares.
+	left, right := 0, len(has.words)
+	for _, j := range kept[:h.start] {
+		left = max(left, j+1)
+	}
+	for _, j := range kept[h.end:] {
+		if j >= 0 {
+			right = min(right, j)
+		}
+	}
+	removed, between := was.words[h.start:h.end], has.words[left:right]
+	touchesLeft, touchesRight := h.start == 0 || kept[h.start-1] >= 0, h.end == len(kept) || kept[h.end] >= 0
+	if len(h.words) > 0 && indexOf(between, h.words) >= 0 && (len(removed) == 0 || len(removed) <= len(h.words) || indexOf(between, removed) < 0) {
+		return nil, true
+	}
+	if len(removed) > 0 {
+		if i := indexOf(between, removed); i >= 0 {
+			return []hunk{{left + i, left + i + len(removed), h.words, h.gaps}}, true
+		}
+		return nil, len(h.words) == 0 && (len(between) == 0 || isWhole(removed) && !sharesCommand(removed, between))
+	}
+	at := right
+	if !touchesRight || h.end < len(kept) && touchesLeft {
+		at = left
+	}
+	alone := len(between) == 0 && (touchesLeft || touchesRight)
+	beside := isWhole(h.words) && (touchesLeft || touchesRight) && !sharesCommand(h.words, between)
+	if beside && endsCommand(h.words[len(h.words)-1]) && at > 0 && !endsCommand(has.words[at-1]) {
+		at = left
+	}
+	return []hunk{{at, at, h.words, h.gaps}}, alone || beside
+}
+
+// isWhole reports whether words are whole commands, or flags with their values.
+func isWhole(words []string) bool {
+	return endsCommand(words[len(words)-1]) || endsCommand(words[0]) || flagPattern.MatchString(words[0])
+}
+
+// sharesCommand reports whether two runs of words may be two forms of one thing.
+func sharesCommand(a, b []string) bool {
+	if flagPattern.MatchString(a[0]) {
+		return slices.ContainsFunc(b, func(word string) bool { return setting(word) == setting(a[0]) })
+	}
+	return similarity(termsOf(strings.Join(a, " ")), termsOf(strings.Join(b, " "))) >= 0.6
+}
+
+func indexOf(words, run []string) int {
+	for i := 0; i+len(run) <= len(words); i++ {
+		if slices.Equal(words[i:i+len(run)], run) {
+			return i
+		}
+	}
+	return -1
+}
+
+// edited applies hunks, which fails if they overlap. A gap that joins two literals of another file becomes a blank.
+func (p phrase) edited(edits []hunk, theirQuote string) (phrase, bool) {
+	out := phrase{prefix: p.prefix, quote: p.quote}
+	// gap is what goes before the next word.
+	gap, done := p.gaps[0], 0
+	keep := func(end int) {
+		for ; done < end; done++ {
+			out.words, out.gaps, gap = append(out.words, p.words[done]), append(out.gaps, gap), p.gaps[done+1]
+		}
+	}
+	for _, h := range edits {
+		if h.start < done {
+			return p, false
+		}
+		keep(h.start)
+		after := p.gaps[h.end]
+		if len(h.words) > 0 && h.start == h.end {
+			if h.end == len(p.words) && h.start > 0 {
+				gap = " "
+			} else if h.end < len(p.words) && (h.start == 0 || strings.Contains(after, "\n")) {
+				after = " "
+			}
+		}
+		for i, word := range h.words {
+			if i > 0 {
+				if gap = h.gaps[i]; strings.Contains(gap, theirQuote) || len(p.quote) < 3 && strings.Contains(gap, "\n") {
+					gap = " "
+				}
+			}
+			out.words, out.gaps = append(out.words, word), append(out.gaps, gap)
+		}
+		if len(h.words) > 0 || h.end == len(p.words) || len(out.words) > 0 && len(after) > len(gap) {
+			gap = after
+		}
+		done = h.end
+	}
+	keep(len(p.words))
+	out.gaps = append(out.gaps, gap)
+	return out, true
+}
+
+// code writes the phrase, in other quotes if the words that came hold its own.
+func (p phrase) code(edits []hunk, theirQuote string) string {
+	var body strings.Builder
+	for i, word := range p.words {
+		body.WriteString(p.gaps[i] + word)
+	}
+	body.WriteString(p.gaps[len(p.words)])
+	for _, h := range edits {
+		if p.quote != theirQuote && strings.Contains(strings.Join(h.words, " "), p.quote) {
+			for _, quote := range []string{theirQuote, `"""`, "'''"} {
+				if !strings.Contains(body.String(), quote) && !strings.HasSuffix(body.String(), quote[:1]) {
+					return p.prefix + quote + body.String() + quote
+				}
+			}
+		}
+	}
+	return p.prefix + p.quote + body.String() + p.quote
+}
