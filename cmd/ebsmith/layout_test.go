@@ -37,6 +37,7 @@ var layers = []string{
 	"~/words ~/easystack ~/upstream/pep ~/review/testreport",
 	"~/git ~/git/gittest ~/github ~/github/githubtest ~/config",
 	"~/requirement",
+	"~/buildfile/cmake",
 	"~/buildfile",
 	"~/upstream ~/upstream/indextest",
 	"~/extension/resolve ~/needs",

@@ -47,7 +47,7 @@ var systems = []system{
 	{Perl, []string{"Makefile.PL", "Build.PL", "META.json"}, (*reader).perl},
 	{Cargo, []string{"Cargo.toml", "Cargo.lock"}, (*reader).cargo},
 	{Go, []string{"go.mod", "main.go"}, (*reader).golang},
-	{CMake, []string{"CMakeLists.txt", "*.cmake"}, (*reader).cmake},
+	{CMake, []string{"CMakeLists.txt", "*.cmake", "*.cmake.in", "*.h.in", "*.hpp.in"}, (*reader).cmake},
 	{Meson, []string{"meson.build", "meson.options", "meson_options.txt"}, (*reader).meson},
 	{Autotools, []string{"configure.ac", "configure.in", "Makefile.am", "*.m4"}, (*reader).autotools},
 	{Make, []string{"GNUmakefile", "makefile", "Makefile", "*.mk"}, (*reader).makefile},
@@ -110,6 +110,8 @@ type Installs struct {
 	// Libraries are shared, and lack "lib" and the ending, as StaticLibraries do.
 	Libraries, StaticLibraries []string
 	Headers                    []string
+	// Others are further files, by their paths from the installation.
+	Others []string
 	// HasHeaderLibrary tells of a library that is nothing but headers.
 	HasHeaderLibrary bool
 	// Modules can be imported. Package is the first of Python's that is a folder.

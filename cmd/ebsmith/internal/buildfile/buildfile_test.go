@@ -26,9 +26,9 @@ func (f files) Text(name string) string {
 func TestRequires(t *testing.T) {
 	release := Read(files{"CMakeLists.txt": "find_package(HDF5 REQUIRED)\nfind_package(ZLIB)\nfind_package(Threads)\nfind_package(BISON)"}, Options{})
 	want := []requirement.Requirement{
-		{Kind: requirement.CMakePackage, Name: "HDF5", File: "CMakeLists.txt"},
-		{Kind: requirement.CMakePackage, Name: "ZLIB", Necessity: requirement.Optional, File: "CMakeLists.txt"},
-		{Kind: requirement.Software, Name: "Bison", Build: true, File: "CMakeLists.txt", Reason: "CMakeLists.txt looks for BISON"},
+		{Kind: requirement.CMakePackage, Name: "HDF5", File: "CMakeLists.txt", Line: 1},
+		{Kind: requirement.CMakePackage, Name: "ZLIB", Necessity: requirement.Optional, File: "CMakeLists.txt", Line: 2},
+		{Kind: requirement.Software, Name: "Bison", Necessity: requirement.Optional, Build: true, File: "CMakeLists.txt", Line: 4},
 	}
 	if got := release.Of(CMake).Requires; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %#v", got)

@@ -41,7 +41,9 @@ type Requirement struct {
 	Kind Kind
 	Name string
 	// Others are further names of the same kind, any of which will do as well.
-	Others    []string
+	Others []string
+	// Signs are things of other kinds that the build takes for this one. Whoever provides one of them provides it.
+	Signs     []Requirement
 	Extras    []string // of a Python package
 	Bounds    Bounds
 	Necessity Necessity
