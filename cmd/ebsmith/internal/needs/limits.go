@@ -18,6 +18,15 @@ func (l Limits) Add(software string, r requirement.Requirement) {
 	}
 }
 
+// Clone returns limits that can grow apart from these.
+func (l Limits) Clone() Limits {
+	clone := Limits{}
+	for software, all := range l {
+		clone[software] = slices.Clone(all)
+	}
+	return clone
+}
+
 // On joins the limits of a software into what the solver takes.
 func (l Limits) On(software string) solve.Bound {
 	all := l[software]

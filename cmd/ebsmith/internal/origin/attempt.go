@@ -3,6 +3,7 @@ package origin
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
@@ -23,10 +24,13 @@ type attempt struct {
 	template string // its name
 	filled   *fill.Form
 
-	deps    []bump.Dep
-	reasons map[string]string      // why a dependency that the user did not name is there
-	bounds  map[string]solve.Bound // the versions that the source asks of a dependency
-	lacking remark.List            // dependencies of which the tree has no easyconfig at all
+	deps     []bump.Dep
+	reasons  map[string]string      // why a dependency that the user did not name is there
+	limits   needs.Limits           // the versions that the source asks of a dependency
+	newest   map[string]solve.Bound // those whose newest build is needed for one of its packages
+	unmet    []ask                  // what the build looks for, and this toolchain cannot give
+	raisedBy string                 // why it needs a toolchain with more than a compiler
+	lacking  remark.List            // dependencies of which the tree has no easyconfig at all
 
 	solved       *bump.Result
 	requirements []requirement.Requirement
@@ -38,7 +42,7 @@ type attempt struct {
 func (c *creation) newAttempt(template string, filled *fill.Form, on candidate) *attempt {
 	a := &attempt{
 		creation: c, candidate: on, template: template, filled: filled,
-		reasons: map[string]string{}, bounds: map[string]solve.Bound{}, higher: map[string]string{},
+		reasons: map[string]string{}, limits: needs.Limits{}, newest: map[string]solve.Bound{}, higher: map[string]string{},
 	}
 	for _, need := range filled.Needs {
 		asked := slices.ContainsFunc(c.Request.Deps, func(dep bump.Dep) bool { return dep.Name == need.Name })
@@ -46,12 +50,11 @@ func (c *creation) newAttempt(template string, filled *fill.Form, on candidate) 
 		case facts.ComesWithToolchain(need.Name, on.toolchain.Name):
 			continue
 		case !asked && len(c.Tree.Entries(need.Name)) == 0:
-			a.lacking.Open(remark.Missing, "add %s, of which no tree has an easyconfig: %s", need.Name, need.Reason)
+			a.lacking.Open(remark.Missing, "add %s, of which no tree has an easyconfig: %s", need.Name, need.Why())
 			continue
-		case !need.Bounds.IsZero():
-			a.bounds[need.Name] = solve.Bound{Allows: need.Allows, Reason: need.Reason}
 		}
-		a.add(bump.Dep{Name: need.Name, Build: need.Build}, need.Reason)
+		a.limits.Add(need.Name, need)
+		a.add(bump.Dep{Name: need.Name, Build: need.Build}, need.Why())
 	}
 	for _, dep := range c.Request.Deps {
 		a.add(dep, "")
@@ -70,6 +73,18 @@ func (a *attempt) add(dep bump.Dep, reason string) bool {
 	before := a.deps[i]
 	a.deps[i].Version, a.deps[i].Build = cmp.Or(dep.Version, before.Version), before.Build && dep.Build
 	return a.deps[i] != before
+}
+
+// complete finds the dependencies. What is optional comes last, so that it can never stand in the way of the rest.
+func (a *attempt) complete() error {
+	optional, err := a.supply()
+	if err == nil {
+		err = a.settle()
+	}
+	if err != nil {
+		return err
+	}
+	return a.takeOptional(optional)
 }
 
 // settle solves until the packages that the software requires call for no further easyconfig.
@@ -98,8 +113,8 @@ func (a *attempt) takeOffers(gaps []needs.Gap) (changed bool) {
 		name, reason := gap.Offer.Name(), "for "+gap.String()
 		if a.add(bump.Dep{Name: name, Build: gap.Build}, reason) {
 			changed = true
-		} else if gap.Have.By != "" && a.bounds[name].Allows == nil { // the usual version is too old, and the newest is not
-			a.bounds[name], a.reasons[name], changed = solve.Bound{Allows: func(v string) bool { return v == gap.Offer.Version() }, Reason: reason}, reason, true
+		} else if gap.Have.By != "" && a.newest[name].Allows == nil { // the usual version is too old, and the newest is not
+			a.newest[name], a.reasons[name], changed = solve.Bound{Allows: func(v string) bool { return v == gap.Offer.Version() }, Reason: reason}, reason, true
 		}
 	}
 	return changed
@@ -124,7 +139,8 @@ func (a *attempt) solve() error {
 		return err
 	}
 	request := a.Request
-	request.Toolchain, request.Bounds = "", a.bounds
+	request.Toolchain, request.Bounds = "", maps.Clone(a.newest)
+	maps.Copy(request.Bounds, a.limits.Bounds())
 	request.Deps = slices.SortedStableFunc(slices.Values(a.deps), func(x, y bump.Dep) int { return rank(x) - rank(y) })
 	if a.solved, err = bump.File(a.solver, skeleton, request); err == nil && a.solved.File == nil {
 		err = errors.New(a.solved.Remarks[0].Text) // a refusal is an error, as there is no other file to go on with
@@ -163,17 +179,25 @@ func (a *attempt) readRequirements() {
 
 // outOfBounds names the dependencies that are not as the source asks.
 func (a *attempt) outOfBounds() (open remark.List) {
-	for _, need := range a.filled.Needs {
-		if dep, listed := a.solved.File.Dependency(need.Name); listed && !need.Bounds.IsZero() && a.bounds[need.Name].Excludes(dep.Version) {
-			open.Open(remark.Dependency, "%s %s will not do: %s", need.Name, dep.Version, need.Reason)
+	for _, dep := range a.solved.File.Dependencies() {
+		for _, r := range a.limits[dep.Name] {
+			if !r.Allows(dep.Version) {
+				open.Add(remark.Remark{Kind: remark.Requirement, Open: true, Subject: r.Name, Text: dep.Name + " " + dep.Version + " will not do: " + r.Why()})
+			}
 		}
 	}
 	return open
 }
 
-// faults weighs what is amiss. A missing dependency outweighs packages, which can still become extensions.
+// flaws counts what is wrong with the dependencies that are listed.
+func (a *attempt) flaws() int {
+	_, open := a.solved.Remarks.Texts()
+	return len(open) + len(a.outOfBounds())
+}
+
+// faults weighs what is amiss. A missing dependency outweighs packages, which can still become extensions, and what is optional.
 func (a *attempt) faults() int {
 	const heavy = 100
-	_, open := a.solved.Remarks.Texts()
-	return heavy*(len(open)+len(a.outOfBounds())) + len(a.gaps)
+	notes, open := a.lacks().Texts()
+	return heavy*(a.flaws()+len(open)) + len(a.gaps) + len(notes)
 }

@@ -106,7 +106,7 @@ func (a *attempt) requirementsOf(bundle *easyconfig.File) map[string][]requireme
 
 // result returns the attempt as it stands, with all that there is to say about it.
 func (a *attempt) result() *draft.Draft {
-	d := &draft.Draft{File: a.solved.File, Remarks: slices.Concat(a.solved.Remarks, a.lacking, a.outOfBounds(), a.unread)}
+	d := &draft.Draft{File: a.solved.File, Remarks: slices.Concat(a.solved.Remarks, a.lacking, a.outOfBounds(), a.lacks(), a.unread)}
 	if a.why != "" {
 		d.Choices = append(d.Choices, solve.Choice{Subject: "toolchain", To: a.toolchain.String(), Reason: a.why})
 	}

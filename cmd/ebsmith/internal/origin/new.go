@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin/fill"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
@@ -38,10 +39,11 @@ type New struct {
 type creation struct {
 	New
 	*workspace.Workspace
-	ctx    context.Context
-	plan   *draft.Plan
-	draft  *draft.Draft
-	solver *solve.Solver
+	ctx       context.Context
+	plan      *draft.Plan
+	draft     *draft.Draft
+	solver    *solve.Solver
+	catalogue *needs.Catalogue
 
 	index *upstream.Client
 	// listed, if set, is the software as the index describes it. Its word on the requirements beats the archive's.
@@ -67,7 +69,7 @@ func Templates(w *workspace.Workspace, folders []string) (set *templates.Set, er
 
 // AddTo adds the first draft to a plan. After an error, the plan holds the remarks made so far.
 func (n New) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) error {
-	c := &creation{New: n, Workspace: w, ctx: ctx, plan: plan, draft: &draft.Draft{}}
+	c := &creation{New: n, Workspace: w, ctx: ctx, plan: plan, draft: &draft.Draft{}, catalogue: needs.NewCatalogue(w.Tree)}
 	for _, step := range []func() error{c.prepare, c.askIndex, c.checkSoftware, c.inspect, c.compose} {
 		if err := step(); err != nil {
 			return err
@@ -79,6 +81,7 @@ func (n New) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspace
 
 func (c *creation) prepare() (err error) {
 	s := &c.Software
+	s.Facts = c.Parse.Facts
 	classes := slices.DeleteFunc(slices.Clone(c.Parse.Facts.ModuleClasses()), func(class string) bool { return class == "base" })
 	if s.ModuleClass != "" && !slices.Contains(classes, s.ModuleClass) {
 		return fmt.Errorf("there is no module class %q; there are %s", s.ModuleClass, strings.Join(classes, ", "))

@@ -24,14 +24,14 @@ type candidate struct {
 
 // bestAttempt settles the first candidate that leaves the least to be desired.
 func (c *creation) bestAttempt(template *templates.Template, filled *fill.Form) (*attempt, error) {
-	candidates, err := c.candidates(template)
+	candidates, err := c.candidates(template, filled)
 	if err != nil {
 		return nil, err
 	}
 	var best *attempt
 	for _, on := range candidates {
 		a := c.newAttempt(template.Name, filled, on)
-		if err := a.settle(); err != nil {
+		if err := a.complete(); err != nil {
 			return nil, err
 		}
 		if best == nil || a.faults() < best.faults() {
@@ -41,12 +41,15 @@ func (c *creation) bestAttempt(template *templates.Template, filled *fill.Form) 
 			break
 		}
 	}
+	if best.why != "" && best.raisedBy != "" {
+		best.why = best.raisedBy + "; " + best.why
+	}
 	best.lookHigher()
 	return best, nil
 }
 
 // candidates come in the order of preference. Reviewers want the lowest level that will do.
-func (c *creation) candidates(template *templates.Template) ([]candidate, error) {
+func (c *creation) candidates(template *templates.Template, filled *fill.Form) ([]candidate, error) {
 	trees, asked, family := c.Tree, c.Request.Toolchain, template.Toolchain
 	if _, named := bump.ParseToolchain(asked); named {
 		toolchain, err := bump.Target(trees, easyconfig.Toolchain{}, asked)
@@ -57,6 +60,9 @@ func (c *creation) candidates(template *templates.Template) ([]candidate, error)
 	}
 	if family == "system" {
 		family = facts.CommonLevels()[0]
+	}
+	if family == facts.GCCcore && filled.IsFortran {
+		family = facts.GCC // one compiler cannot read the modules of another, and GCCcore serves them all
 	}
 	generations, why := []string{asked}, "the lowest level that serves best"
 	if asked == "" {

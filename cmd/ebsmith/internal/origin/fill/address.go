@@ -1,6 +1,7 @@
 package fill
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -142,8 +143,7 @@ func (s Software) folders(folder, account string) []string {
 
 func (s Software) fileName(file string) string {
 	suffixes := []string{"_TAR_GZ", "_TAR_XZ", "_TAR_BZ2", "_TGZ", "_TXZ", "_TBZ2", "_ZIP", "_TAR", "_WHL"}
-	// For a bare version, the literal form is what nearly all files use.
-	if constant := s.constantFor(file, "", suffixes...); strings.HasPrefix(constant, "SOURCE") {
+	if constant := s.constantFor(file, "", suffixes...); constant != "" {
 		return constant
 	}
 	for template, name := range map[string]string{"%(name)s": s.Name, "%(namelower)s": strings.ToLower(s.Name)} {
@@ -169,8 +169,9 @@ func (s Software) constantFor(text, account string, endings ...string) (best str
 	expand := strings.NewReplacer("%(name)s", s.Name, "%(namelower)s", strings.ToLower(s.Name),
 		"%(version)s", s.Version, "%(version_major)s", major, "%(version_major_minor)s", s.series(),
 		"%(github_account)s", account)
-	for _, name := range facts.Builtin().ConstantNames() {
-		python, _ := facts.Builtin().Constant(name)
+	known := cmp.Or(s.Facts, facts.Builtin())
+	for _, name := range known.ConstantNames() {
+		python, _ := known.Constant(name)
 		fits := slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 		if fits && strings.TrimSuffix(expand.Replace(strings.Trim(python, `'"`)), "/") == text && (best == "" || len(name) < len(best)) {
 			best = name

@@ -22,16 +22,15 @@ func (d *Form) take(b buildfile.Build) {
 	d.about(b.Homepage, b.Description)
 	f.topics = cmp.Or(b.Topics, f.topics)
 	for _, r := range b.Requires {
-		switch r.Kind {
-		case requirement.Software, requirement.Interpreter:
+		switch {
+		case r.Kind == requirement.PythonPackage || r.Kind == requirement.RPackage:
+		case r.Necessity == requirement.Required && (r.Kind == requirement.Interpreter || r.Kind == requirement.Software && d.isTool(r.Name)):
 			d.need(r)
-		case requirement.CMakePackage, requirement.PkgConfig:
-			if r.Necessity == requirement.Required {
-				collect(&f.asked, "", r.Name)
-			}
+		default:
+			d.Asks = append(d.Asks, r)
 		}
 	}
-	if b.System != buildfile.Cargo || !f.ownChecks { // the crate of a Python package installs nothing itself
+	if b.System != buildfile.Make && (b.System != buildfile.Cargo || !f.ownChecks) { // the crate of a Python package installs nothing itself
 		d.takeInstalls(b.Installs)
 	}
 	if b.Unconfigured {
@@ -50,8 +49,27 @@ func (d *Form) take(b buildfile.Build) {
 	case buildfile.Cargo:
 		d.takeCrates(b.Locks)
 	case buildfile.Make:
-		d.copyPrograms()
+		d.copyProducts(b.Products)
 	}
+}
+
+// isTool reports whether a name is surely that of a software, so that it is needed even if no tree has it.
+func (d *Form) isTool(name string) bool {
+	return facts.IsBuildTool(name) || slices.ContainsFunc(d.Needs, func(have requirement.Requirement) bool { return have.Name == name })
+}
+
+// isMostlyFortran reports whether Fortran is more than a binding or a borrowed routine.
+func isMostlyFortran(files []string) bool {
+	fortran, all := 0, 0
+	for _, file := range files {
+		switch isFortran, isCompiled := facts.IsFortran(path.Ext(file)); {
+		case isFortran:
+			fortran, all = fortran+1, all+1
+		case isCompiled:
+			all++
+		}
+	}
+	return 3*fortran > all
 }
 
 func (d *Form) takeInstalls(in buildfile.Installs) {
@@ -111,9 +129,6 @@ func (d *Form) takeR(b buildfile.Build) {
 }
 
 func (d *Form) takePerl(b buildfile.Build) {
-	if modules := each(b.Requires, requirement.Requirement.String); len(modules) > 0 {
-		d.guess("dependencies", "META.json asks for %s; what Perl lacks may be in Perl-bundle-CPAN", strings.Join(modules, ", "))
-	}
 	if module := cmp.Or(b.Name, strings.ReplaceAll(d.software.Name, "-", "::")); module != d.software.Name {
 		d.found.module = module
 	}
@@ -128,14 +143,32 @@ func (d *Form) takeCrates(locks buildfile.Locks) {
 	d.found.crates, d.Open = buildfile.SortCrates(slices.Clone(locks.Crates)), append(d.Open, locks.Foreign...)
 }
 
-// copyPrograms says what to take from a build that installs nothing itself.
-func (d *Form) copyPrograms() {
-	names := each(d.found.programs, path.Base)
-	if len(names) == 0 {
-		names = []string{strings.ToLower(d.software.Name)}
-		d.program(names[0])
-		d.found.evidence = "the name"
+// copyProducts says what to take from a build that installs nothing itself.
+func (d *Form) copyProducts(products []string) {
+	f := &d.found
+	var programs, libraries []string
+	for _, product := range products {
+		switch name := path.Base(product); {
+		case slices.ContainsFunc(strings.Split(product, "/"), func(part string) bool { return !buildfile.IsPlainName(part) }):
+		case strings.HasSuffix(name, ".a") || strings.Contains(name+".", ".so."):
+			libraries = append(libraries, literal(product))
+			collect(&f.files, "lib/", name)
+		default:
+			programs = append(programs, literal(product))
+			d.program(name)
+		}
 	}
-	d.found.python["files_to_copy"] = "[(" + list(each(names, literal)...) + ", 'bin')]"
-	d.guess("files_to_copy", "taken from %s; compare them with what make builds", d.found.evidence)
+	f.evidence = "what the Makefile builds"
+	if programs == nil && libraries == nil {
+		programs, f.evidence = []string{literal(d.software.Name)}, ""
+		d.program(d.software.Name)
+		d.Open = append(d.Open, "set files_to_copy and sanity_check_paths, which only repeat the name: the Makefile does not tell what it builds")
+	}
+	var copies []string
+	for i, folder := range []string{"'bin'", "'lib'"} {
+		if names := [][]string{programs, libraries}[i]; names != nil {
+			copies = append(copies, tuple(list(names...), folder))
+		}
+	}
+	f.python["files_to_copy"] = list(copies...)
 }

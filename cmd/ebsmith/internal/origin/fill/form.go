@@ -11,6 +11,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/templates"
 )
 
@@ -22,6 +23,8 @@ type Software struct {
 	ModuleClass   string
 	URL           string // of the source; a local path if it cannot be downloaded
 	SHA256        string
+	// Facts are those of the EasyBuild that must read the result. Nil means the built-in ones.
+	Facts *facts.Set
 
 	project string // the name on PyPI, if that is no spelling of Name
 }
@@ -30,6 +33,10 @@ type Software struct {
 type Form struct {
 	// Needs are the easyconfigs that the build calls for.
 	Needs []requirement.Requirement
+	// Asks is what else it looks for, by names that are not those of easyconfigs.
+	Asks []requirement.Requirement
+	// IsFortran tells that much of what is compiled is Fortran.
+	IsFortran bool
 	// Language is set for a package of Python or R, and Packages are those that it asks for.
 	Language needs.Language
 	Packages []requirement.Requirement
@@ -60,11 +67,11 @@ type findings struct {
 	libraries             []string // names, without "lib" and the ending
 	files, dirs           []string // further sanity paths, which may hold templates
 	evidence              string   // the file that the paths were taken from
+	command               string   // a call that is known to succeed
 	ownChecks             bool     // the easyblock checks the installation well enough
 	module                string   // the name to import, if it is not the default
 	crates                []buildfile.Crate
 	component             *templates.Template
-	asked                 []string          // libraries that the build looks for
 	python                map[string]string // further placeholders, as Python
 }
 
@@ -107,9 +114,7 @@ func New(set *templates.Set, t *templates.Template, software Software, archive A
 	d.follow(t)
 	d.guessPaths()
 	d.guessAbout()
-	if asked := d.found.asked; len(asked) > 0 {
-		d.guess("dependencies", "the build also looks for %s; add what it needs with --dep", strings.Join(asked, ", "))
-	}
+	d.IsFortran = isMostlyFortran(d.files)
 	return d, nil
 }
 
@@ -147,7 +152,7 @@ func (d *Form) need(r requirement.Requirement) {
 	case i < 0:
 		d.Needs = append(d.Needs, r)
 	case !r.Bounds.IsZero():
-		d.Needs[i].Bounds, d.Needs[i].Reason = r.Bounds, r.Reason
+		d.Needs[i].Bounds, d.Needs[i].Reason = r.Bounds, r.Why()
 	}
 }
 

@@ -3,6 +3,7 @@ package fill
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ func (d *Form) guessPaths() {
 	switch {
 	case len(f.programs)+len(f.libraries)+len(f.files)+len(f.dirs) > 0 && f.evidence != "":
 		d.guess("sanity_check_paths", "taken from %s; compare them with a first installation", f.evidence)
-	case f.ownChecks || len(f.files)+len(f.dirs) > 0:
+	case f.ownChecks || len(f.programs)+len(f.files)+len(f.dirs) > 0:
 	case strings.HasPrefix(d.software.Name, "lib") && len(d.software.Name) > len("lib"):
 		f.libraries, f.dirs = []string{d.software.Name[len("lib"):]}, []string{"include"}
 		d.guess("sanity_check_paths", "made up from the name; compare them with a first installation")
@@ -23,9 +24,22 @@ func (d *Form) guessPaths() {
 		d.program(strings.ToLower(d.software.Name))
 		d.guess("sanity_check_paths", "made up from the name; compare them with a first installation")
 	}
-	if len(f.programs) > 0 {
-		d.guess("sanity_check_commands", "assumes that the program knows --help and then exits with 0")
+	if f.command = documentedCall(f.programs, d.readme()); f.command != "" {
+		d.guess("sanity_check_commands", "the README shows that call")
 	}
+}
+
+// documentedCall returns a call of one of the programs that only prints something, if the README shows one.
+func documentedCall(programs []string, readme string) string {
+	for _, program := range programs {
+		for _, flag := range []string{" --version", " --help"} {
+			call := path.Base(program) + flag
+			if regexp.MustCompile(`(?m)(^|[^\w.-])` + regexp.QuoteMeta(call) + "[ \t]*(`|\r?$)").MatchString(readme) {
+				return call
+			}
+		}
+	}
+	return ""
 }
 
 func (d *Form) guessAbout() {

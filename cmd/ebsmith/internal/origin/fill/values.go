@@ -2,7 +2,6 @@ package fill
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -136,8 +135,8 @@ func (f findings) sanityPaths() string {
 }
 
 func (f findings) sanityCommands() string {
-	if len(f.programs) == 0 {
+	if f.command == "" {
 		return ""
 	}
-	return list(literal(path.Base(f.programs[0]) + " --help"))
+	return list(literal(f.command))
 }

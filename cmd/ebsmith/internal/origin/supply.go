@@ -1,0 +1,123 @@
+package origin
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
+	"github.com/ebsmith/ebsmith/easyconfig/bump"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+)
+
+// This file gives an attempt the libraries and programs that the build looks for.
+
+// An ask is a requirement with the answer to it.
+type ask struct {
+	requirement.Requirement
+	supply needs.Supply
+}
+
+// supply adds what is required, and returns what is optional and worth having.
+func (a *attempt) supply() (optional []ask, err error) {
+	if len(a.filled.Asks) == 0 {
+		return nil, nil
+	}
+	skeleton, err := a.skeleton(a.toolchain)
+	if err != nil {
+		return nil, err
+	}
+	suppliers := a.catalogue.For(skeleton)
+	for _, r := range a.filled.Asks {
+		if r.Necessity != requirement.Required && r.Necessity != requirement.Optional {
+			continue
+		}
+		k := ask{r, suppliers.Best(r)}
+		switch s := k.supply; {
+		case s.Has && s.From == needs.FromToolchain && a.raisedBy == "":
+			a.raisedBy = r.Why()
+		case s.Has, facts.ComesWithToolchain(s.Software, a.toolchain.Name):
+		case r.Necessity == requirement.Optional:
+			if a.isWorthHaving(k) {
+				optional = append(optional, k)
+			}
+		case s.From == needs.FromSoftware && s.Level.IsZero(): // where the generation has none, the solver says what to do
+			a.take(k)
+		default:
+			a.unmet = append(a.unmet, k)
+		}
+	}
+	return optional, nil
+}
+
+// isWorthHaving reports whether a build should get a thing that it can do without, lest it take the system's copy.
+func (a *attempt) isWorthHaving(k ask) bool {
+	s := k.supply
+	isForGPU := s.Software == facts.GPUToolkit || s.Offer != nil && facts.IsForGPU(s.Offer.Suffix())
+	switch {
+	case !s.IsAtHand(), s.Version != "" && !k.Allows(s.Version), facts.ServesOnlyAuthors(s.Software):
+		return false
+	case isForGPU: // that is a variant with a name of its own, which one has to ask for
+		return a.has(facts.GPUToolkit)
+	}
+	// Nothing of a program ends up in the result, unless it generates code.
+	return k.Kind != requirement.Program || facts.IsBuildTool(s.Software)
+}
+
+func (a *attempt) has(software string) bool {
+	return slices.ContainsFunc(a.deps, func(dep bump.Dep) bool { return dep.Name == software })
+}
+
+func (a *attempt) take(k ask) {
+	reason := k.Why()
+	if k.Necessity == requirement.Optional {
+		reason = k.Place() + " uses " + k.String() + " if it is there"
+	}
+	a.add(bump.Dep{Name: k.supply.Software, Build: k.supply.Build}, reason)
+	if k.supply.Namesake {
+		a.limits.Add(k.supply.Software, k.Requirement)
+	}
+}
+
+// takeOptional adds those that the toolchain has and that go with the rest.
+func (a *attempt) takeOptional(optional []ask) error {
+	for _, k := range optional {
+		if k.supply.Offer == nil {
+			a.unmet = append(a.unmet, k)
+			continue
+		}
+		before := *a
+		a.deps, a.limits = slices.Clone(a.deps), a.limits.Clone()
+		a.take(k)
+		if err := a.solve(); err != nil {
+			return err
+		}
+		if a.flaws() > before.flaws() {
+			*a = before
+		}
+	}
+	return nil
+}
+
+// lacks returns an open point for each required thing that is not there, and a note for what a higher toolchain would add.
+func (a *attempt) lacks() (remarks remark.List) {
+	if len(a.unmet) == 0 {
+		return nil
+	}
+	suppliers := a.catalogue.For(a.solved.File)
+	for _, k := range a.unmet {
+		if suppliers.Find(k.Requirement).Has { // through another dependency, or one that the user has named
+			continue
+		}
+		text := fmt.Sprintf("%s; %s", k.Why(), k.supply.Lack(k.Requirement))
+		switch {
+		case k.Kind == requirement.Download:
+			text = fmt.Sprintf("%s downloads %s, and a build may have no network; make it a source or a dependency", k.Place(), k.Name)
+		case k.Necessity == requirement.Optional:
+			text = fmt.Sprintf("%s can use %s; %s", k.Place(), k, k.supply.Lack(k.Requirement))
+		}
+		remarks.Add(remark.Remark{Kind: remark.Requirement, Open: k.Necessity == requirement.Required, Subject: k.Name, Text: text})
+	}
+	return remarks
+}
