@@ -127,6 +127,7 @@ var unnamed = map[string]string{
 	"Qt5":            "cmake/Qt5Core cmake/Qt5Gui cmake/Qt5Widgets cmake/Qt5OpenGL cmake/Qt5Network cmake/Qt5Svg cmake/Qt5Xml",
 	"R":              "bin/Rscript",
 	"Rust":           "bin/cargo bin/rustc",
+	"SciPy-bundle":   "cmake/NumPy",
 	"SuiteSparse":    "lib/libamd.so lib/libcolamd.so lib/libcholmod.so lib/libcxsparse.so lib/libklu.so lib/libspqr.so lib/libumfpack.so lib/libsuitesparseconfig.so",
 	"XZ":             "lib/liblzma.so include/lzma.h",
 }
@@ -150,6 +151,9 @@ func ServesOnlyAuthors(software string) bool {
 	return slices.Contains(strings.Fields(`Doxygen Graphviz Pandoc texlive texinfo makeinfo help2man gnuplot Ghostscript
 		googletest googlebenchmark Catch2 Check CppUnit CUnit doctest pytest Valgrind GDB Cppcheck ccache git Subversion Mercurial`), software)
 }
+
+// SourceFolders returns the names that custom gives to the folder of a project's main build, likeliest first.
+func SourceFolders() []string { return strings.Fields("src source sources cpp c++ cxx c fortran") }
 
 // IsFortran reports whether a file with some ending is a source in Fortran, and whether it is compiled at all.
 func IsFortran(ending string) (isFortran, isCompiled bool) {

@@ -404,13 +404,20 @@ func (s *Suppliers) candidate(w wish, software string, newest *stock, namesakes 
 
 // buildOf returns the newest and plainest build of a software for a toolchain, within the bounds if there is one.
 func (s *Suppliers) buildOf(w wish, software string, toolchain easyconfig.Toolchain) *easyconfig.File {
-	builds := s.trees.Builds(software, toolchain)
+	builds := slices.DeleteFunc(s.trees.Builds(software, toolchain), func(build *easyconfig.File) bool {
+		return usesPython2(build) && !usesPython2(s.file)
+	})
 	if len(builds) == 0 {
 		return nil
 	}
 	return slices.MinFunc(builds, func(a, b *easyconfig.File) int {
 		return cmp.Or(firstIf(w.Allows(a.Version()), w.Allows(b.Version())), version.Compare(b.Version(), a.Version()), len(a.Suffix())-len(b.Suffix()))
 	})
+}
+
+func usesPython2(file *easyconfig.File) bool {
+	dep, _ := file.Dependency(facts.Python)
+	return dep.Role != easyconfig.Build && strings.HasPrefix(dep.Version, "2.")
 }
 
 // isMostlySystem reports whether a software is one that all generations share, as the solver sees it.

@@ -122,11 +122,25 @@ func (a *attempt) takeOffers(gaps []needs.Gap) (changed bool) {
 
 func (a *attempt) skeleton(toolchain easyconfig.Toolchain) (*easyconfig.File, error) {
 	file, err := easyconfig.Parse("template "+a.template+", filled in", a.filled.Text(toolchain), a.Parse)
-	at := slices.IndexFunc(a.deps, func(dep bump.Dep) bool { return facts.CustomarySuffix(dep.Name) != "" && !dep.Build })
-	if err != nil || at < 0 || file.Param("versionsuffix").Exists() {
-		return file, err
+	if err != nil {
+		return nil, err
 	}
-	edits, err := file.SetParam("versionsuffix", file.Quote(facts.CustomarySuffix(a.deps[at].Name)))
+	suffix := ""
+	if at := slices.IndexFunc(a.deps, func(dep bump.Dep) bool { return facts.CustomarySuffix(dep.Name) != "" && !dep.Build }); at >= 0 {
+		suffix = facts.CustomarySuffix(a.deps[at].Name)
+	}
+	if file, err = withDefault(file, "versionsuffix", suffix); err != nil {
+		return nil, err
+	}
+	return withDefault(file, "start_dir", a.filled.StartDir)
+}
+
+// withDefault sets a parameter that the template has left out, if there is a value for it.
+func withDefault(file *easyconfig.File, name, value string) (*easyconfig.File, error) {
+	if value == "" || file.Param(name).Exists() {
+		return file, nil
+	}
+	edits, err := file.SetParam(name, file.Quote(value))
 	if err != nil {
 		return nil, err
 	}

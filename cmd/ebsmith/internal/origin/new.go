@@ -144,7 +144,7 @@ func (c *creation) inspect() error {
 }
 
 func (c *creation) chooseTemplate(archive fill.Archive) (*templates.Template, string) {
-	t, reason := fill.Choose(c.Templates, c.Software.URL, archive)
+	t, reason := fill.Choose(c.Templates, c.Software, archive)
 	if single, _ := c.indexTemplates(); c.listed != nil && t != single {
 		// Whatever else a package from an index holds, it is installed as a package.
 		if d, err := fill.New(c.Templates, t, c.Software, archive); err != nil || d.Language == "" {

@@ -49,7 +49,7 @@ func (d *Form) take(b buildfile.Build) {
 	case buildfile.Cargo:
 		d.takeCrates(b.Locks)
 	case buildfile.Make:
-		d.copyProducts(b.Products)
+		d.copyProducts(slices.Concat(b.Products, b.Installs.Programs))
 	}
 }
 
@@ -147,8 +147,9 @@ func (d *Form) takeCrates(locks buildfile.Locks) {
 func (d *Form) copyProducts(products []string) {
 	f := &d.found
 	var programs, libraries []string
-	for _, product := range products {
+	for i, product := range products {
 		switch name := path.Base(product); {
+		case slices.ContainsFunc(products[:i], func(other string) bool { return path.Base(other) == name }):
 		case slices.ContainsFunc(strings.Split(product, "/"), func(part string) bool { return !buildfile.IsPlainName(part) }):
 		case strings.HasSuffix(name, ".a") || strings.Contains(name+".", ".so."):
 			libraries = append(libraries, literal(product))

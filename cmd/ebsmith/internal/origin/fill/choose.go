@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/templates"
 )
 
@@ -17,12 +18,13 @@ func Reads(set *templates.Set, file string) bool {
 }
 
 // Choose picks the template for a source and says why. The archive is nil if the file is none, or was not fetched.
-func Choose(set *templates.Set, address string, archive Archive) (t *templates.Template, reason string) {
+func Choose(set *templates.Set, software Software, archive Archive) (t *templates.Template, reason string) {
+	address := software.URL
 	switch _, file := splitAddress(address); {
 	case strings.HasSuffix(file, ".whl"):
 		return set.Usual("PythonPackage"), "the source is a wheel"
 	case archive != nil && !strings.HasSuffix(file, ".jar"):
-		return set.Detect(archive)
+		return detect(set, software, archive)
 	case isPyPI(address):
 		return set.Usual("PythonPackage"), "the source is on PyPI"
 	case isCRAN(address):
@@ -31,4 +33,62 @@ func Choose(set *templates.Set, address string, archive Archive) (t *templates.T
 		return set.Usual("ConfigureMake"), "there is no archive to look into, and it is the most common"
 	}
 	return set.Usual("Binary"), "the source is no archive"
+}
+
+// A view shows some files of an archive's folder as if they were all.
+type view struct {
+	Archive
+	folder string // with a slash at its end, or empty
+	hidden []string
+}
+
+func (v view) Text(name string) string { return v.Archive.Text(v.folder + name) }
+
+func (v view) Files() (files []string) {
+	for _, file := range v.Archive.Files() {
+		if name, inside := strings.CutPrefix(file, v.folder); inside && !slices.Contains(v.hidden, name) {
+			files = append(files, name)
+		}
+	}
+	return files
+}
+
+// isCompiled reports whether a template is for a build of C, C++ or Fortran.
+func isCompiled(t *templates.Template) bool {
+	return slices.ContainsFunc([]buildfile.System{buildfile.CMake, buildfile.Meson, buildfile.Autotools, buildfile.Make},
+		func(system buildfile.System) bool { return slices.Contains(t.Inspect, string(system)) })
+}
+
+func detect(set *templates.Set, software Software, archive Archive) (*templates.Template, string) {
+	if folder := startFolder(set, software, archive); folder != "" {
+		t, reason := set.Detect(view{Archive: archive, folder: folder + "/"})
+		return t, reason + " in " + folder
+	}
+	t, reason := set.Detect(archive)
+	if !slices.Contains(t.Inspect, string(buildfile.Python)) || slices.Contains(archive.Files(), "PKG-INFO") {
+		return t, reason
+	}
+	// A repository may hold a library together with its bindings, which then have a name of their own.
+	other, why := set.Detect(view{Archive: archive, hidden: []string{"setup.py", "pyproject.toml"}})
+	if !isCompiled(other) || slices.Contains(other.Inspect, string(buildfile.Make)) { // a Makefile often only runs the tests
+		return t, reason
+	}
+	name := buildfile.Read(archive, buildfile.Options{Systems: []buildfile.System{buildfile.Python}}).Of(buildfile.Python).Name
+	if name != "" && !strings.Contains(bareName(software.Name), bareName(name)) {
+		return other, why + ", and its Python package has another name"
+	}
+	return t, reason
+}
+
+// startFolder returns the folder that has the build if the top of an archive has none, or "".
+func startFolder(set *templates.Set, software Software, archive Archive) string {
+	if t, _ := set.Detect(archive); !slices.Contains(t.Inspect, "files") {
+		return ""
+	}
+	for _, folder := range append([]string{software.Name, strings.ToLower(software.Name)}, facts.SourceFolders()...) {
+		if t, _ := set.Detect(view{Archive: archive, folder: folder + "/"}); isCompiled(t) {
+			return folder
+		}
+	}
+	return ""
 }

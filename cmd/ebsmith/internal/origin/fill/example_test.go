@@ -35,15 +35,13 @@ func Example() {
 	//
 	// github_account = 'example'
 	// source_urls = [GITHUB_LOWER_SOURCE]
-	// sources = ['v%(version)s.tar.gz']
+	// sources = [V_VERSION_TAR_GZ]
 	// checksums = ['']
 	//
 	// sanity_check_paths = {
 	//     'files': ['bin/plover'],
 	//     'dirs': [],
 	// }
-	//
-	// sanity_check_commands = ['plover --help']
 	//
 	// moduleclass = 'tools'
 }

@@ -41,6 +41,9 @@ func summary(t *testing.T, template *templates.Template, software Software, arch
 	for _, n := range d.Needs {
 		all += fmt.Sprintf("need %s>=%s\n", n.Name, strings.TrimPrefix(n.Bounds.String(), ">="))
 	}
+	for _, r := range d.Asks {
+		all += fmt.Sprintf("looks for %s\n", r)
+	}
 	for _, r := range d.Packages {
 		all += fmt.Sprintf("require %s build=%t\n", r, r.Build)
 	}
@@ -70,7 +73,7 @@ func TestInspect(t *testing.T) {
 			"tests/Makefile.am": "bin_PROGRAMS = check\n", "src/parse.y": "", "src/scan.l": "", "src/scan.c": "",
 		}, "ConfigureMake", []string{
 			"['bin/wade', 'bin/dip', f'lib/libwade.{SHLIB_EXT}', 'include/wade.h']", "autoreconf", "need Autotools", "need pkgconf",
-			"need Bison", "!need flex", "homepage = 'https://example.org/p'", "looks for zlib", "['wade --help']",
+			"need Bison", "!need flex", "homepage = 'https://example.org/p'", "looks for zlib", "!--help",
 		}},
 		"generated configure": {files{"configure": "", "configure.ac": "AC_INIT"}, "ConfigureMake",
 			[]string{"!Autotools", "!preconfigopts", "'bin/plover'", "made up from the name"}},
@@ -93,7 +96,7 @@ install(TARGETS cli ${PROJECT_NAME} core)`}, "CMakeMake", []string{
 		"readme": {files{"configure": "", "README.md": "# Plover, the bird of our dreams.\n[![CI](a.svg)](b)\n\n**Plover** counts [wading](c) birds\nby night. It is fast.\n"},
 			"ConfigureMake", []string{`"""Plover counts wading birds by night."""`}},
 		"make":                       {files{"Makefile": ".PHONY: all docs\nall: wade docs a.o\n"}, "MakeCp", []string{"[(['wade'], 'bin')]"}},
-		"names stay out of commands": {files{"Makefile": "all: a;reboot `b` $(C)\n"}, "MakeCp", []string{"['plover --help']", "!reboot"}},
+		"names stay out of commands": {files{"Makefile": "all: a;reboot `b` $(C)\n"}, "MakeCp", []string{"!--help", "!reboot"}},
 		"python": {files{"CMakeLists.txt": "", "src/Plover/__init__.py": "", "pyproject.toml": `[build-system]
 requires = ["hatchling"]
 [project]
@@ -130,7 +133,7 @@ urls = {Homepage = "https://example.org/py"}`}, "PythonPackage", []string{
 		"data":    {files{"maps/a": "", "README": ""}, "Tarball", []string{"'files': ['README'],\n    'dirs': ['maps']"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			template, reason := Choose(templates.Builtin(), plover().URL, c.archive)
+			template, reason := Choose(templates.Builtin(), plover(), c.archive)
 			if template.Name != c.template {
 				t.Fatalf("chose %s, as %s", template.Name, reason)
 			}
@@ -147,7 +150,7 @@ func TestChooseWithoutArchive(t *testing.T) {
 		"https://example.org/p-1.zip":                        "ConfigureMake",
 		"https://example.org/p-1.run":                        "Binary",
 	} {
-		if got, _ := Choose(templates.Builtin(), address, nil); got.Name != want {
+		if got, _ := Choose(templates.Builtin(), Software{URL: address}, nil); got.Name != want {
 			t.Errorf("%s: %s, want %s", address, got.Name, want)
 		}
 	}
@@ -155,9 +158,9 @@ func TestChooseWithoutArchive(t *testing.T) {
 
 func TestAddresses(t *testing.T) {
 	for address, want := range map[string]string{
-		"https://github.com/me/Plover/archive/refs/tags/v1.4.2.tar.gz":             "'me' [GITHUB_SOURCE] 'v%(version)s.tar.gz'",
+		"https://github.com/me/Plover/archive/refs/tags/v1.4.2.tar.gz":             "'me' [GITHUB_SOURCE] V_VERSION_TAR_GZ",
 		"https://github.com/me/plover/releases/download/v1.4.2/plover-1.4.2.zip":   "'me' [GITHUB_LOWER_RELEASE] SOURCELOWER_ZIP",
-		"https://github.com/me/other/archive/1.4.2.tar.gz":                         " ['https://github.com/me/other/archive/'] '%(version)s.tar.gz'",
+		"https://github.com/me/other/archive/1.4.2.tar.gz":                         " ['https://github.com/me/other/archive/'] VERSION_TAR_GZ",
 		"https://ftp.gnu.org/gnu/plover/Plover-1.4.2.tar.xz":                       " [GNU_SOURCE] SOURCE_TAR_XZ",
 		"https://sourceforge.net/projects/plover/files/1.4.2/p-1.4.2.tgz/download": " [SOURCEFORGE_SOURCE] 'p-%(version)s.tgz'",
 		"https://files.pythonhosted.org/packages/ab/cd/plover-1.4.2.tar.gz":        " [PYPI_SOURCE] SOURCELOWER_TAR_GZ",

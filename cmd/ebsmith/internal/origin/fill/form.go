@@ -35,6 +35,8 @@ type Form struct {
 	Needs []requirement.Requirement
 	// Asks is what else it looks for, by names that are not those of easyconfigs.
 	Asks []requirement.Requirement
+	// StartDir is the folder that has the build, unless that is the top.
+	StartDir string
 	// IsFortran tells that much of what is compiled is Fortran.
 	IsFortran bool
 	// Language is set for a package of Python or R, and Packages are those that it asks for.
@@ -111,7 +113,13 @@ func New(set *templates.Set, t *templates.Template, software Software, archive A
 	}
 	d := &Form{software: software, set: set, template: t, archive: archive, files: archive.Files()}
 	d.found.python = map[string]string{}
-	d.follow(t)
+	var folders []string
+	if isCompiled(t) {
+		if d.StartDir = startFolder(set, software, archive); d.StartDir != "" {
+			folders = []string{d.StartDir}
+		}
+	}
+	d.follow(t, folders...)
 	d.guessPaths()
 	d.guessAbout()
 	d.IsFortran = isMostlyFortran(d.files)
@@ -119,7 +127,7 @@ func New(set *templates.Set, t *templates.Template, software Software, archive A
 }
 
 // follow takes the dependencies of a template, and inspects what it says.
-func (d *Form) follow(t *templates.Template) {
+func (d *Form) follow(t *templates.Template, folders ...string) {
 	for i, name := range slices.Concat(t.BuildDependencies, t.Dependencies) {
 		d.need(requirement.Requirement{Name: name, Build: i < len(t.BuildDependencies), Reason: "the template asks for it"})
 	}
@@ -127,7 +135,7 @@ func (d *Form) follow(t *templates.Template) {
 	for i, name := range t.Inspect {
 		systems[i] = buildfile.System(name)
 	}
-	release := buildfile.Read(d.archive, buildfile.Options{Systems: systems})
+	release := buildfile.Read(d.archive, buildfile.Options{Systems: systems, Folders: folders})
 	for _, system := range systems {
 		switch system {
 		case "files":
