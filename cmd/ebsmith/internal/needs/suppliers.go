@@ -180,8 +180,18 @@ func bestOf(r requirement.Requirement, find func(wish) Supply) (best Supply) {
 			best = s
 		}
 	}
+	for i := 0; i < len(r.Signs) && best.From == FromNowhere; i++ {
+		// A module also tries what any system has, as the maths library, on the way to its own.
+		if s := find(wishOf(r.Signs[i])); s.From != FromSystem {
+			best = s
+			best.Build = r.Build || s.Build && !slices.ContainsFunc(r.Signs, isLibrary)
+			best.Version, best.Namesake = "", false
+		}
+	}
 	return best
 }
+
+func isLibrary(r requirement.Requirement) bool { return r.Kind == requirement.Library }
 
 // fromBelow answers for what the file itself, the system or a toolchain brings.
 func (s *Suppliers) fromBelow(w wish) (Supply, bool) {

@@ -87,9 +87,18 @@ func (d *Form) takeInstalls(in buildfile.Installs) {
 	for _, name := range in.Headers {
 		collect(&f.files, "include/", name)
 	}
+	for _, file := range in.Others {
+		if folder, name := path.Split(file); len(f.programs)+len(f.libraries)+len(in.StaticLibraries) == 0 && isPlainPath(file) {
+			collect(&f.files, folder, name)
+		}
+	}
 	if in.HasHeaderLibrary {
 		collect(&f.dirs, "", "include")
 	}
+}
+
+func isPlainPath(file string) bool {
+	return !slices.ContainsFunc(strings.Split(file, "/"), func(part string) bool { return !buildfile.IsPlainName(part) })
 }
 
 // bareName is what the spellings of a project and of its module have in common.
@@ -150,7 +159,7 @@ func (d *Form) copyProducts(products []string) {
 	for i, product := range products {
 		switch name := path.Base(product); {
 		case slices.ContainsFunc(products[:i], func(other string) bool { return path.Base(other) == name }):
-		case slices.ContainsFunc(strings.Split(product, "/"), func(part string) bool { return !buildfile.IsPlainName(part) }):
+		case !isPlainPath(product):
 		case strings.HasSuffix(name, ".a") || strings.Contains(name+".", ".so."):
 			libraries = append(libraries, literal(product))
 			collect(&f.files, "lib/", name)
