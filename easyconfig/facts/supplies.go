@@ -103,6 +103,7 @@ func LevelsAbove(toolchain string) []string {
 // sanity check. "cmake/X" stands for a module with which CMake itself finds the software.
 var unnamed = map[string]string{
 	"Autotools":      "bin/autoreconf bin/autoconf bin/automake bin/aclocal bin/libtoolize",
+	"binutils":       "lib/libbfd.a lib/libiberty.a lib/libopcodes.a include/bfd.h",
 	"Bison":          "bin/yacc",
 	"bzip2":          "lib/libbz2.so include/bzlib.h",
 	"CUDA":           "bin/nvcc cmake/CUDAToolkit include/cuda_runtime.h lib/libcudart.so lib/libcublas.so lib/libcufft.so lib/libcurand.so lib/libcusolver.so lib/libcusparse.so lib/libnvrtc.so",

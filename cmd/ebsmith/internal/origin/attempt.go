@@ -111,6 +111,9 @@ func (a *attempt) takeOffers(gaps []needs.Gap) (changed bool) {
 			continue
 		}
 		name, reason := gap.Offer.Name(), "for "+gap.String()
+		if gap.File != "" {
+			reason = gap.Why()
+		}
 		if a.add(bump.Dep{Name: name, Build: gap.Build}, reason) {
 			changed = true
 		} else if gap.Have.By != "" && a.newest[name].Allows == nil { // the usual version is too old, and the newest is not

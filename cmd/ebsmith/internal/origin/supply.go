@@ -60,6 +60,10 @@ func (a *attempt) isWorthHaving(k ask) bool {
 		return false
 	case isForGPU: // that is a variant with a name of its own, which one has to ask for
 		return a.has(facts.GPUToolkit)
+	case facts.CustomarySuffix(s.Software) != "" && !s.Build: // and so is this
+		return false
+	case s.Offer != nil && s.Offer.Toolchain().IsSystem() && !a.toolchain.IsSystem() && s.Offer.Param("sources").Len() > 0:
+		return false // a vendor's product, which may need a licence
 	}
 	// Nothing of a program ends up in the result, unless it generates code.
 	return k.Kind != requirement.Program || facts.IsBuildTool(s.Software)
