@@ -42,11 +42,11 @@ type system struct {
 }
 
 var systems = []system{
-	{Python, []string{"pyproject.toml", "setup.py", "setup.cfg", "PKG-INFO", "METADATA", "entry_points.txt", "requires.txt"}, (*reader).python},
+	{Python, []string{"pyproject.toml", "setup.py", "setup.cfg", "PKG-INFO", "METADATA", "entry_points.txt", "require*.txt"}, (*reader).python},
 	{R, []string{"DESCRIPTION"}, (*reader).r},
-	{Perl, []string{"Makefile.PL", "Build.PL", "META.json"}, (*reader).perl},
+	{Perl, []string{"Makefile.PL", "Build.PL", "META.json", "META.yml"}, (*reader).perl},
 	{Cargo, []string{"Cargo.toml", "Cargo.lock"}, (*reader).cargo},
-	{Go, []string{"go.mod", "main.go"}, (*reader).golang},
+	{Go, []string{"go.mod"}, (*reader).golang},
 	{CMake, []string{"CMakeLists.txt", "*.cmake", "*.cmake.in", "*.h.in", "*.hpp.in"}, (*reader).cmake},
 	{Meson, []string{"meson.build", "meson.options", "meson_options.txt"}, (*reader).meson},
 	{Autotools, []string{"configure.ac", "configure.in", "Makefile.am", "*.m4"}, (*reader).autotools},
@@ -55,7 +55,7 @@ var systems = []system{
 
 // IsBuildFile reports whether [Read] needs the text of a file.
 func IsBuildFile(file string) bool {
-	return slices.ContainsFunc(systems, func(s system) bool {
+	return mayStartGoProgram(file) || slices.ContainsFunc(systems, func(s system) bool {
 		return slices.ContainsFunc(s.files, func(glob string) bool { return matches(glob, path.Base(file)) })
 	})
 }

@@ -71,6 +71,9 @@ func (r *reader) cargo(b *Build) {
 	manifest := decode[cargoManifest](r, path.Join(r.start, "Cargo.toml"))
 	b.Homepage, b.Description = cmp.Or(manifest.field("homepage"), manifest.field("repository")), manifest.field("description")
 	b.Installs.Evidence = "Cargo.toml"
+	if r.has(path.Join(r.start, "Cargo.toml")) {
+		b.File = "Cargo.toml"
+	}
 	for _, bin := range manifest.Bin {
 		add(&b.Installs.Programs, bin.Name)
 	}
@@ -162,6 +165,10 @@ func (r *reader) crates(file string) (crates []Crate, foreign []string) {
 			crate.Repository, crate.Revision = address[:strings.IndexAny(address, "?#")], u.Fragment
 			if stated := u.Query().Get("rev"); stated != "" && strings.HasPrefix(u.Fragment, stated) {
 				crate.Revision = stated
+			} else if stated != "" || u.Query().Has("tag") {
+				// EasyBuild redirects Cargo to a vendored copy only by a commit or a branch.
+				foreign = append(foreign, fmt.Sprintf("patch Cargo.toml and Cargo.lock to ask for the crate %s by its commit, %s: EasyBuild cannot redirect %s",
+					p.Name, u.Fragment, u.RawQuery))
 			}
 		default:
 			foreign = append(foreign, fmt.Sprintf("add the crate %s %s by hand: EasyBuild cannot fetch it from %s", p.Name, p.Version, p.Source))

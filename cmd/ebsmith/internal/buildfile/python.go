@@ -7,10 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"gopkg.in/ini.v1"
-
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
-	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
 type pyproject struct {
@@ -18,6 +15,10 @@ type pyproject struct {
 		Requires []string
 	} `toml:"build-system"`
 	Tool struct {
+		Poetry     struct{ Dependencies map[string]poetryDependency }
+		Setuptools struct {
+			Dynamic struct{ Dependencies struct{ File fileNames } }
+		}
 		Maturin struct {
 			Manifest string `toml:"manifest-path"`
 		}
@@ -30,6 +31,7 @@ type pyproject struct {
 		Description    string
 		RequiresPython string `toml:"requires-python"`
 		Dependencies   []string
+		Optional       map[string][]string `toml:"optional-dependencies"`
 		Dynamic        []string
 		Classifiers    []string
 		Scripts        map[string]string
@@ -46,19 +48,25 @@ func (r *reader) metadata() map[string][]string {
 	return firstParagraph(cmp.Or(r.text("PKG-INFO"), r.firstText("*.dist-info/METADATA")))
 }
 
-// setupOption returns a value of setup.cfg, unless that is kept in another file.
-func (r *reader) setupOption(name string) string {
-	config, err := ini.LoadSources(ini.LoadOptions{AllowPythonMultilineValues: true, IgnoreInlineComment: true}, []byte(r.text("setup.cfg")))
-	if err != nil || strings.HasPrefix(config.Section("options").Key(name).Value(), "file:") {
-		return ""
-	}
-	return config.Section("options").Key(name).Value()
+// pythonFiles are the places in which a Python release describes itself.
+type pythonFiles struct {
+	project  pyproject
+	metadata map[string][]string
+	config   setupConfig
+	script   setupScript
 }
 
 func (r *reader) python(b *Build) {
-	config, metadata := r.pyproject(), r.metadata()
-	project, field := config.Project, func(key string) string { return strings.Join(metadata[key], " ") }
-	links := map[string]string{"homepage": field("Home-page")}
+	for _, file := range []string{"setup.py", "pyproject.toml"} {
+		if r.has(path.Join(r.start, file)) {
+			b.File = file
+		}
+	}
+	p := pythonFiles{r.pyproject(), r.metadata(), parseSetupConfig(r.text("setup.cfg")), parseSetupScript(r.text("setup.py"))}
+	setup := func(section, key string) string { return cmp.Or(p.script.text(key), p.config.option(section, key)) }
+	metadata := p.metadata
+	project, field := p.project.Project, func(key string) string { return strings.Join(metadata[key], " ") }
+	links := map[string]string{"homepage": cmp.Or(field("Home-page"), setup("metadata", "url"))}
 	for _, link := range metadata["Project-URL"] {
 		label, address, _ := strings.Cut(link, ",")
 		links[strings.ToLower(label)] = strings.TrimSpace(address)
@@ -67,13 +75,14 @@ func (r *reader) python(b *Build) {
 		links[strings.ToLower(label)] = project.URLs[label]
 	}
 	b.Homepage = cmp.Or(links["homepage"], links["home"], links["documentation"], links["repository"], links["source"])
-	b.Name, b.Description = cmp.Or(field("Name"), project.Name), cmp.Or(project.Description, field("Summary"))
+	b.Name, b.Description = cmp.Or(field("Name"), project.Name), cmp.Or(project.Description, field("Summary"), setup("metadata", "description"))
 	b.Topics = field("Classifier") + " " + strings.Join(project.Classifiers, " ")
 
 	for _, said := range []struct{ file, bounds string }{
 		{"pyproject.toml", project.RequiresPython},
 		{"PKG-INFO", strings.Join(metadata["Requires-Python"], ",")},
-		{"setup.cfg", r.setupOption("python_requires")},
+		{"setup.py", p.script.text("python_requires")},
+		{"setup.cfg", p.config.option("options", "python_requires")},
 	} {
 		if said.bounds != "" {
 			b.bound(requirement.Requirement{
@@ -83,7 +92,7 @@ func (r *reader) python(b *Build) {
 			break
 		}
 	}
-	r.pythonPackages(b, config, metadata)
+	r.pythonPackages(b, p)
 	b.Installs = r.pythonInstalls(slices.Sorted(maps.Keys(project.Scripts)))
 }
 
@@ -107,27 +116,4 @@ func (r *reader) pythonInstalls(scripts []string) Installs {
 		}
 	}
 	return in
-}
-
-func (r *reader) pythonPackages(b *Build, config pyproject, metadata map[string][]string) {
-	b.packages(requirement.Python, true, "pyproject.toml", config.BuildSystem.Requires)
-	// Older setuptools writes them into a file of its own, before the first [extra].
-	listed, _, _ := strings.Cut("\n"+r.firstText("*.egg-info/requires.txt", "*/*.egg-info/requires.txt"), "\n[")
-	// From 2.2 on, the metadata is complete in a source archive too.
-	isComplete := version.Compare(strings.Join(metadata["Metadata-Version"], ""), "2.2") >= 0 ||
-		slices.ContainsFunc(r.files, func(file string) bool { return strings.Contains(file, "-info/") })
-	switch {
-	case len(metadata["Requires-Dist"]) > 0:
-		b.packages(requirement.Python, false, "PKG-INFO", metadata["Requires-Dist"])
-	case config.Project.Name != "" && !slices.Contains(config.Project.Dynamic, "dependencies"):
-		b.packages(requirement.Python, false, "pyproject.toml", config.Project.Dependencies)
-	case strings.TrimSpace(listed) != "":
-		b.packages(requirement.Python, false, "requires.txt", strings.Split(listed, "\n"))
-	case r.setupOption("install_requires") != "":
-		b.packages(requirement.Python, false, "setup.cfg", strings.Split(r.setupOption("install_requires"), "\n"))
-	case len(config.Project.Dependencies) > 0:
-		b.packages(requirement.Python, false, "pyproject.toml", config.Project.Dependencies)
-	case !isComplete:
-		b.Unlisted = "no file lists its requirements, so they show only in a build"
-	}
 }

@@ -40,14 +40,43 @@ func (b *Build) looksFor(library requirement.Requirement) bool {
 }
 
 // packages adds lines in the notation of Python or R.
-func (b *Build) packages(read func(string) requirement.Requirement, build bool, file string, lines []string) {
-	for _, line := range lines {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			r := read(line)
-			r.Build, r.File = build, file
-			b.Requires = append(b.Requires, r)
+func (r *reader) packages(b *Build, read func(string) requirement.Requirement, build bool, file string, lines []string) {
+	for i, line := range lines {
+		if line = withoutNote(line); line != "" {
+			asked := read(line)
+			asked.Build, asked.File = build, file
+			if written, _, _ := strings.Cut(line, " ;"); i < maxLocated {
+				asked.Line = lineOf(r.text(file), written)
+			}
+			b.Requires = append(b.Requires, asked)
 		}
 	}
+}
+
+func withoutNote(line string) string {
+	line, _, _ = strings.Cut(" "+line, " #")
+	return strings.TrimSpace(line)
+}
+
+// maxLocated is how many items of a list get their line, as each takes a search of the file.
+const maxLocated = 200
+
+// lineOf returns the first line that has some words whole, or 0.
+func lineOf(text, words string) int {
+	inName := func(at int) bool {
+		return at >= 0 && at < len(text) && (IsPlainName(text[at:at+1]) || text[at] == '-' || text[at] == '.')
+	}
+	for from := 0; from < min(len(text), 1<<18); {
+		at := strings.Index(text[from:], words)
+		if at < 0 {
+			break
+		}
+		if at += from; !inName(at-1) && !inName(at+len(words)) {
+			return 1 + strings.Count(text[:at], "\n")
+		}
+		from = at + 1
+	}
+	return 0
 }
 
 // generators adds Bison and flex for grammars whose generated code is not in the archive.

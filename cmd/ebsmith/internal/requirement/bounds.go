@@ -1,6 +1,7 @@
 package requirement
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
@@ -23,6 +24,19 @@ type Bounds struct {
 func PythonBounds(written string) Bounds {
 	specifier, _ := pep.ParseSpecifier(written)
 	return Bounds{written: written, allows: specifier.Allows}
+}
+
+// PerlBounds reads the least version of a Perl module. Perl compares such numbers as decimals, so 1.5 is above 1.10.
+// Ranges and versions with several dots allow all.
+func PerlBounds(written string) Bounds {
+	least, err := strconv.ParseFloat(written, 64)
+	if err != nil || least <= 0 || strings.Trim(written, "0123456789.") != "" {
+		return Bounds{}
+	}
+	return Bounds{written: ">=" + written, allows: func(version string) bool {
+		number, err := strconv.ParseFloat(version, 64)
+		return err != nil || number >= least
+	}}
 }
 
 // IsZero reports whether nothing is said of the version.
