@@ -2,14 +2,12 @@ package needs
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
-	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
 // A Catalogue knows what the software of a tree installs. It reads no more than a question takes, and is safe for concurrent use.
@@ -88,22 +86,8 @@ func (c *Catalogue) stockAt(entry *tree.Entry) *stock {
 	return s
 }
 
-func newestOf(entries []*tree.Entry, software string) *tree.Entry {
-	if len(entries) == 0 {
-		return nil
-	}
-	rest := func(e *tree.Entry) string { return strings.TrimPrefix(e.FileName, software+"-") }
-	return slices.MaxFunc(entries, func(a, b *tree.Entry) int { return version.Compare(rest(a), rest(b)) })
-}
-
 func (c *Catalogue) takeSurvey() survey {
-	names := c.trees.Names()
-	c.trees.List(names...)
-	entries := make([]*tree.Entry, len(names))
-	for i, name := range names {
-		entries[i] = newestOf(c.trees.Entries(name), name)
-	}
-	entries = slices.DeleteFunc(entries, func(e *tree.Entry) bool { return e == nil })
+	entries := c.trees.OnePerSoftware()
 	tree.Read(entries)
 	stocks, used := make([]*stock, len(entries)), make([][]string, len(entries))
 	parallel.Each(len(entries), func(i int) {

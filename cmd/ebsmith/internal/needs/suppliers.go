@@ -130,7 +130,7 @@ func (s *Suppliers) holdings() []holding {
 }
 
 func (c *Catalogue) newestStock(software string) *stock {
-	if entry := newestOf(c.trees.Entries(software), software); entry != nil {
+	if entry := c.trees.Newest(software); entry != nil {
 		return c.stockAt(entry)
 	}
 	return nil

@@ -91,6 +91,7 @@ func (c *creation) prepare() (err error) {
 			c.choose("version", s.Version, "the address spells it; --version sets it")
 		}
 	}
+	s.Peers = fill.PeersIn(c.Tree)
 	c.pointToBump()
 	c.Request.Toolchain, c.Request.Pins = cmp.Or(c.Request.Toolchain, c.Settings.New.Toolchain), c.Settings.Bump.Pin
 	c.solver, err = c.Solver()

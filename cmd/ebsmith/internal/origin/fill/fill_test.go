@@ -88,7 +88,7 @@ add_library(${PROJECT_NAME} SHARED c.c)
 add_library(core d.c)
 install(TARGETS cli ${PROJECT_NAME} core)`}, "CMakeMake", []string{
 			"['bin/wader', f'lib/libwade.{SHLIB_EXT}', 'lib/libcore.a']", "need CMake>=3.20\n", "looks for HDF5",
-			`"""Reads (many) genomes"""`, "moduleclass = 'bio'", `with "genomes"`,
+			`"""Reads (many) genomes"""`,
 		}},
 		"meson": {files{"meson.build": "project('wade', meson_version: '>= 1.1')\nz = dependency('zlib')\n" +
 			"library(meson.project_name(), files('a.c'), install : true)\nexecutable('t', 'b.c')\n"}, "MesonNinja",

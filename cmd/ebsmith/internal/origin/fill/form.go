@@ -23,6 +23,7 @@ type Software struct {
 	ModuleClass   string
 	URL           string // of the source; a local path if it cannot be downloaded
 	SHA256        string
+	Peers         Peers // to guess the module class from; may be nil
 	// Facts are those of the EasyBuild that must read the result. Nil means the built-in ones.
 	Facts *facts.Set
 

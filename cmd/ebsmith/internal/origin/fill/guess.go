@@ -2,7 +2,6 @@ package fill
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -83,36 +82,6 @@ func (d *Form) readme() string {
 		return d.archive.Text(readmes[at])
 	}
 	return ""
-}
-
-// classWords has in each row a module class, then the beginnings of words that point to it.
-var classWords = [][]string{
-	{"bio", "bio-informatics", "bioinformatics", "biocviews", "genom", "sequencing", "protein", "phylogen"},
-	{"chem", "chemistry", "molecular", "density functional"},
-	{"astro", "astronom", "astrophys"},
-	{"geo", "geospatial", "geoscien", "climate", "seism"},
-	{"quantum", "quantum comput", "quantum circuit"},
-	{"ai", "machine learning", "deep learning", "neural network", "artificial intelligence"},
-	{"phys", "physics"},
-	{"vis", "visuali", "plotting"},
-	{"math", "mathemati", "linear algebra", "statistic"},
-	{"perf", "profiler", "profiling"},
-}
-
-func (d *Form) moduleClass() (class, reason string) {
-	words := " " + strings.ToLower(d.software.Description+" "+d.found.topics)
-	for _, field := range classWords {
-		for _, word := range field[1:] {
-			if at := strings.Index(words, " "+word); at >= 0 {
-				whole := word + words[at+1+len(word):][:strings.IndexAny(words[at+1+len(word):]+" ", " ,.;:")]
-				return field[0], fmt.Sprintf("it is described with %q", whole)
-			}
-		}
-	}
-	if len(d.found.programs) == 0 && (len(d.found.libraries) > 0 || d.found.ownChecks) {
-		return "lib", "it installs no program"
-	}
-	return "tools", "nothing points to a field"
 }
 
 // introduction returns the first sentence of a README's first paragraph of prose, without its markup.
