@@ -163,6 +163,9 @@ func IsFortran(ending string) (isFortran, isCompiled bool) {
 	return isFortran, isFortran || slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".cu"}, ending)
 }
 
+// OldestCMakePolicy is the oldest version of CMake whose behaviour CMake 4 still has.
+const OldestCMakePolicy = "3.5"
+
 // HasOwnNumbering reports whether the versions of a file of pkg-config are not those of its software.
 func HasOwnNumbering(module string) bool { return module == "freetype2" }
 

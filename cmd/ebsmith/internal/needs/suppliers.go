@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -76,8 +77,9 @@ func (s Supply) Lack(requirement.Requirement) string {
 // Suppliers answers for one file. It is not safe for concurrent use.
 type Suppliers struct {
 	*Catalogue
-	file  *easyconfig.File
-	graph *graph.Graph
+	file        *easyconfig.File
+	graph       *graph.Graph
+	levelsAbove func() []easyconfig.Toolchain
 	// held is what the file's build has: itself, what is loaded with it and then the rest, each nearest first.
 	held []holding
 }
@@ -89,7 +91,8 @@ type holding struct {
 
 // For returns the suppliers of a file as it is now.
 func (c *Catalogue) For(file *easyconfig.File) *Suppliers {
-	return &Suppliers{Catalogue: c, file: file, graph: graph.New(c.trees)}
+	above := sync.OnceValue(func() []easyconfig.Toolchain { return levelsAbove(c.trees, file.Toolchain()) })
+	return &Suppliers{Catalogue: c, file: file, graph: graph.New(c.trees), levelsAbove: above}
 }
 
 func (s *Suppliers) holdings() []holding {
@@ -242,18 +245,17 @@ func (s *Suppliers) fromToolchain(part facts.ToolchainPart) Supply {
 	return supply
 }
 
-// levelsAbove returns the toolchains that lie on the file's, lowest first.
-func (s *Suppliers) levelsAbove() (levels []easyconfig.Toolchain) {
-	own := s.file.Toolchain()
-	generation := s.trees.GenerationOf(own)
-	core, _ := s.trees.Core(own)
+// levelsAbove returns the toolchains that lie on one, lowest first.
+func levelsAbove(trees *tree.Tree, own easyconfig.Toolchain) (levels []easyconfig.Toolchain) {
+	generation := trees.GenerationOf(own)
+	core, _ := trees.Core(own)
 	for _, name := range facts.LevelsAbove(own.Name) {
-		level, ok := s.trees.InGeneration(name, generation)
+		level, ok := trees.InGeneration(name, generation)
 		if !ok {
-			level, ok = s.trees.OnCore(name, core)
+			level, ok = trees.OnCore(name, core)
 		}
-		if ok && s.trees.FindToolchain(level) != nil {
-			if below, _ := s.trees.Hierarchy(level); slices.Contains(below, own) {
+		if ok && trees.FindToolchain(level) != nil {
+			if below, _ := trees.Hierarchy(level); slices.Contains(below, own) {
 				levels = append(levels, level)
 			}
 		}

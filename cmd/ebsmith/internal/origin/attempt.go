@@ -53,6 +53,9 @@ func (c *creation) newAttempt(template string, filled *fill.Form, on candidate) 
 			a.lacking.Open(remark.Missing, "add %s, of which no tree has an easyconfig: %s", need.Name, need.Why())
 			continue
 		}
+		if option := need.Bounds.LiftedBy; option != "" {
+			need.Reason = need.Why() + " unless configopts has -D" + option + "=" + facts.OldestCMakePolicy
+		}
 		a.limits.Add(need.Name, need)
 		a.add(bump.Dep{Name: need.Name, Build: need.Build}, need.Why())
 	}

@@ -38,10 +38,9 @@ func (a *attempt) supply() (optional []ask, err error) {
 		case s.Has && s.From == needs.FromToolchain && a.raisedBy == "":
 			a.raisedBy = r.Why()
 		case s.Has, facts.ComesWithToolchain(s.Software, a.toolchain.Name):
-		case r.Necessity == requirement.Optional:
-			if a.isWorthHaving(k) {
-				optional = append(optional, k)
-			}
+		case r.Necessity == requirement.Optional && !a.isWorthHaving(k):
+		case r.Necessity == requirement.Optional && s.Offer != nil:
+			optional = append(optional, k)
 		case s.From == needs.FromSoftware && s.Level.IsZero(): // where the generation has none, the solver says what to do
 			a.take(k)
 		default:
@@ -84,24 +83,26 @@ func (a *attempt) take(k ask) {
 	}
 }
 
-// takeOptional adds those that the toolchain has and that go with the rest.
+// takeOptional adds those that go with the rest. As a rule all do; if not, it tries each half.
 func (a *attempt) takeOptional(optional []ask) error {
-	for _, k := range optional {
-		if k.supply.Offer == nil {
-			a.unmet = append(a.unmet, k)
-			continue
-		}
-		before := *a
-		a.deps, a.limits = slices.Clone(a.deps), a.limits.Clone()
-		a.take(k)
-		if err := a.solve(); err != nil {
-			return err
-		}
-		if a.flaws() > before.flaws() {
-			*a = before
-		}
+	if len(optional) == 0 {
+		return nil
 	}
-	return nil
+	before := *a
+	a.deps, a.limits = slices.Clone(a.deps), a.limits.Clone()
+	for _, k := range optional {
+		a.take(k)
+	}
+	if err := a.solve(); err != nil || a.flaws() <= before.flaws() {
+		return err
+	}
+	if *a = before; len(optional) == 1 {
+		return nil
+	}
+	if err := a.takeOptional(optional[:len(optional)/2]); err != nil {
+		return err
+	}
+	return a.takeOptional(optional[len(optional)/2:])
 }
 
 // lacks returns an open point for each required thing that is not there, and a note for what a higher toolchain would add.

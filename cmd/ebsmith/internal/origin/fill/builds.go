@@ -19,6 +19,7 @@ func (d *Form) take(b buildfile.Build) {
 	if b.System == buildfile.Go && d.software.isLocal() { // the path of a module that is not published need be no address
 		b.Homepage = ""
 	}
+	f.isRead = f.isRead || b.File != ""
 	d.about(b.Homepage, b.Description)
 	f.topics = cmp.Or(b.Topics, f.topics)
 	for _, r := range b.Requires {

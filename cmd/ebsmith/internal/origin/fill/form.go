@@ -71,6 +71,7 @@ type findings struct {
 	files, dirs           []string // further sanity paths, which may hold templates
 	evidence              string   // the file that the paths were taken from
 	command               string   // a call that is known to succeed
+	isRead                bool     // a build file was read
 	ownChecks             bool     // the easyblock checks the installation well enough
 	module                string   // the name to import, if it is not the default
 	crates                []buildfile.Crate

@@ -18,14 +18,23 @@ func (d *Form) guessPaths() {
 	case f.ownChecks || len(f.programs)+len(f.files)+len(f.dirs) > 0:
 	case strings.HasPrefix(d.software.Name, "lib") && len(d.software.Name) > len("lib"):
 		f.libraries, f.dirs = []string{d.software.Name[len("lib"):]}, []string{"include"}
-		d.guess("sanity_check_paths", "made up from the name; compare them with a first installation")
+		d.madeUpPaths()
 	default:
 		d.program(strings.ToLower(d.software.Name))
-		d.guess("sanity_check_paths", "made up from the name; compare them with a first installation")
+		d.madeUpPaths()
 	}
 	if f.command = documentedCall(f.programs, d.readme()); f.command != "" {
 		d.guess("sanity_check_commands", "the README shows that call")
 	}
+}
+
+// madeUpPaths says that the paths have nothing but the name to go by. If the build files were read and do not name them, they are probably wrong.
+func (d *Form) madeUpPaths() {
+	if d.found.isRead && strings.Contains(d.template.Text, "sanity_check_paths}}") {
+		d.Open = append(d.Open, "set sanity_check_paths, which are made up from the name, as the build files do not tell what is installed")
+		return
+	}
+	d.guess("sanity_check_paths", "made up from the name; compare them with a first installation")
 }
 
 // documentedCall returns a call of one of the programs that only prints something, if the README shows one.
