@@ -3,43 +3,54 @@ package cli
 import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/query"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
-	"github.com/ebsmith/ebsmith/easyconfig/graph"
 )
 
 type depsCmd struct {
-	File    string `arg:"" name:"easyconfig" help:"An easyconfig, by its path or its name in the trees."`
-	Runtime bool   `help:"Only what is loaded with the module, without build dependencies."`
-	Why     string `variable:"-" placeholder:"NAME" help:"Print only the shortest chains that lead to this software."`
-	Format  string `enum:"text,json,dot" default:"text" help:"Output format: text, which is a tree on a terminal and else paths in build order; json; or dot for Graphviz."`
+	Paths   []string `arg:"" name:"easyconfig" help:"Easyconfigs, by their paths or their names in the trees; easystacks; or folders."`
+	Runtime bool     `help:"Only what is loaded with the module, without build dependencies."`
+	Why     string   `variable:"-" placeholder:"NAME" help:"Print only the shortest chains that lead to this software."`
+	Format  string   `enum:"text,json,dot" default:"text" help:"Output format: text, which is a tree on a terminal and else paths in build order; json; or dot for Graphviz."`
 }
 
 func (*depsCmd) Help() string {
 	return `Examples:
 
     ebsmith deps GROMACS-2024.4-foss-2023b.eb --runtime
-    ebsmith deps GROMACS-2024.4-foss-2023b.eb --why libxml2`
+    ebsmith deps GROMACS-2024.4-foss-2023b.eb --why libxml2
+    ebsmith deps production.yml`
 }
 
 func (c *depsCmd) Run(s *session) error {
-	q, file, err := s.queryAbout(c.File)
+	inputs, err := s.openListed(c.Paths)
 	if err != nil {
-		return s.skip(err)
+		return err
 	}
-	kinds := graph.All
-	if c.Runtime {
-		kinds = graph.Loaded
+	q, err := s.query(c.Paths...)
+	if err != nil {
+		return err
 	}
+	paths := make([]string, len(inputs))
+	for i, in := range inputs {
+		paths[i] = in.Path
+	}
+	files, err := q.Files(paths)
+	if err != nil {
+		return err
+	}
+	kinds := followed(c.Runtime)
 	var needs query.Needs
 	if c.Why == "" {
-		needs = q.Deps(file, kinds)
-	} else if needs, err = q.Why(file, kinds, c.Why); err != nil {
+		needs = q.Deps(files, kinds)
+	} else if needs, err = q.Why(files, kinds, c.Why); err != nil {
 		return err
 	}
 	if err := c.print(s, needs); err != nil {
 		return err
 	}
-	if len(needs.Files) == 0 {
-		s.note("%s does not need %s", file.FileName(), c.Why)
+	if len(needs.Files) == 0 && len(files) == 1 {
+		s.note("%s does not need %s", files[0].FileName(), c.Why)
+	} else if len(needs.Files) == 0 && c.Why != "" {
+		s.note("none of these needs %s", c.Why)
 	}
 	s.reportGaps(q)
 	return nil

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"errors"
+	"strings"
+
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 )
@@ -29,6 +32,9 @@ func (s *session) openListed(args []string) (files []workspace.Input, err error)
 				s.leaveOpen()
 			}
 		}
+	}
+	if err == nil && len(inputs) == 0 {
+		err = errors.New("there is no easyconfig in " + strings.Join(args, " or "))
 	}
 	return files, err
 }

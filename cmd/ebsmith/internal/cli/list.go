@@ -3,7 +3,7 @@ package cli
 import "github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 
 type listCmd struct {
-	Software   []string `arg:"" optional:"" help:"Names of software. Default: all."`
+	Software   []string `arg:"" optional:"" help:"Names of software, by default all. A folder keeps only the files that lie in it."`
 	Generation string   `short:"g" variable:"-" placeholder:"G" help:"Only the files of this generation, such as 2025b."`
 	LackingIn  string   `variable:"-" placeholder:"G2" help:"Only the software of which this generation has no build."`
 	Format     string   `enum:"text,json" default:"text" help:"Output format: text, which is a table on a terminal and else one path a line, or json."`
@@ -21,7 +21,7 @@ func (c *listCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	files, err := q.List(c.Software, c.Generation, c.LackingIn)
+	files, err := q.List(q.TakeFolders(c.Software), c.Generation, c.LackingIn)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ type outdatedCmd struct {
 	Paths      []string `arg:"" name:"file-or-dir" help:"Easyconfigs, easystacks, or folders in which the newest of each software counts."`
 	Format     string   `enum:"text,json" default:"text" help:"Output format: a table as text, or json."`
 	Extensions bool     `name:"exts" negatable:"" default:"true" help:"Look up extensions and components too."`
+	InTrees    bool     `help:"Ask no index, and take the latest version of each software that the trees have."`
 
 	fetchFlags `embed:"" group:"Fetching"`
 	indexFlags `embed:"" group:"Release indexes"`
@@ -30,7 +31,8 @@ type outdatedRow struct {
 func (*outdatedCmd) Help() string {
 	return `Examples:
 
-    ebsmith outdated production.yml --no-exts`
+    ebsmith outdated production.yml --no-exts
+    ebsmith outdated ours --in-trees`
 }
 
 func (c *outdatedCmd) Run(s *session) error {
@@ -39,7 +41,7 @@ func (c *outdatedCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	survey, err := outdated.Ask(s.ctx, inputs, c.Extensions)
+	survey, err := outdated.Ask(s.ctx, inputs, outdated.Question{Parts: c.Extensions, InTrees: c.InTrees})
 	s.progress.erase()
 	for _, unreadable := range survey.Unreadable {
 		s.report(unreadable)

@@ -15,13 +15,12 @@ func (s *session) query(paths ...string) (*query.Query, error) {
 	return query.New(w), nil
 }
 
-func (s *session) queryAbout(name string) (*query.Query, *graph.Node, error) {
-	q, err := s.query(name)
-	if err != nil {
-		return nil, nil, err
+// followed returns the edges that a query follows.
+func followed(onlyRuntime bool) graph.Kind {
+	if onlyRuntime {
+		return graph.Loaded
 	}
-	file, err := q.File(name)
-	return q, file, err
+	return graph.All
 }
 
 // reportGaps tells what keeps an answer from being complete. A site's tree can have dozens of files that need --env.

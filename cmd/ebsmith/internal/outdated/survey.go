@@ -2,6 +2,7 @@ package outdated
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
@@ -21,25 +22,37 @@ type Survey struct {
 	Offline bool
 }
 
-// Ask looks up the files that are given by name, and of the others the newest of each software. With parts, it also
-// looks up their components and extensions.
-func Ask(ctx context.Context, inputs []workspace.Input, parts bool) (Survey, error) {
+// A Question says what is looked up, and where.
+type Question struct {
+	// Parts adds components and extensions. InTrees asks the trees in place of the indexes, and only of the software itself.
+	Parts, InTrees bool
+}
+
+// Ask looks up the files that are given by name, and of the others the newest of each software.
+func Ask(ctx context.Context, inputs []workspace.Input, question Question) (Survey, error) {
 	survey := Survey{Shown: map[*easyconfig.File]string{}}
 	for _, group := range workspace.BySettings(inputs) {
 		w := group[0].Space
 		w.WriteTo("") // the files in the current folder count as available, as for bump
-		client, err := w.Releases(fetch.Place{})
+		files, err := survey.read(ctx, w, group)
 		if err != nil {
 			return survey, err
 		}
-		files, err := survey.read(ctx, w, group)
+		if question.InTrees {
+			if len(w.Roots) == 0 {
+				return survey, errors.New("there is no tree to ask: " + workspace.HowToGetATree)
+			}
+			survey.Statuses = append(survey.Statuses, inTrees(files, w.Tree)...)
+			continue
+		}
+		client, err := w.Releases(fetch.Place{})
 		if err != nil {
 			return survey, err
 		}
 		var statuses []Status
 		for _, file := range files {
 			for _, item := range Items(file, w.Tree) {
-				if parts || item.Scope == easyconfig.TopLevel {
+				if question.Parts || item.Scope == easyconfig.TopLevel {
 					statuses = append(statuses, Status{File: file, Item: item})
 				}
 			}

@@ -37,7 +37,7 @@ func (q *Query) List(software []string, generation, lackingIn string) ([]*graph.
 			present[n.Spec().Name] = true
 		}
 	}
-	nodes = slices.DeleteFunc(within(generation, nodes), func(n *graph.Node) bool { return present[n.Spec().Name] })
+	nodes = slices.DeleteFunc(q.inFolders(within(generation, nodes)), func(n *graph.Node) bool { return present[n.Spec().Name] })
 	slices.SortFunc(nodes, compareBuilds)
 	return nodes, nil
 }

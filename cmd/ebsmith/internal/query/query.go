@@ -3,18 +3,25 @@ package query
 
 import (
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // Query asks about the trees of one workspace.
 type Query struct {
-	w     *workspace.Workspace
-	graph *graph.Graph
+	w       *workspace.Workspace
+	graph   *graph.Graph
+	folders []fs.FileInfo
 	// Unread tells of the files that could not be read, and so are absent from the answers.
 	Unread []error
 	// Remarks are the open points in the part of the tree that was asked about.
@@ -24,14 +31,53 @@ type Query struct {
 // New reads nothing yet.
 func New(w *workspace.Workspace) *Query { return &Query{w: w, graph: graph.New(w.Tree)} }
 
-// File returns the node of a file, which takes the place of the one with its name in the trees.
-func (q *Query) File(name string) (*graph.Node, error) {
-	file, err := q.w.LoadNamed(name)
-	if err != nil {
-		return nil, err
+// Files returns the nodes of some files, which take the places of those with their names in the trees.
+func (q *Query) Files(names []string) (nodes []*graph.Node, err error) {
+	var files []*easyconfig.File
+	for _, name := range names {
+		switch file, err := q.w.LoadNamed(name); {
+		case workspace.IsUnreadable(err):
+			q.Unread = append(q.Unread, err)
+		case err != nil:
+			return nil, err
+		default:
+			files = append(files, file)
+		}
 	}
-	q.graph = graph.New(q.w.Tree.With(file))
-	return q.graph.NodeOf(file), nil
+	q.graph = graph.New(q.w.Tree.With(files...))
+	for _, file := range text.Distinct(files) {
+		nodes = append(nodes, q.graph.NodeOf(file))
+	}
+	return nodes, nil
+}
+
+// TakeFolders confines the answers of List and Users to the folders among some arguments, and returns the others.
+// The name of a software stays one, even beside a folder of that name.
+func (q *Query) TakeFolders(args []string) (others []string) {
+	for _, arg := range args {
+		info, err := os.Stat(arg)
+		if err != nil || !info.IsDir() || !strings.Contains(arg, "/") && len(q.w.Tree.Entries(arg)) > 0 {
+			others = append(others, arg)
+		} else {
+			q.folders = append(q.folders, info)
+		}
+	}
+	return others
+}
+
+// inFolders goes by the folders themselves and not by their paths, as a tree may be named through a link.
+func (q *Query) inFolders(nodes []*graph.Node) []*graph.Node {
+	known := map[string]bool{}
+	var holds func(folder string) bool
+	holds = func(folder string) bool {
+		if _, seen := known[folder]; !seen {
+			info, err := os.Stat(folder)
+			known[folder] = err == nil && slices.ContainsFunc(q.folders, func(given fs.FileInfo) bool { return os.SameFile(given, info) }) ||
+				filepath.Dir(folder) != folder && holds(filepath.Dir(folder))
+		}
+		return known[folder]
+	}
+	return slices.DeleteFunc(nodes, func(n *graph.Node) bool { return q.folders != nil && !holds(filepath.Dir(n.Path())) })
 }
 
 // builds returns the files of a software.

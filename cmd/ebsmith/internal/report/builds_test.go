@@ -18,8 +18,8 @@ func TestAnswersOnATerminal(t *testing.T) {
 	}
 	q := query.New(w)
 	builds, _ := q.List([]string{"UCX-CUDA", "CUDA"}, "", "")
-	users, _ := q.UsersOfSoftware("UCX", "", false)
-	file, _ := q.File("UCC-CUDA-1.2.0-GCCcore-12.3.0-CUDA-12.1.1.eb")
+	users, _ := q.Users(query.UsersOf{Software: []string{"UCX"}, Kinds: graph.All})
+	file, _ := q.Files([]string{"UCC-CUDA-1.2.0-GCCcore-12.3.0-CUDA-12.1.1.eb"})
 	var out strings.Builder
 	_ = BuildsTable(&out, builds)
 	_ = BuildsByGeneration(&out, users, Screen{})

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -74,17 +75,21 @@ func Chains(w io.Writer, chains [][]*graph.Node) error {
 // NeedsTree draws each file once, as near to the top as it occurs. Its other users only
 // name it at the end of their own lines, so the drawing is no longer than the list.
 func NeedsTree(w io.Writer, needs query.Needs, screen Screen) error {
-	top := needs.Files[len(needs.Files)-1]
-	t := needsTree{Needs: needs, screen: screen, parents: map[*graph.Node]*graph.Node{top: nil}}
-	for queue := []*graph.Node{top}; len(queue) > 0; queue = queue[1:] {
+	t := needsTree{Needs: needs, screen: screen, parents: map[*graph.Node]*graph.Node{}}
+	for _, top := range needs.Asked {
+		t.parents[top] = nil
+	}
+	for queue := slices.Clone(needs.Asked); len(queue) > 0; queue = queue[1:] {
 		for _, e := range needs.Direct[queue[0]] {
 			if _, placed := t.parents[e.To]; !placed && e.To != nil {
 				t.parents[e.To], queue = queue[0], append(queue, e.To)
 			}
 		}
 	}
-	t.out.WriteString(screen.paint(bold, text.Printable(top.String())))
-	t.draw(top, "")
+	for _, top := range needs.Asked {
+		t.out.WriteString(screen.paint(bold, text.Printable(top.String())))
+		t.draw(top, "")
+	}
 	_, err := io.WriteString(w, t.out.String())
 	return err
 }
