@@ -31,6 +31,8 @@ type Options struct {
 	Known map[string]string
 	// Folders are searched after the easyconfig's own.
 	Folders []string
+	// OnDisk, if set, tells the files that are never fetched. One that is not on disk is Skipped.
+	OnDisk func(easyconfig.Source) bool
 	// Others, if set, reads the other builds of the software, whose sums show which release a stored file is.
 	Others func() []*easyconfig.File
 }

@@ -56,6 +56,16 @@ func (f *Finder) Obtain(ctx context.Context, file *easyconfig.File, source easyc
 	return found, err
 }
 
+// Stored returns the path of a file that is on disk already, in some folders or in the usual places, or else "".
+func (f *Finder) Stored(file *easyconfig.File, source easyconfig.Source, folders []string) string {
+	q := f.query(file, source, folders)
+	path := q.place.Find(slices.Concat(q.folders, q.sourcepaths)...)
+	if _, superseded := f.superseded.Load(path); superseded || q.invalid != nil {
+		return ""
+	}
+	return path
+}
+
 // query is all that it takes to get one file.
 type query struct {
 	place       fetch.Place

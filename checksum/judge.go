@@ -67,7 +67,7 @@ func (j *job) obtainOne(ctx context.Context, t *table, r *row) (Copy, error) {
 		q.mirror = "" // it has one file of a name, which may be any release
 	}
 	// Another family's archive may have gigabytes, so a run that only fills in sums does not fetch it to verify one.
-	q.diskOnly = r.isOtherArchWithSum() && (j.finder.Client.Offline() || j.Mode == Fill && !q.fresh)
+	q.diskOnly = r.isOtherArchWithSum() && (j.finder.Client.Offline() || j.Mode == Fill && !q.fresh) || j.OnDisk != nil && j.OnDisk(r.source)
 	if j.Mode != Force {
 		// If upstream has replaced a file, the stored copy may be the last one that the easyconfig can be built from.
 		q.keepsStored = func(stored, download Copy) bool {

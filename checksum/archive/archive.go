@@ -30,6 +30,7 @@ const (
 type Archive struct {
 	nodes     map[string]Node // by path from the build folder
 	start     string          // the folder that EasyBuild starts in, "." for the build folder
+	top       string          // that folder, unless a Layout names another
 	strip     int
 	nameBytes int
 	keptBytes int64
@@ -64,7 +65,8 @@ func (l Layout) Read(ctx context.Context, file string, keep func(path string) bo
 	if err := a.Unpack(ctx, file, keep); err != nil {
 		return nil, err
 	}
-	a.start = path.Clean(cmp.Or(l.Dir, a.descend()))
+	a.top = a.descend()
+	a.start = path.Clean(cmp.Or(l.Dir, a.top))
 	return a, nil
 }
 
@@ -82,6 +84,19 @@ func ReadMember(ctx context.Context, file, name string) (text string, err error)
 		return text, nil
 	}
 	return "", cmp.Or(err, errors.New("it has no "+name))
+}
+
+// Change puts nodes at paths from the build folder, or removes those that are nil. From then on, paths count from where
+// the first archive unpacks, whatever the Layout said.
+func (a *Archive) Change(nodes map[string]*Node) {
+	a.start = a.top
+	for place, n := range nodes {
+		if n == nil {
+			delete(a.nodes, place)
+		} else {
+			_ = a.add(place, *n) // the limits are for what is unpacked
+		}
+	}
 }
 
 // Folder returns the folder that EasyBuild starts in, or "." if the archive has no single top folder.

@@ -62,20 +62,29 @@ type Result struct {
 // Try applies patches in order, each on top of those before, and returns a result for each. It changes no file.
 // What cannot be read or passes a limit makes the verdict [Unknown]; the only error is that of a cancelled context.
 func Try(ctx context.Context, source Source, patches []Patch) ([]Result, error) {
+	_, results, _ := Apply(ctx, source, patches, func(string) bool { return false }) // the results tell of a failure
+	return results, ctx.Err()
+}
+
+// Apply is [Try], but also returns the source as the patches leave it, with the text of the files that keep accepts.
+// The error says why the source cannot be read.
+func Apply(ctx context.Context, source Source, patches []Patch, keep func(path string) bool) (*archive.Archive, []Result, error) {
 	s := &series{source: source, added: map[string]string{}}
 	for _, p := range patches {
 		s.steps = append(s.steps, newStep(p))
 	}
-	if err := s.unpack(ctx); err != nil {
-		return slices.Repeat([]Result{{Reason: err.Error()}}, len(patches)), ctx.Err()
+	if err := s.unpack(ctx, keep); err != nil {
+		return nil, slices.Repeat([]Result{{Reason: err.Error()}}, len(patches)), err
 	}
 	results := make([]Result, len(patches))
 	for i := range s.steps {
 		s.steps[i].base = s.buildsOn(s.steps[i])
 		results[i] = s.try(s.steps[i])
 	}
+	changed := s.changed
 	s.findHiddenMerged(results)
-	return results, ctx.Err()
+	s.archive.Change(changed)
+	return s.archive, results, nil
 }
 
 // A step is a patch that has been read.
@@ -108,7 +117,7 @@ type series struct {
 	added  map[string]string // lines that failing patches would add, and the name of the patch
 }
 
-func (s *series) unpack(ctx context.Context) error {
+func (s *series) unpack(ctx context.Context, also func(string) bool) error {
 	if len(s.source.Archives) == 0 {
 		return errors.New(cmp.Or(s.source.Doubt, "there is no source to try it on"))
 	}
@@ -121,7 +130,7 @@ func (s *series) unpack(ctx context.Context) error {
 			}
 		}
 	}
-	keep := func(name string) bool { return wanted[path.Base(name)] }
+	keep := func(name string) bool { return wanted[path.Base(name)] || also(name) }
 	a, err := archive.Layout{Strip: s.source.Strip, Dir: s.source.Dir}.Read(ctx, s.source.Archives[0], keep)
 	if err != nil {
 		return err

@@ -42,7 +42,7 @@ var layers = []string{
 	"~/upstream ~/upstream/indextest",
 	"~/extension/resolve ~/needs",
 	"~/origin/fill",
-	"~/extension",
+	"~/extension ~/release",
 	"~/workspace ~/draft/patches",
 	"~/write ~/history",
 	"~/draft ~/query ~/outdated ~/verdict",

@@ -23,7 +23,7 @@ func (l *Linter) newPass(u *unit, b batch) *Pass {
 // with returns a fresh pass over the same file with another place or text.
 func (p *Pass) with(path, src string) *Pass {
 	next := *p
-	next.Path, next.Source, next.findings, next.node, next.asked = path, src, nil, nil, nil
+	next.Path, next.Source, next.findings, next.node, next.asked, next.partial = path, src, nil, nil, nil, nil
 	next.File, next.Err = easyconfig.Parse(p.name, src, p.Options.Parse)
 	return &next
 }
@@ -63,7 +63,7 @@ func (p *Pass) atHand() Need {
 	case p.File.Name() == "" || p.File.Version() == "" || p.File.Toolchain().IsZero():
 		return NeedsEvaluation
 	}
-	return NeedsTree // the selection has dropped these rules if there is none
+	return NeedsSources // the selection has dropped the rules that lack their tree or sources
 }
 
 func (have Need) meets(need Need) bool { return need == have || need < have && have != NeedsPatch }

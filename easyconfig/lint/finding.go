@@ -17,6 +17,8 @@ type Finding struct {
 	Rule     string
 	Severity Severity
 	Message  string
+	// Subject names the software or the package that a rule of a release finds amiss, and Quote holds lines from another file.
+	Subject, Quote string
 	// Span is the bytes at fault; it is empty for a finding about the whole file.
 	Span text.Span
 	// End is the first position past the fault.

@@ -70,6 +70,9 @@ func (f *Finding) StandsFor(faults ...string) *Finding {
 	return f
 }
 
+// Faults returns what [Finding.StandsFor] has named, if anything.
+func (f Finding) Faults() []string { return f.faults }
+
 // addsTo reports whether a finding stands for a fault that an earlier one did not. Unless the rule names the faults,
 // there is one: the message without the way out, which changes with the tree.
 func (f Finding) addsTo(before Finding) bool {

@@ -30,6 +30,8 @@ type Options struct {
 	FS fs.FS
 	// Tree has the easyconfigs to depend on. If it is nil, the rules that need one are skipped.
 	Tree *tree.Tree
+	// Sources tells that the checks of the catalogue can get at the sources. Otherwise the rules that need them are skipped.
+	Sources bool
 	// Installed, unless nil, finds a patch among the easyconfigs that come with EasyBuild, where eb looks after its trees.
 	Installed func(software, fileName string) (filePath string, ok bool)
 	// Parse says how files are evaluated. It must agree with Tree.

@@ -35,6 +35,7 @@ type Pass struct {
 	asked  map[string][]*Finding // see FindingsOf
 
 	findings []*Finding
+	partial  []string // see Incomplete
 	current  progress
 }
 
@@ -83,6 +84,9 @@ func (p *Pass) ReportAs(id string, span text.Span, format string, args ...any) *
 	}
 	return f
 }
+
+// Incomplete tells that a check of rules declared [Together] could not see all, so that a comment which silences one of them may yet be needed.
+func (p *Pass) Incomplete() { p.partial = append(p.partial, p.current.rule.checkedWith) }
 
 // FindingsOf returns what another rule finds, so that a check can leave a fault to the rule that says it better.
 // That rule is checked for the purpose, even if Selection.Select has left it out. One that is off finds nothing.

@@ -60,6 +60,9 @@ type Example struct {
 	// "d/Demo/fix.patch". Easyconfigs among them are completed like Text.
 	Files map[string]string
 
+	// Release holds the files in the archive of Demo 1.0, for a rule that needs the sources. Those of Bad serve Good too.
+	Release map[string]string
+
 	// Whole tells that Text is the entire file, and nothing is added.
 	Whole bool
 }
@@ -75,6 +78,7 @@ const (
 	NeedsEvaluation             // the file evaluates
 	NeedsValues                 // its name, version and toolchain are usable too
 	NeedsTree                   // a tree of easyconfigs is known
+	NeedsSources                // the caller can get at the sources; a tree may be lacking
 	NeedsPatch                  // the check runs on patches, not on easyconfigs
 )
 

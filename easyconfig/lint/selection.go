@@ -74,7 +74,7 @@ func (o *Options) rulesFor(path string, proposed bool) (states ruleSet, site boo
 		states.set(c, s.Ignore, off)
 	}
 	for i := range c.rules {
-		if r := &c.rules[i]; !proposed && r.Scope == ScopePR || o.Tree == nil && r.Needs == NeedsTree {
+		if r := &c.rules[i]; !proposed && r.Scope == ScopePR || o.Tree == nil && r.Needs == NeedsTree || !o.Sources && r.Needs == NeedsSources {
 			states[i] = off
 		}
 	}

@@ -72,7 +72,8 @@ func (p *Pass) wasChecked(id string) bool {
 	i, have := p.Options.Catalogue.position(id), p.atHand()
 	r := &p.Options.Catalogue.rules[i]
 	isTooBroken := have == NeedsEvaluation && r.Needs == have
-	return p.rules[i] == on && have.meets(r.Needs) && !isTooBroken && id != unusedSuppression && (p.Proposed || !r.StricterInPR)
+	isPartial := slices.Contains(p.partial, r.checkedWith)
+	return p.rules[i] == on && have.meets(r.Needs) && !isTooBroken && !isPartial && id != unusedSuppression && (p.Proposed || !r.StricterInPR)
 }
 
 func (p *Pass) reportUnused(span text.Span, format string, args ...any) {

@@ -31,7 +31,7 @@ const (
 type Remark struct {
 	Kind Kind
 	Open bool
-	// Subject names the software that is missing, for a remark of that kind.
+	// Subject names the software that is missing, or the requirement or the file that is at fault.
 	Subject string
 	// Text is for people. Lines after the first quote something, such as a hunk.
 	Text string

@@ -9,7 +9,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -152,7 +152,7 @@ func (s *session) valuesFor(value *kong.Value, word string) []string {
 		return w.Parse.Facts.ModuleClasses()
 	case "rule", "select", "ignore":
 		var ids []string
-		for _, rule := range rules.Catalogue().Rules() {
+		for _, rule := range release.Catalogue().Rules() {
 			ids = append(ids, rule.ID)
 		}
 		return ids

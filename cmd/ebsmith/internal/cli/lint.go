@@ -4,12 +4,12 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/verdict"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
-	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 )
 
 type lintCmd struct {
@@ -28,6 +28,9 @@ type lintCmd struct {
 	Fix      bool `group:"Fixes" help:"Apply the safe fixes in place, and report what remains."`
 	Diff     bool `group:"Fixes" help:"Print the fixes as a patch, and write nothing."`
 	AllFixes bool `group:"Fixes" help:"Also apply the fixes that take a decision, as --select does for its rules."`
+
+	Sources    bool `group:"Fetching" help:"Also judge each file against its release: sums, patches, requirements, crates and options."`
+	fetchFlags `embed:"" group:"Fetching"`
 }
 
 func (c *lintCmd) selection() lint.Selection {
@@ -38,6 +41,7 @@ func (*lintCmd) Help() string {
 	return `Examples:
 
     ebsmith lint zlib-1.3.1-GCCcore-14.3.0.eb
+    ebsmith lint --sources zlib-1.3.1-GCCcore-14.3.0.eb
     ebsmith lint --changed origin/develop --fix
     ebsmith lint easybuild/easyconfigs`
 }
@@ -49,11 +53,15 @@ func (c *lintCmd) Run(s *session) error {
 	case c.Diff && c.Format != "text":
 		return errors.New("--diff prints a patch, so it takes no --format")
 	}
-	if err := c.selection().Validate(rules.Catalogue()); err != nil {
+	if err := c.selection().Validate(release.Catalogue()); err != nil {
 		return err
 	}
+	if at := slices.IndexFunc(c.Select, func(id string) bool { return ruleOf(lint.Finding{Rule: id}).Needs == lint.NeedsSources }); at >= 0 && !c.Sources {
+		s.note("note: %s runs only with --sources", c.Select[at])
+	}
+	s.useNetwork(c.fetchFlags, indexFlags{})
 	run, err := verdict.Reach(s.ctx, s.Call, verdict.Request{
-		Paths: c.Paths, Changed: c.Changed, Rules: c.selection(), Strict: c.Strict, OnlyNew: c.OnlyNew,
+		Paths: c.Paths, Changed: c.Changed, Rules: c.selection(), Strict: c.Strict, OnlyNew: c.OnlyNew, Sources: c.Sources,
 	})
 	if err != nil {
 		return err
@@ -116,7 +124,7 @@ func (c *lintCmd) sumUp(s *session, findings []lint.Finding) {
 }
 
 func ruleOf(f lint.Finding) lint.Rule {
-	rule, _ := rules.Catalogue().Lookup(f.Rule) // a finding's rule is declared
+	rule, _ := release.Catalogue().Lookup(f.Rule) // a finding's rule is declared
 	return rule
 }
 

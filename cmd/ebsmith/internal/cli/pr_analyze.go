@@ -25,6 +25,8 @@ type changeFlags struct {
 	Head    string `placeholder:"REF" help:"Last commit of the pull request, which need not be checked out. Default: that of a workflow_run event, else HEAD."`
 	Order   string `enum:"nearest,newest" default:"nearest" help:"Neighbours to show: nearest, or newest as upstream's bot does."`
 	OnlyNew *bool  `negatable:"" help:"Count and annotate only the findings that the files did not have before."`
+
+	sources bool // see review.Options
 }
 
 // A shownReview is a review with the address that its links start with.
@@ -65,7 +67,7 @@ func (f changeFlags) analyze(s *session, repository string) (shownReview, error)
 		}
 	}
 	var result shownReview
-	options := review.Options{Into: f.Base, Head: cmp.Or(f.Head, "HEAD"), Newest: f.Order == "newest", OnlyNew: f.OnlyNew}
+	options := review.Options{Into: f.Base, Head: cmp.Or(f.Head, "HEAD"), Newest: f.Order == "newest", OnlyNew: f.OnlyNew, Sources: f.sources}
 	if result.Review, err = review.Branch(s.ctx, s.Call, repo, options); err != nil {
 		return shownReview{}, err
 	}

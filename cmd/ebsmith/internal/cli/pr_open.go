@@ -30,6 +30,8 @@ type prOpenCmd struct {
 	DryRun  bool          `short:"n" help:"Print all that would be sent, and send nothing."`
 	Offline bool          `variable:"-" help:"With --dry-run, open no connection: fetch no base, and look for no other pull requests."`
 	MaxWait time.Duration `default:"1m" help:"How long a request may wait for GitHub's rate limits."`
+
+	Sourcepath []string `sep:":" placeholder:"DIR" help:"Folder of downloads, against which the files are judged. Nothing is fetched. Default: EasyBuild's, else your cache folder."`
 }
 
 func (*prOpenCmd) Help() string {
@@ -94,9 +96,10 @@ func (c *prOpenCmd) open(s *session, client *github.Client) error {
 	return err
 }
 
-// examine reviews the commit as the bot would.
+// examine reviews the commit as the bot would, and against the sources that are on disk.
 func (c *prOpenCmd) examine(s *session, p *propose.Proposal) (*review.Review, error) {
-	result, err := changeFlags{Base: p.BaseCommit, Head: p.Commit}.analyze(s, "")
+	s.useNetwork(fetchFlags{Sourcepath: c.Sourcepath}, indexFlags{})
+	result, err := changeFlags{Base: p.BaseCommit, Head: p.Commit, sources: true}.analyze(s, "")
 	if err != nil {
 		return nil, err
 	}

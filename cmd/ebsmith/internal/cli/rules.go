@@ -4,9 +4,9 @@ import (
 	"io"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
-	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 )
 
 type rulesCmd struct {
@@ -16,9 +16,9 @@ type rulesCmd struct {
 }
 
 func (c *rulesCmd) Run(s *session) error {
-	shown := slices.DeleteFunc(rules.Catalogue().Rules(), func(r lint.Rule) bool { return c.Preset == "site" && !r.Site })
+	shown := slices.DeleteFunc(release.Catalogue().Rules(), func(r lint.Rule) bool { return c.Preset == "site" && !r.Site })
 	if c.Rule != "" {
-		rule, err := rules.Catalogue().Lookup(c.Rule)
+		rule, err := release.Catalogue().Lookup(c.Rule)
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
-	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 )
 
 // Lint is the [lint] table.
@@ -30,12 +29,12 @@ type LintPaths struct {
 }
 
 // LintOptions returns the options that the settings decide, with flags having the last word on the rules.
-// top is the folder that the paths of the linter's file system count from.
-func (s *Settings) LintOptions(top string, flags lint.Selection) (lint.Options, error) {
-	if err := s.Lint.validate(); err != nil {
+// known holds all rules. top is the folder that the paths of the linter's file system count from.
+func (s *Settings) LintOptions(known *lint.Catalogue, top string, flags lint.Selection) (lint.Options, error) {
+	if err := s.Lint.validate(known); err != nil {
 		return lint.Options{}, fmt.Errorf("%s: %w", s.path, err)
 	}
-	options := lint.Options{Catalogue: rules.Catalogue(), Exempt: s.Lint.Exempt}
+	options := lint.Options{Catalogue: known, Exempt: s.Lint.Exempt}
 	options.Rules = func(file string) []lint.Selection {
 		layers := []lint.Selection{s.Lint.Selection}
 		for _, entry := range s.Lint.Paths {
@@ -49,22 +48,22 @@ func (s *Settings) LintOptions(top string, flags lint.Selection) (lint.Options, 
 	return options, err
 }
 
-func (l Lint) validate() error {
-	if err := l.Validate(rules.Catalogue()); err != nil {
+func (l Lint) validate(known *lint.Catalogue) error {
+	if err := l.Validate(known); err != nil {
 		return fmt.Errorf("[lint]: %w", err)
 	}
 	if err := facts.ValidateExemptions(l.Exempt); err != nil {
 		return fmt.Errorf("[lint.exempt]: %w", err)
 	}
 	for i, entry := range l.Paths {
-		if err := entry.validate(); err != nil {
+		if err := entry.validate(known); err != nil {
 			return fmt.Errorf("[[lint.paths]] number %d: %w", i+1, err)
 		}
 	}
 	return nil
 }
 
-func (l LintPaths) validate() error {
+func (l LintPaths) validate(known *lint.Catalogue) error {
 	if len(l.Match) == 0 {
 		return errors.New("match must list at least one pattern")
 	}
@@ -73,7 +72,7 @@ func (l LintPaths) validate() error {
 			return fmt.Errorf("%q is not a pattern", pattern)
 		}
 	}
-	return l.Validate(rules.Catalogue())
+	return l.Validate(known)
 }
 
 func (l LintPaths) matches(relative string) bool {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/checksum"
 	"github.com/ebsmith/ebsmith/checksum/fetch"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
@@ -40,7 +41,7 @@ func (a *Adviser) Describe(o checksum.Outcome) string {
 	case checksum.Differs:
 		return fmt.Sprintf("%s differs: recorded is %s, but %s has %s", name, o.Recorded, a.whereFrom(o.Copy), o.SHA256)
 	case checksum.Unavailable:
-		return fmt.Sprintf("%s %s", name, WhyUnavailable(a.Dir, o.Err))
+		return fmt.Sprintf("%s %s", name, release.WhyUnavailable(a.Dir.Short, o.Err))
 	case checksum.Unwritten:
 		if o.SHA256 == "" {
 			return "the checksums are still those of the old files; replace them by hand: " + a.Dir.Short(o.Err.Error())
@@ -73,24 +74,6 @@ func (a *Adviser) whereFrom(file checksum.Copy) string {
 
 func (a *Adviser) sumOrigin(o checksum.Outcome) string {
 	return cmp.Or(a.whereFrom(o.Copy), "the release index")
-}
-
-// WhyUnavailable ends a sentence about a source that could not be had.
-func WhyUnavailable(dir workspace.Dir, err error) string {
-	var dead *fetch.UnavailableError
-	var doubt *checksum.DoubtError
-	switch {
-	case errors.As(err, &doubt):
-		return fmt.Sprintf("is in doubt: %s may be another release of the same name, and the address was not to be had (%v); give the source a 'filename' with the version",
-			dir.Short(doubt.Path), doubt.Err)
-	case errors.Is(err, fetch.ErrOffline):
-		return "is not on disk, and --offline forbids a download"
-	case errors.As(err, &dead) && len(dead.Failures) == 0:
-		return "is not on disk, and the easyconfig has no address for it"
-	case errors.As(err, &dead):
-		return "could not be downloaded: " + err.Error()
-	}
-	return "could not be hashed: " + dir.Short(err.Error())
 }
 
 // storeAdvice words a failure of the disk by the user's path.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/checksum"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
@@ -45,13 +46,13 @@ func (p *pipeline) explainSums(d *Draft, outcomes []checksum.Outcome) {
 	advice := Adviser{Dir: p.Dir}
 	written, unavailable := 0, 0
 	isCrate := map[string]bool{}
-	for _, crate := range cratesOf(d.File) {
+	for _, crate := range release.CratesOf(d.File) {
 		isCrate[crate.Name] = true
 	}
 	for _, outcome := range outcomes {
 		switch {
 		case outcome.Status.NeedsPerson():
-			d.Remarks.Open(remark.Checksum, "%s", advice.Describe(outcome))
+			d.Remarks.Add(remark.Remark{Kind: remark.Checksum, Open: true, Subject: outcome.Name, Text: advice.Describe(outcome)})
 		case outcome.Status == checksum.Added && (outcome.Path != "" || !isCrate[outcome.Name]): // the step for crates has told of its own
 			written++
 			if written <= namedSums {

@@ -33,8 +33,8 @@ type Draft struct {
 
 	// copies holds, by file name, the full paths of the patches to put beside the file.
 	copies map[string]string
-	// releases holds the archives that have been read, by name.
-	releases map[string]release
+	// hindrances says, by package, why a step could not add it.
+	hindrances map[string]string
 }
 
 // Change returns what writing the draft's own text comes to.

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
-	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
@@ -24,6 +24,7 @@ func (p *pipeline) lint() (err error) {
 	if p.lintOptions, err = p.LintOptions(lint.Selection{}); err != nil {
 		return err
 	}
+	p.judge.Join(&p.lintOptions)
 	findings, err := p.lintInTree(p.drafts, false)
 	if err != nil {
 		return err
@@ -75,18 +76,22 @@ func (p *pipeline) mend(drafts []*Draft, ofBases map[*Draft][]lint.Finding) (men
 	return mended, nil
 }
 
+// isTreeError leaves out the rules of a release, whose edits the steps before have made with their reasons.
 func isTreeError(f lint.Finding) bool {
-	rule, _ := rules.Catalogue().Lookup(f.Rule) // a finding's rule is declared
-	return f.Severity == lint.Error && rule.Scope == lint.ScopeTree
+	rule, _ := release.Catalogue().Lookup(f.Rule) // a finding's rule is declared
+	return f.Severity == lint.Error && rule.Scope == lint.ScopeTree && rule.Needs != lint.NeedsSources
 }
 
 // alreadySaid reports whether an earlier step has told what a finding is about: a missing dependency,
-// or a checksum that it had to leave empty.
+// a checksum that it had to leave empty, or the same subject.
 func alreadySaid(d *Draft, f lint.Finding) bool {
 	if f.File != d.File.Path() {
 		return false
 	}
 	line := d.File.Lines().Line(f.Start.Line).Of(d.File.Source())
+	if f.Subject != "" && slices.ContainsFunc(d.Remarks, func(r remark.Remark) bool { return r.Subject == f.Subject && (r.Open || f.Severity != lint.Error) }) {
+		return true
+	}
 	return f.Rule == "dep-missing" && d.Remarks.HasOpenOf(remark.Missing) ||
 		f.Rule == "checksum-not-sha256" && d.Remarks.HasOpenOf(remark.Checksum) && (strings.Contains(line, "''") || strings.Contains(line, `""`))
 }
@@ -103,19 +108,33 @@ func (d *Draft) takeFindings(findings, ofBase []lint.Finding) {
 		}
 		inherited[findingKey(f)]--
 		if f.Severity == lint.Error && inherited[findingKey(f)] < 0 {
-			d.Remarks.Open(remark.Lint, "%s: %s [%s]", place, f.Message, f.Rule)
+			d.Remarks.Open(remark.Lint, "%s: %s", place, d.word(f))
 			continue
 		}
 		noted[f.Rule]++
 		if noted[f.Rule] <= maxNotesOfRule {
-			d.Remarks.Note(remark.Lint, "%s: %s [%s]", place, f.Message, f.Rule)
+			d.Remarks.Note(remark.Lint, "%s: %s", place, d.word(f))
 		} else if noted[f.Rule] == maxNotesOfRule+1 {
 			d.Remarks.Note(remark.Lint, "`ebsmith lint` shows more findings of %s", f.Rule)
 		}
 	}
 }
 
+// word adds to a finding's message what kept the steps from settling it.
+func (d *Draft) word(f lint.Finding) string {
+	message := f.Message
+	if why := d.hindrances[f.Subject]; why != "" {
+		message += "; " + why
+	} else if d.Pins[f.Subject] != "" && f.Rule == release.VersionRule {
+		message += "; it is pinned"
+	}
+	return strings.TrimSuffix(message+" ["+f.Rule+"]\n"+f.Quote, "\n")
+}
+
 // findingKey is the same for a finding in the base and in the draft, where only versions and lines differ.
 func findingKey(f lint.Finding) string {
+	if rule, _ := release.Catalogue().Lookup(f.Rule); rule.Needs == lint.NeedsSources && f.Faults() != nil {
+		return f.Rule + string(f.Severity) + strings.Join(f.Faults(), " ")
+	}
 	return f.Rule + strings.Join(strings.FieldsFunc(f.Message, func(r rune) bool { return !unicode.IsLetter(r) }), "")
 }

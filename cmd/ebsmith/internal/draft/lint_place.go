@@ -49,6 +49,7 @@ func (p *pipeline) linterInTree(drafts []*Draft, ofBases bool) *lint.Linter {
 	options := p.lintOptions
 	gathered := gatheredFS{map[string][]gathering{}, p.Tree}
 	var targets []lint.Target
+	folders := map[string][]string{}
 	for _, d := range drafts {
 		file, copies := d.fileOrBase(ofBases), d.copies
 		root := filepath.Dir(file.Path())
@@ -58,11 +59,12 @@ func (p *pipeline) linterInTree(drafts []*Draft, ofBases bool) *lint.Linter {
 		if ofBases {
 			copies = nil
 		}
+		folders[file.Path()] = p.folders(d, file)
 		folder := filepath.Join(root, easyconfig.Folder(file.Name()))
 		gathered.folders[folder] = append(gathered.folders[folder], gathering{file, copies})
 		targets = append(targets, lint.Target{Path: workspace.LintPath(filepath.Join(folder, file.FileName())), Name: file.Path(), Text: file.Source(), Proposed: true})
 	}
-	options.FS = gathered
+	options.FS, p.judge.Folders = gathered, func(file *easyconfig.File) []string { return folders[file.Path()] }
 	// Rules per path go by where a file really is, and its patches were the base's before.
 	rules := options.Rules
 	options.Rules = func(path string) []lint.Selection { return rules(workspace.LintPath(gathered.realPath("/" + path))) }

@@ -1,176 +1,104 @@
 package draft
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
-	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 )
 
-// maxArchives bounds the archives that are read for one draft's needs.
-const maxArchives = 20
-
-// A reading is one archive of a draft, with what it asks for.
-type reading struct {
-	release
-	source easyconfig.Source
-	// before is the base's release, if it is on disk. For a port it is the same one.
-	before release
-	isNew  bool
+// A provision is one draft on its way to having what its releases need. What it cannot settle is left to the rules.
+type provision struct {
+	*pipeline
+	draft *Draft
+	// readings and demands are those of the draft as it is now, and before are the base's readings.
+	readings, before []release.Reading
+	demands          release.Demands
+	// inherited holds the gaps that the base had, by their fault.
+	inherited map[string]release.Gap
+	reasons   map[string]string // why a dependency or an extension is added
 }
 
-// meetNeeds reads the draft's archives, and gives it the dependencies, versions and extensions that they ask for.
+// meetNeeds gives a draft the dependencies, versions and extensions that its archives newly ask for.
 func (p *pipeline) meetNeeds(d *Draft) error {
 	if d.Base == nil {
 		return nil
 	}
-	readings := p.readingsOf(d)
-	if len(readings) == 0 {
+	changed := slices.DeleteFunc(d.changedArchives(), func(source easyconfig.Source) bool { return !release.HasBuildFiles(d.File, source.List) })
+	var absent []string
+	for _, source := range changed[:min(len(changed), maxFetched)] {
+		if path, _ := p.obtain(d, d.File, source); path == "" { // the step for checksums says why
+			absent = append(absent, source.Name)
+		}
+	}
+	if absent != nil {
+		d.Remarks.Note(remark.Requirement, "cannot tell what the release requires without %s", words.Some(absent, 3))
+	}
+	if len(changed) == 0 && d.Base.Toolchain() == d.File.Toolchain() {
 		return p.ctx.Err()
 	}
-	n := &provision{pipeline: p, draft: d, readings: readings, limits: needs.Limits{}, reasons: map[string]string{}}
-	for _, step := range []func() error{n.boundTools, n.addDependencies, n.addExtensions} {
+	n := &provision{pipeline: p, draft: d, inherited: map[string]release.Gap{}, reasons: map[string]string{}}
+	if n.survey(); !slices.ContainsFunc(n.readings, func(r release.Reading) bool { return r.Builds != nil }) {
+		return p.ctx.Err()
+	}
+	n.before = p.readBase(d)
+	if len(n.demands.Gaps) > 0 {
+		for _, g := range p.judge.DemandsOn(d.Base, p.Tree, n.before).Gaps {
+			n.inherited[g.Fault()] = g
+		}
+	}
+	for _, step := range []func() error{n.boundVersions, n.addDependencies, n.addExtensions} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	n.reportBounds()
-	n.reportGaps()
-	n.reportUnneeded()
-	n.reportRust()
+	n.nameOptional()
+	n.nameUnneeded()
 	return nil
 }
 
-// readingsOf fetches the archives that have changed. For a port, it reads the software's own if they are on disk.
-func (p *pipeline) readingsOf(d *Draft) (readings []reading) {
-	var unknown []string
-	isPort := d.Base.Toolchain() != d.File.Toolchain()
-	hasTool := slices.ContainsFunc(d.File.Dependencies(), func(dep easyconfig.Dependency) bool { return facts.IsBoundedByBuildFiles(dep.Name) })
-	for _, list := range d.File.SourceLists() {
-		source, found := archiveOf(d.Base, list)
-		if !found || len(readings) == maxArchives {
-			continue
-		}
-		r := reading{source: source}
-		old, differs := d.former(source)
-		if r.isNew = differs; !differs && (!isPort || versionOf(d.File, list) != d.File.Version() || p.stored(d, source) == "") {
-			continue
-		}
-		lang := needs.LanguageOf(d.File, list)
-		if lang == "" && !hasTool {
-			if list.Scope == easyconfig.TopLevel && differs && len(d.File.Dependencies()) > 0 {
-				unknown = append(unknown, "its kind of build does not list them")
-			}
-			continue
-		}
-		if r.release = p.read(d, d.File, source, differs); old.List != nil && (old.Name != source.Name || !differs) {
-			r.before = p.read(d, d.Base, old, false)
-		} else {
-			r.before.absent = "there is none"
-		}
-		switch why := cmp.Or(r.absent, r.damage(), r.Of(lang.System()).Unlisted); {
-		case why != "" && (differs || r.Damaged != nil):
-			unknown = append(unknown, why)
-		case lang == "" && differs && list.Scope == easyconfig.TopLevel:
-			unknown = append(unknown, "its build files tell only of the versions of their tools")
-		}
-		if r.absent == "" {
-			readings = append(readings, r)
-		}
-	}
-	if unknown != nil {
-		d.Remarks.Note(remark.Requirement, "cannot tell whether %s needs other dependencies: %s", d.File.Version(), words.Some(slices.Compact(unknown), 3))
-	}
-	return readings
+func (n *provision) survey() {
+	n.readings = n.read(n.draft)
+	n.demands = n.judge.DemandsOn(n.draft.File, n.Tree, n.readings)
 }
 
-func (r release) damage() string {
-	var faults []string
-	for _, fault := range r.Damaged {
-		faults = append(faults, fault.String())
-	}
-	return strings.Join(faults, "; ")
-}
-
-// A provision is one draft on its way to having what its releases need.
-type provision struct {
-	*pipeline
-	draft    *Draft
-	readings []reading
-	limits   needs.Limits
-	reasons  map[string]string // why a dependency or an extension is added
-	// unavailable says, by package, why it could not become an extension.
-	unavailable map[string]string
-}
-
-// listOf returns the list of a reading as the draft has it now.
-func (n *provision) listOf(r reading) *easyconfig.SourceList {
-	lists := n.draft.File.SourceLists()
-	return lists[max(0, slices.IndexFunc(lists, func(list *easyconfig.SourceList) bool {
-		return list.Scope == r.source.List.Scope && list.Owner.Name == r.source.List.Owner.Name
-	}))]
-}
-
-// packagesOf returns those that a release asks for when it is built as a file's list says.
-func (n *provision) packagesOf(asking release, file *easyconfig.File, list *easyconfig.SourceList) (lang needs.Language, all []requirement.Requirement, unread remark.List) {
-	lang, interpreter := n.interpreterOf(file, list)
-	if interpreter != "" {
-		extras := pep.SplitExtras(optionOf(file, list, "use_pip_extras").Text())
-		all, unread = requirement.Holding(asking.Of(lang.System()).Packages(), pep.Environment{Python: interpreter, Arch: file.Options().Arch}, extras)
-	}
-	return lang, all, unread
-}
-
-// interpreterOf returns the language of a list's package, if it is one, and the version that the file has of that.
-func (n *provision) interpreterOf(file *easyconfig.File, list *easyconfig.SourceList) (lang needs.Language, version string) {
-	if lang = needs.LanguageOf(file, list); lang == needs.NoLanguage {
-		return lang, ""
-	}
-	return lang, lang.Version(file, n.Tree)
-}
-
-// boundTools hands the solver what the releases ask of the versions of the dependencies.
-func (n *provision) boundTools() error {
-	file := n.draft.File
-	for _, r := range n.readings {
-		lang, all, unread := n.packagesOf(r.release, file, n.listOf(r))
-		n.draft.Remarks.Add(unread...)
-		for _, tool := range r.Bounded() {
-			if option := tool.Bounds.LiftedBy; option != "" && strings.Contains(file.Source(), option) {
-				tool.Bounds.Below = ""
-			}
-			if tool.Kind != requirement.Interpreter || tool.Name == string(lang) {
-				n.limits.Add(tool.Name, tool)
-			}
-		}
-		for _, need := range all {
-			for _, dep := range file.Dependencies() {
-				if facts.PythonName(dep.Name) == facts.PythonName(need.Name) && (need.Build || dep.Role != easyconfig.Build) {
-					n.limits.Add(dep.Name, need)
-				}
-			}
-		}
-	}
-	if !slices.ContainsFunc(file.Dependencies(), func(dep easyconfig.Dependency) bool { return n.limits.On(dep.Name).Excludes(dep.Version) }) {
+// formerOf returns the base's reading of the same part, or nil if its archive was not read.
+func (n *provision) formerOf(r *release.Reading) *release.Reading {
+	at := slices.IndexFunc(n.before, func(old release.Reading) bool { return partOf(old.Source) == partOf(r.Source) })
+	if at < 0 || n.before[at].Builds == nil {
 		return nil
 	}
-	return n.solveAgain(bump.Request{})
+	return &n.before[at]
 }
 
-// solveAgain edits the draft as bump would, within the bounds. It keeps the draft as it is where that would change its
-// name or leave more to do.
-func (n *provision) solveAgain(request bump.Request) error {
+// wanted returns the gaps that are the update's to close. Without the old release, that is only what would stop the build.
+func (n *provision) wanted() []release.Gap {
+	return slices.DeleteFunc(slices.Clone(n.demands.Gaps), func(g release.Gap) bool {
+		old, wasThere := n.inherited[g.Fault()]
+		return g.Necessity != requirement.Required || g.Excuse != "" || wasThere && old.Necessity == requirement.Required ||
+			!g.Stops() && !g.IsPackage() && n.formerOf(g.Reading) == nil
+	})
+}
+
+// boundVersions hands the solver what the releases ask of the versions of the dependencies.
+func (n *provision) boundVersions() error {
+	isOutside := func(dep easyconfig.Dependency) bool { return n.demands.Limits.On(dep.Name).Excludes(dep.Version) }
+	if !slices.ContainsFunc(n.draft.File.Dependencies(), isOutside) {
+		return nil
+	}
+	return n.solveAgain(bump.Request{}, n.demands.Limits)
+}
+
+// solveAgain edits the draft as bump would, within some bounds. It keeps the draft as it is where that would change its name.
+func (n *provision) solveAgain(request bump.Request, limits needs.Limits) error {
 	d := n.draft
-	request.Pins, request.Bounds = d.Pins, n.limits.Bounds()
+	request.Pins, request.Bounds = d.Pins, limits.Bounds()
 	n.solving.Lock()
 	result, err := bump.File(n.solver, d.File, request)
 	n.solving.Unlock()
@@ -182,7 +110,7 @@ func (n *provision) solveAgain(request bump.Request) error {
 	}
 	for _, choice := range result.Choices {
 		at := slices.IndexFunc(d.Choices, func(c solve.Choice) bool { return c.Subject == choice.Subject && c.To == choice.From })
-		if reason := n.reasons[choice.Subject]; reason != "" {
+		if reason := n.reasons[choice.Subject]; reason != "" && reason != choice.Reason {
 			if _, isExtension := request.Exts[choice.Subject]; !isExtension { // whose version is not the solver's choice
 				reason += "; " + choice.Reason
 			}
@@ -197,28 +125,6 @@ func (n *provision) solveAgain(request bump.Request) error {
 			d.Choices = append(d.Choices, choice)
 		}
 	}
+	n.survey()
 	return nil
-}
-
-func (n *provision) reportBounds() {
-	for _, dep := range n.draft.File.Dependencies() {
-		b := n.limits.On(dep.Name)
-		if !b.Excludes(dep.Version) || !n.limits.Stops(dep.Name) {
-			continue // the gaps tell of packages
-		}
-		why := "no other version fits in for " + n.draft.File.Toolchain().String()
-		if n.draft.Pins[dep.Name] != "" {
-			why = "it is pinned"
-		}
-		n.draft.Remarks.Open(remark.Requirement, "%s %s will not do, but %s: %s", dep.Name, dep.Version, why, b.Reason)
-	}
-	// Python often comes with another dependency.
-	for _, r := range n.readings {
-		lang, interpreter := n.interpreterOf(n.draft.File, n.listOf(r))
-		b := n.limits.On(string(lang))
-		if _, isDirect := n.draft.File.Dependency(string(lang)); !isDirect && interpreter != "" && b.Excludes(interpreter) {
-			n.draft.Remarks.Open(remark.Requirement, "%s %s will not do: %s", lang, interpreter, b.Reason)
-			return
-		}
-	}
 }

@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft/patches"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
-// keepPatches runs before the sums are refreshed: patches keep their file names, and those to be copied are listed.
+// keepPatches runs before the releases are read and the sums refreshed: patches keep their file names, and those to be copied are listed.
 func (p *pipeline) keepPatches(d *Draft) error {
 	if d.Base == nil {
 		return nil
@@ -21,7 +22,8 @@ func (p *pipeline) keepPatches(d *Draft) error {
 		return path != ""
 	})
 	d.File = file
-	d.Remarks.Add(remarks...)
+	// The step runs again after the extensions have moved.
+	d.Remarks.Add(slices.DeleteFunc(remarks, func(r remark.Remark) bool { return slices.Contains(d.Remarks, r) })...)
 	p.listCopies(d)
 	return nil
 }
@@ -31,16 +33,16 @@ func (p *pipeline) tryPatches(d *Draft) error {
 	if d.Base == nil {
 		return nil
 	}
-	file, remarks, err := patches.Try(p.ctx, d.Base, d.File, func(source easyconfig.Source) (string, error) {
-		if path, _ := p.findPatch(d, source, source.Name); path != "" && source.IsPatch() {
-			return path, nil
+	file, remarks := patches.Try(d.Base, d.File, func(lists []*easyconfig.SourceList) []release.Reading {
+		for _, list := range lists {
+			for _, source := range list.Sources {
+				if source.Kind == easyconfig.KindSource || source.IsPatch() && p.judge.Finder.Stored(d.File, source, p.folders(d, d.File)) == "" {
+					_, _ = p.obtain(d, d.File, source) // the step for checksums says why it cannot be had
+				}
+			}
 		}
-		found, err := p.Finder().Obtain(p.ctx, d.File, source)
-		return found.Path, err
+		return p.judge.ReadLists(d.File, lists, p.folders(d, d.File))
 	})
-	if err != nil {
-		return err
-	}
 	d.File = file
 	d.Remarks.Add(remarks...)
 	p.listCopies(d)

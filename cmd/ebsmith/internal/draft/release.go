@@ -2,107 +2,62 @@ package draft
 
 import (
 	"cmp"
-	"path"
-	"regexp"
+	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 
-	"github.com/ebsmith/ebsmith/checksum/archive"
-	"github.com/ebsmith/ebsmith/checksum/fetch"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
 
-// A release is what the archive of one list of sources asks for.
-type release struct {
-	buildfile.Release
-	// absent says why the archive could not be read, if so.
-	absent string
-}
+// maxFetched bounds the archives that are fetched for one draft's needs. Others count once they are on disk.
+const maxFetched = 20
 
-// archiveOf returns the source that a list is built from.
-func archiveOf(base *easyconfig.File, list *easyconfig.SourceList) (easyconfig.Source, bool) {
-	if len(list.Sources) == 0 {
-		return easyconfig.Source{}, false
-	}
-	first := list.Sources[0]
-	return first, first.Kind == easyconfig.KindSource || isOwnCrate(base, first)
-}
-
-// optionOf returns a parameter as it holds for a list of sources.
-func optionOf(file *easyconfig.File, list *easyconfig.SourceList, name string) easyconfig.Value {
-	if list.Scope == easyconfig.TopLevel {
-		return file.Param(name)
-	}
-	return list.Owner.Option(name)
-}
-
-// commandsOf joins the options in which a list's build may be steered or its files edited.
-func commandsOf(file *easyconfig.File, list *easyconfig.SourceList) string {
-	var all strings.Builder
-	for _, name := range []string{"preconfigopts", "configopts", "prebuildopts", "buildopts", "preinstallopts", "installopts"} {
-		for option := range optionOf(file, list, name).Strings() {
-			all.WriteString(list.Resolve(option.Text()) + " ")
+// folders returns where the files of the draft, or of its base, may lie besides the usual places.
+func (p *pipeline) folders(d *Draft, file *easyconfig.File) []string {
+	folders := append([]string{filepath.Dir(file.Path())}, d.sourceFolders()...)
+	for _, root := range p.TreeRoots {
+		if !slices.Contains(p.Roots, root.Path) {
+			folders = append(folders, root.Path)
 		}
 	}
-	return all.String()
+	return slices.Compact(folders)
 }
 
-// enteredFolders matches the ways in which a command names the folder of another build.
-var enteredFolders = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\bcd +|--manifest-path[= ]|--path[= ])([\w./-]+?)(?:/Cargo\.toml)?(?:[ ;&]|$)`)
-})
-
-// read opens the archive of a source of the draft or of its base, once. Without mayFetch, only one that is on disk.
-func (p *pipeline) read(d *Draft, file *easyconfig.File, source easyconfig.Source, mayFetch bool) release {
-	key := source.Name + " " + source.Origin()
-	if known, isRead := d.releases[key]; isRead {
-		return known
-	}
-	stored := p.stored(d, source)
-	if mayFetch {
-		stored, _ = p.obtain(d, file, source) // the step for checksums says why it cannot be had
-	}
-	if stored == "" {
-		return release{absent: source.Name + " is not at hand"}
-	}
-	var found release
-	if unpacked, err := archive.Read(p.ctx, stored, buildfile.IsBuildFile); err != nil {
-		found.absent = source.Name + " cannot be read: " + p.Short(err.Error())
-	} else {
-		start := strings.TrimPrefix(source.List.Resolve(optionOf(file, source.List, "start_dir").Text()), "%(builddir)s/")
-		folders := []string{strings.TrimPrefix(start+"/", unpacked.Folder()+"/")}
-		for _, entered := range enteredFolders().FindAllStringSubmatch(commandsOf(file, source.List), -1) {
-			folders = append(folders, path.Join(folders[0], entered[1]))
-		}
-		folders[0] = path.Join(".", folders[0], optionOf(file, source.List, "srcdir").Text())
-		found.Release = buildfile.Read(unpacked, buildfile.Options{Folders: folders})
-	}
-	if d.releases == nil {
-		d.releases = map[string]release{}
-	}
-	d.releases[key] = found
-	return found
+// read returns the readings of the draft's archives that are on disk.
+func (p *pipeline) read(d *Draft) []release.Reading {
+	return p.judge.Read(d.File, p.folders(d, d.File))
 }
 
-// stored returns the path of a source that is on disk already, or "".
-func (p *pipeline) stored(d *Draft, source easyconfig.Source) string {
-	location, _ := source.Location()
-	place := fetch.Place{Location: location, Name: source.Name, Extension: source.List.Scope == easyconfig.InExtension}
-	return place.Find(slices.Concat(d.sourceFolders(), p.Finder().Sourcepaths)...)
+// readBase leaves out an archive whose name now stands for the new release.
+func (p *pipeline) readBase(d *Draft) []release.Reading {
+	taken := map[string]bool{}
+	for _, source := range d.changedArchives() {
+		taken[source.Name] = true
+	}
+	return slices.DeleteFunc(p.judge.Read(d.Base, p.folders(d, d.Base)), func(r release.Reading) bool { return taken[r.Source.Name] })
 }
 
-// former returns the source that the base has for the same software, extension or component, and whether it is another file.
-func (d *Draft) former(source easyconfig.Source) (old easyconfig.Source, differs bool) {
+// A part is the top level, a component or an extension, in the draft and in its base alike.
+type part struct {
+	scope easyconfig.Scope
+	name  string
+}
+
+func partOf(source easyconfig.Source) part { return part{source.List.Scope, source.List.Owner.Name} }
+
+// changedArchives returns those that the base does not have.
+func (d *Draft) changedArchives() (changed []easyconfig.Source) {
+	former := map[part][2]string{}
 	for _, list := range d.Base.SourceLists() {
-		if first, found := archiveOf(d.Base, list); found && list.Scope == source.List.Scope && list.Owner.Name == source.List.Owner.Name {
-			return first, first.Name != source.Name || versionOf(d.Base, list) != versionOf(d.File, source.List)
+		if old, found := release.ArchiveOf(d.Base, list); found {
+			former[partOf(old)] = [2]string{old.Name, cmp.Or(list.Owner.Version, d.Base.Version())}
 		}
 	}
-	return old, true
-}
-
-func versionOf(file *easyconfig.File, list *easyconfig.SourceList) string {
-	return cmp.Or(list.Owner.Version, file.Version())
+	for _, list := range d.File.SourceLists() {
+		source, found := release.ArchiveOf(d.File, list)
+		if found && former[partOf(source)] != [2]string{source.Name, cmp.Or(list.Owner.Version, d.File.Version())} {
+			changed = append(changed, source)
+		}
+	}
+	return changed
 }

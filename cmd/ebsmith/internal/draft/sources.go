@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
@@ -64,16 +65,11 @@ func ownSources(base, file *easyconfig.File) (own []easyconfig.Source) {
 		}
 	}
 	for _, source := range file.Sources() {
-		if source.Kind == easyconfig.KindSource && isOwn[source.List.Owner.Name] || isOwnCrate(base, source) {
+		if source.Kind == easyconfig.KindSource && isOwn[source.List.Owner.Name] || release.IsOwnCrate(base, source) {
 			own = append(own, source)
 		}
 	}
 	return own
-}
-
-// isOwnCrate tells the software's own crate, which stands first in place of a source.
-func isOwnCrate(base *easyconfig.File, source easyconfig.Source) bool {
-	return source.Kind == easyconfig.KindCrate && source.Position == 0 && base.Param("crates").Index(0).Index(1).Text() == base.Version()
 }
 
 // originOf goes by the name of a file that people must fetch themselves.

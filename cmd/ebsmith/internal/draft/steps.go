@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
@@ -45,6 +46,7 @@ type pipeline struct {
 	ctx    context.Context
 	plan   *Plan
 	drafts []*Draft
+	judge  *release.Judge
 	solver *solve.Solver
 	// solving guards the solver.
 	solving     sync.Mutex
@@ -61,13 +63,14 @@ func (p *pipeline) run() error {
 	if err != nil {
 		return err
 	}
+	p.judge = p.Judge(p.ctx)
 	without := p.Tree
 	for _, step := range []struct {
 		work string
 		run  func(*Draft) error
 	}{
-		{"naming sources", p.nameSourcesApart}, {"naming sources", p.followIndexes}, {"reading releases", p.meetNeeds},
-		{"updating extensions", p.updateExtensions}, {"naming sources", p.nameSourcesApart},
+		{"naming sources", p.nameSourcesApart}, {"naming sources", p.followIndexes}, {"finding patches", p.keepPatches},
+		{"reading releases", p.meetNeeds}, {"updating extensions", p.updateExtensions}, {"naming sources", p.nameSourcesApart},
 		{"checking sources", p.checkOwnSource}, {"finding patches", p.keepPatches}, {"renewing crates", p.renewCrates},
 		{"renewing checksums", p.renewChecksums}, {"trying patches", p.tryPatches},
 	} {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/ebsmith/ebsmith/checksum/archive"
 	"github.com/ebsmith/ebsmith/checksum/fetch"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin/fill"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
@@ -136,7 +136,7 @@ func (c *creation) obtainSource() (string, error) {
 	got, err := finder.Client.Download(c.ctx, fetch.Request{Path: target, URLs: []string{address}, Keep: genuine})
 	switch {
 	case err != nil:
-		c.draft.Remarks.Note(remark.Source, "nothing was taken from the source: %s", draft.WhyUnavailable(c.Dir, err))
+		c.draft.Remarks.Note(remark.Source, "nothing was taken from the source: %s", release.WhyUnavailable(c.Short, err))
 		return "", c.ctx.Err()
 	case !genuine("", got.SHA256):
 		return "", fmt.Errorf("%s has the SHA256 %s, but the index lists %s", place.Name, got.SHA256, c.Software.SHA256)

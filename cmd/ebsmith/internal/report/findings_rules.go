@@ -75,8 +75,8 @@ func RulePage(r lint.Rule) string {
 	case r.Fix != "":
 		parts = append(parts, "Fix: "+r.Fix)
 	}
-	parts = append(parts, exampleBlocks("Bad", r.Bad, nil)...)
-	parts = append(parts, exampleBlocks("Good", r.Good, r.Bad.Files)...)
+	parts = append(parts, exampleBlocks("Bad", r.Bad, lint.Example{})...)
+	parts = append(parts, exampleBlocks("Good", r.Good, r.Bad)...)
 	return strings.Join(parts, "\n\n") + "\n"
 }
 
@@ -90,6 +90,9 @@ func ruleStanding(r lint.Rule) string {
 	if r.Needs == lint.NeedsTree {
 		s += " It needs a tree."
 	}
+	if r.Needs == lint.NeedsSources {
+		s += " It needs `--sources`."
+	}
 	if !r.Site {
 		s += " The site preset drops it."
 	}
@@ -97,7 +100,7 @@ func ruleStanding(r lint.Rule) string {
 }
 
 // exampleBlocks shows an example and its other files, leaving out those that were shown before.
-func exampleBlocks(title string, e lint.Example, shown map[string]string) []string {
+func exampleBlocks(title string, e, shown lint.Example) []string {
 	if e.Path != "" {
 		title += ", as `" + e.Path + "`"
 	}
@@ -106,8 +109,13 @@ func exampleBlocks(title string, e lint.Example, shown map[string]string) []stri
 	}
 	blocks := codeBlock(title, e.Text)
 	for _, name := range slices.Sorted(maps.Keys(e.Files)) {
-		if before, ok := shown[name]; !ok || before != e.Files[name] {
+		if before, ok := shown.Files[name]; !ok || before != e.Files[name] {
 			blocks = append(blocks, codeBlock("with `"+name+"`", e.Files[name])...)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Release)) {
+		if shown.Release[name] != e.Release[name] {
+			blocks = append(blocks, codeBlock("with `"+name+"` in the archive", e.Release[name])...)
 		}
 	}
 	return blocks

@@ -12,8 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
-	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -26,7 +26,7 @@ const unusedLocal = "name = 'Demo'\nversion = '1.0'\nhomepage = 'http://example.
 func realFindings(t *testing.T) []lint.Finding {
 	t.Helper()
 	findings, err := lint.New(lint.Options{
-		Catalogue: rules.Catalogue(),
+		Catalogue: release.Catalogue(),
 		FS:        fstest.MapFS{"a b.eb": {Data: []byte(unusedLocal)}},
 		Rules: func(string) []lint.Selection {
 			return []lint.Selection{{Select: []string{"unused-local", "plain-http"}}}
@@ -111,7 +111,7 @@ func TestSARIFResults(t *testing.T) {
 
 func TestRulesPageIsCurrent(t *testing.T) {
 	const path = "../../../../docs/rules.md"
-	want := rulesMarkdown(rules.Catalogue().Rules())
+	want := rulesMarkdown(release.Catalogue().Rules())
 	if *updateRules {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 			t.Fatal(err)

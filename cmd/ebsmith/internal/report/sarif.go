@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
-	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -84,7 +84,7 @@ func FindingsSARIF(w io.Writer, findings []lint.Finding, version string) error {
 	run := sarifRun{Results: []sarifResult{}, ColumnKind: "unicodeCodePoints"}
 	driver, indexOf := &run.Tool.Driver, map[string]int{}
 	driver.Name, driver.Version = "ebsmith", version
-	for i, r := range rules.Catalogue().Rules() {
+	for i, r := range release.Catalogue().Rules() {
 		page := RulePage(r)
 		rule := sarifRule{ID: r.ID, Short: sarifText{Text: ruleSummary(r)}, Full: sarifText{Text: r.Finds}, Help: sarifText{page, page}}
 		rule.Default.Enabled, rule.Default.Level = r.Severity != lint.Hint, sarifLevel(r.Severity)

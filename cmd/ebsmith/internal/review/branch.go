@@ -7,9 +7,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
@@ -21,6 +23,8 @@ type Options struct {
 	Newest bool
 	// OnlyNew keeps the findings that the files had before from counting. Nil leaves it to the settings.
 	OnlyNew *bool
+	// Sources adds the rules of a release, for the sources that are on disk.
+	Sources bool
 }
 
 // Branch reviews the commits that one ref has made since it left another.
@@ -39,7 +43,21 @@ func Branch(ctx context.Context, call workspace.Call, repo *git.Repo, options Op
 	if err := applyBaseSettings(call, &request); err != nil {
 		return nil, fmt.Errorf("with the settings of %s: %w", options.Into, err)
 	}
+	if options.Sources {
+		w, err := call.OpenAt(repo.Root)
+		if err != nil {
+			return nil, err
+		}
+		judge := w.Judge(ctx)
+		judge.Root, judge.Short = repo.Root, withoutFolders
+		judge.Join(&request.Lint)
+	}
 	return analyzeInPublic(ctx, request)
+}
+
+// withoutFolders keeps the places on this machine out of a text that gets posted.
+func withoutFolders(text string) string {
+	return regexp.MustCompile(`(^|\s)/(\S*/)?`).ReplaceAllString(text, "$1")
 }
 
 // applyBaseSettings takes the settings, and the files that they name, from the base branch, so that a
@@ -62,7 +80,7 @@ func applyBaseSettings(call workspace.Call, request *pullRequest) error {
 			return err
 		}
 		if _, known := byFile[settings.Path()]; !known {
-			if byFile[settings.Path()], err = settings.LintOptions(root, lint.Selection{}); err != nil {
+			if byFile[settings.Path()], err = settings.LintOptions(release.Catalogue(), root, lint.Selection{}); err != nil {
 				return err
 			}
 		}

@@ -55,6 +55,13 @@ func (b *batch) check(ctx context.Context) error {
 	options.Unchanged, options.Existed = b.past.Unchanged, b.past.Existed
 	if b.bystanders {
 		options.Rules = onlyLosses(options)
+	} else if b.Sources {
+		judge := b.space.Judge(ctx)
+		judge.Fetches = !b.call.Public // without the values of --env, an address may lead elsewhere
+		if judge.Solver, err = b.space.Solver(); err != nil {
+			return err
+		}
+		judge.Join(&options)
 	}
 	targets := make([]lint.Target, len(b.inputs))
 	for i, in := range b.inputs {

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/history"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
-	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -21,6 +21,8 @@ type Request struct {
 	Changed         string
 	Rules           lint.Selection
 	Strict, OnlyNew *bool
+	// Sources adds the rules that need the release, which is fetched for them.
+	Sources bool
 }
 
 // A Run holds the linted files, so that they can be fixed.
@@ -170,7 +172,7 @@ func (r *Run) PublicFindings(ctx context.Context) ([]lint.Finding, error) {
 	if err := public.Repeat(ctx, nil); err != nil {
 		return nil, err
 	}
-	return rules.Catalogue().InPublicWords(r.Result().Findings, public.Result().Findings), nil
+	return release.Catalogue().InPublicWords(r.Result().Findings, public.Result().Findings), nil
 }
 
 // without returns the batch's findings, except for those that are known.

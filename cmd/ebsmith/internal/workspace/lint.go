@@ -1,18 +1,20 @@
 package workspace
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
 // LintOptions returns the options for linting files on disk, with flags having the last word on the rules.
 func (w *Workspace) LintOptions(flags lint.Selection) (lint.Options, error) {
-	options, err := w.Settings.LintOptions("/", flags)
+	options, err := w.Settings.LintOptions(release.Catalogue(), "/", flags)
 	options.FS, options.Parse, options.Installed = disk("/"), w.Parse, w.Installed
 	if len(w.Roots) > 0 {
 		options.Tree = w.Tree
@@ -22,6 +24,11 @@ func (w *Workspace) LintOptions(flags lint.Selection) (lint.Options, error) {
 		w.Note(strings.Replace(unread.Error(), " "+string(w.Dir)+"/", " ", 1))
 	}
 	return options, err
+}
+
+// Judge returns one for the sources that are on disk. It can join the options of LintOptions.
+func (w *Workspace) Judge(ctx context.Context) *release.Judge {
+	return &release.Judge{Ctx: ctx, Finder: w.Finder(), Root: "/", Short: w.Short}
 }
 
 // LintPath turns a full path into one of the file system in LintOptions.

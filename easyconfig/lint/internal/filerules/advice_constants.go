@@ -13,7 +13,7 @@ import (
 // ConstantAdvice is about values for which EasyBuild has a constant.
 func ConstantAdvice() []lint.Rule {
 	return []lint.Rule{{
-		ID: "source-constant", Severity: lint.Warning, Scope: lint.ScopePR, Needs: lint.NeedsValues, Check: checkSourceConstants,
+		ID: "source-constant", Severity: lint.Hint, Scope: lint.ScopePR, Needs: lint.NeedsValues, Check: checkSourceConstants,
 		Finds: "In a new file, the name or the address of a source that is written out although a constant has the same text, " +
 			"such as `SOURCE_TAR_GZ`, `V_VERSION_TAR_GZ` or `GNU_SOURCE`.",
 		Why:  "Reviewers know the constants at a glance, and an address that moves is then mended in one place.",

@@ -6,7 +6,6 @@ package patches
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
@@ -48,10 +47,4 @@ func versionOf(list *easyconfig.SourceList) string { return list.Resolve("%(vers
 // nameOf returns the string in a patch's entry that names the file.
 func nameOf(patch easyconfig.Source) easyconfig.Value {
 	return patch.Spec.Get("name").Or(patch.Spec.Index(0)).Or(patch.Spec)
-}
-
-// isDiff tells a patch from a file that is only copied into the source.
-func isDiff(patch easyconfig.Source) bool {
-	return !patch.Spec.Get("copy").Exists() &&
-		(patch.Spec.Index(1).Kind() != easyconfig.String || strings.HasSuffix(patch.Name, ".patch"))
 }

@@ -9,7 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ebsmith/ebsmith/checksum"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
 
 const head = "easyblock = 'ConfigureMake'\nname = 'p'\nversion = '%s'\ntoolchain = SYSTEM\nsources = [SOURCE_ZIP]\n"
@@ -71,7 +74,7 @@ func TestNamesThatCannotBeEdited(t *testing.T) {
 }
 
 // stock writes an archive whose src/f holds "new", and patches for that file.
-func stock(t *testing.T) Obtain {
+func stock(t *testing.T) func(base, file *easyconfig.File) (*easyconfig.File, remark.List) {
 	t.Helper()
 	var packed strings.Builder
 	archive := zip.NewWriter(&packed)
@@ -95,46 +98,39 @@ func stock(t *testing.T) Obtain {
 			t.Fatal(err)
 		}
 	}
-	return func(s easyconfig.Source) (string, error) {
-		if _, err := os.Stat(filepath.Join(dir, s.Name)); err != nil {
-			return "", err
-		}
-		return filepath.Join(dir, s.Name), nil
+	judge := &release.Judge{Ctx: t.Context(), Finder: &checksum.Finder{Sourcepaths: []string{dir}}, Short: strings.Clone}
+	return func(base, file *easyconfig.File) (*easyconfig.File, remark.List) {
+		return Try(base, file, func(lists []*easyconfig.SourceList) []release.Reading { return judge.ReadLists(file, lists, nil) })
 	}
 }
 
 func TestTry(t *testing.T) {
-	obtain := stock(t)
+	try := stock(t)
 	const ext = "exts_list = [('p', '@', {\n    'source_tmpl': SOURCE_ZIP,\n%s    'checksums': ['s'%s],\n})]\n"
 	for _, c := range []struct{ body, want, said string }{
 		{"patches = ['merged.patch', 'good.patch']\nchecksums = ['s', 'm', 'g']\n", "patches = ['good.patch']\nchecksums = ['s', 'g']\n",
 			"good.patch still applies|merged.patch is dropped"},
 		{"patches = ['merged.patch']\nchecksums = [\n    's',\n    {'merged.patch': 'm'},\n]\n", "checksums = [\n    's',\n]\n", "dropped"},
 		{fmt.Sprintf(ext, "    'patches': ['merged.patch'],\n", ", 'm'"), fmt.Sprintf(ext, "", ""), "dropped"},
-		{"patches = [x + '.patch' for x in ['merged', 'good']]\n", "", "TODO remove merged.patch"},
-		{"patches = ['bad.patch']\n", "", "TODO bad.patch no longer applies: hunk 1 for src/f|-a\n+b"},
+		{"patches = [x + '.patch' for x in ['merged', 'good']]\n", "", "merged.patch cannot be dropped"},
+		{"patches = ['bad.patch']\n", "", "to mend a patch"},
 		{"patches = [('inner.patch', 'src'), ('good.patch', 1)]\n", "", "inner.patch still applies|good.patch still applies"},
-		{"patches = [{'name': 'good.patch', 'level': 0}]\n", "", "TODO good.patch no longer applies: a/README is not in the source"},
-		{"patches = ['absent.patch']\npostinstallpatches = ['good.patch']\n", "", "installed files|the file was not found"},
-		{"patches = ['bad.patch']\nunpack_options = '--exclude=x'\n", "", "cannot tell whether bad.patch applies"},
-		{"sources = [{'filename': SOURCE_ZIP, 'extract_cmd': 'x %s'}]\npatches = ['bad.patch']\n", "", "a command of its own"},
+		{"patches = [{'name': 'good.patch', 'level': 0}]\n", "", "to mend a patch"},
+		{"patches = ['absent.patch']\npostinstallpatches = ['good.patch']\n", "", "installed files"},
 		{"sources = [SOURCE_TGZ]\npatches = ['bad.patch']\n", "", "not tried, as p-2.0.tgz is not there: bad.patch"},
 		{"components = [('p', '@', {'sources': [SOURCE_ZIP], 'start_dir': '%(name)s-%(version)s/src', 'patches': ['inner.patch']})]\n", "",
 			"inner.patch still applies"},
 	} {
 		base, file := update(t, c.body)
-		got, notes, err := Try(t.Context(), base, file, obtain)
-		if err != nil {
-			t.Fatal(err)
-		}
+		got, notes := try(base, file)
 		var said string
 		for _, note := range notes {
-			said += map[bool]string{true: "TODO "}[note.Open] + note.Text + "\n"
+			said += note.Text + "\n"
 		}
 		if c.want == "" {
 			c.want = c.body
 		}
-		if bodyOf(got) != strings.ReplaceAll(c.want, "@", "2.0") || strings.Count(said, "TODO") != strings.Count(c.said, "TODO") {
+		if bodyOf(got) != strings.ReplaceAll(c.want, "@", "2.0") {
 			t.Errorf("%s\nbecame\n%s\n%s", c.body, bodyOf(got), said)
 		}
 		for part := range strings.SplitSeq(c.said, "|") {
@@ -147,7 +143,7 @@ func TestTry(t *testing.T) {
 
 func TestSameSourceIsNotTried(t *testing.T) {
 	_, file := update(t, "patches = ['bad.patch']\n")
-	if _, notes, err := Try(t.Context(), file, file, stock(t)); err != nil || len(notes) > 0 {
-		t.Errorf("got %v, %v", notes, err)
+	if _, notes := stock(t)(file, file); len(notes) > 0 {
+		t.Errorf("got %v", notes)
 	}
 }

@@ -1,4 +1,4 @@
-package patches
+package release
 
 import (
 	"errors"
@@ -8,9 +8,9 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
-// drop removes patches with their checksums, and a list of patches that this empties.
+// DropPatches removes patches with their checksums, and a list of patches that this empties.
 // After an error the file is returned as it was.
-func drop(file *easyconfig.File, patches []easyconfig.Source) (*easyconfig.File, error) {
+func DropPatches(file *easyconfig.File, patches []easyconfig.Source) (*easyconfig.File, error) {
 	byList := map[*easyconfig.SourceList][]easyconfig.Source{}
 	for _, p := range patches {
 		byList[p.List] = append(byList[p.List], p)

@@ -1,4 +1,4 @@
-package draft
+package release
 
 import (
 	"cmp"
@@ -18,16 +18,17 @@ type crateEdit struct {
 	stale map[string]bool // by file name
 }
 
-func cratesOf(file *easyconfig.File) []easyconfig.Source {
+// CratesOf returns the crates that a file lists.
+func CratesOf(file *easyconfig.File) []easyconfig.Source {
 	return slices.DeleteFunc(slices.Clone(file.SourceLists()[0].Sources), func(s easyconfig.Source) bool { return s.Kind != easyconfig.KindCrate })
 }
 
-func newCrateEdit(d *Draft, wanted []buildfile.Crate, mayDrop bool) *crateEdit {
-	e := &crateEdit{file: d.File, stale: map[string]bool{}}
+func newCrateEdit(file *easyconfig.File, wanted []buildfile.Crate, mayDrop bool) *crateEdit {
+	e := &crateEdit{file: file, stale: map[string]bool{}}
 	listed := map[string]bool{}
-	for _, crate := range cratesOf(d.File) {
+	for _, crate := range CratesOf(file) {
 		listed[crate.Name] = true
-		if mayDrop && !isOwnCrate(d.Base, crate) {
+		if mayDrop && !IsOwnCrate(file, crate) {
 			e.stale[crate.Name] = true
 		}
 	}
@@ -45,7 +46,7 @@ func (e *crateEdit) apply() (*easyconfig.File, error) {
 	if sums := list.Checksums; sums.Len() != len(list.Sources) && sums.Exists() || sums.Kind() == easyconfig.Dict {
 		return nil, errors.New("the checksums do not line up with the files")
 	}
-	want := len(cratesOf(e.file)) + len(e.added) - len(e.stale)
+	want := len(CratesOf(e.file)) + len(e.added) - len(e.stale)
 	// Only one entry can go before the first at a time.
 	for _, added := range [][]buildfile.Crate{e.added[:min(1, len(e.added))], e.added[min(1, len(e.added)):]} {
 		if err := e.add(added); err != nil {
@@ -55,7 +56,7 @@ func (e *crateEdit) apply() (*easyconfig.File, error) {
 	if err := e.drop(); err != nil {
 		return nil, err
 	}
-	if len(cratesOf(e.file)) != want {
+	if len(CratesOf(e.file)) != want {
 		return nil, errors.New("the list is computed")
 	}
 	return e.file, nil
@@ -65,7 +66,7 @@ func (e *crateEdit) add(added []buildfile.Crate) (err error) {
 	if len(added) == 0 {
 		return nil
 	}
-	listed, sources := cratesOf(e.file), e.file.SourceLists()[0].Sources
+	listed, sources := CratesOf(e.file), e.file.SourceLists()[0].Sources
 	sorted := slices.SortedStableFunc(slices.Values(listed), func(a, b easyconfig.Source) int { return slices.Compare(nameAndVersion(a), nameAndVersion(b)) })
 	sorted = slices.DeleteFunc(sorted, func(s easyconfig.Source) bool { return s.Position == 0 && nameAndVersion(s)[1] == e.file.Version() })
 	// Each goes behind the one that sorts before it, and else behind whatever precedes the crates.
@@ -161,7 +162,7 @@ func (e *crateEdit) blankFor(crate buildfile.Crate, listed []easyconfig.Source) 
 
 func (e *crateEdit) drop() error {
 	var crates, sums []easyconfig.Value
-	for _, crate := range cratesOf(e.file) {
+	for _, crate := range CratesOf(e.file) {
 		if !e.stale[crate.Name] {
 			continue
 		}

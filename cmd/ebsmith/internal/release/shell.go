@@ -1,0 +1,80 @@
+package release
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	shell "mvdan.cc/sh/v3/syntax"
+)
+
+// maxCommand bounds what is parsed as shell, as the parser recurses.
+const maxCommand = 1 << 15
+
+var templateUse = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%\((\w+)\)s`) })
+
+// calls returns the words of each command in a script, in order and without their quotes. What only the build would know, such
+// as a variable or a template, starts with "$". It reports whether the script could be parsed.
+func calls(script string) (all [][]string, ok bool) {
+	if len(script) > maxCommand {
+		return nil, false
+	}
+	script = templateUse().ReplaceAllString(script, "$${$1}")
+	parsed, err := shell.NewParser(shell.Variant(shell.LangBash)).Parse(strings.NewReader(script), "")
+	if err != nil {
+		return nil, false
+	}
+	shell.Walk(parsed, func(node shell.Node) bool {
+		call, isCall := node.(*shell.CallExpr)
+		if isCall && len(call.Args) > 0 {
+			words := make([]string, len(call.Args))
+			for i, word := range call.Args {
+				words[i] = unquoted(script, word.Parts)
+			}
+			all = append(all, words)
+		}
+		return !isCall
+	})
+	return all, true
+}
+
+func unquoted(script string, parts []shell.WordPart) string {
+	var word strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *shell.Lit:
+			word.WriteString(part.Value)
+		case *shell.SglQuoted:
+			word.WriteString(part.Value)
+		case *shell.DblQuoted:
+			word.WriteString(unquoted(script, part.Parts))
+		default:
+			word.WriteString("$" + strings.TrimLeft(script[part.Pos().Offset():part.End().Offset()], "$"))
+		}
+	}
+	return word.String()
+}
+
+// arguments splits options as the program gets them that they are put behind.
+func arguments(options string) (words []string, ok bool) {
+	all, ok := calls("program " + options)
+	if len(all) == 0 {
+		return nil, false
+	}
+	return all[0][1:], ok
+}
+
+// commandsBefore returns those of an option such as preconfigopts, without the one that it is put before.
+func commandsBefore(prefix string) (commands [][]string, ok bool) {
+	const placeholder = "program"
+	all, ok := calls(prefix + " " + placeholder)
+	for _, call := range all {
+		if call[len(call)-1] == placeholder {
+			call = call[:len(call)-1]
+		}
+		if len(call) > 0 {
+			commands = append(commands, call)
+		}
+	}
+	return commands, ok
+}
