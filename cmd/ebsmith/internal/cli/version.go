@@ -8,8 +8,8 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
-// release is set by the linker in release archives.
-var release string
+// stamp is set by the linker in release archives.
+var stamp string
 
 type versionCmd struct{}
 
@@ -23,5 +23,5 @@ func ownVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		built = info.Main.Version
 	}
-	return cmp.Or(release, built, "(devel)")
+	return cmp.Or(stamp, built, "(devel)")
 }

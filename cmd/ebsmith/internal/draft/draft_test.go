@@ -119,20 +119,20 @@ func TestADraftGetsWhatItsReleaseNeeds(t *testing.T) {
 		"a bound that an option lifts": {
 			"CMakeMake", cmake + "\n\nconfigopts = '-DCMAKE_POLICY_VERSION_MINIMUM=3.5'", "CMakeLists.txt", "", oldCMake, []string{"('CMake', '4.0.3')", "!open:"},
 		},
-		"a bound that nothing meets": {"CMakeMake", cmake, "CMakeLists.txt", "", "cmake_minimum_required(VERSION 5.1)", []string{"open: CMake 4.0.3 will not do"}},
+		"a bound that nothing meets": {"CMakeMake", cmake, "CMakeLists.txt", "", "cmake_minimum_required(VERSION 5.1)", []string{"open: line 15: CMake 4.0.3 will not do"}},
 		"a package of the tree": {
 			"PythonPackage", python, "pyproject.toml", project, project + "dependencies = ['knot>=2', 'old; python_version < \"3\"']",
 			[]string{"('knot', '2.1')", "knot: pyproject.toml asks for knot>=2; ", "!open:"},
 		},
 		"a package that nothing has": {
-			"PythonPackage", python, "pyproject.toml", project, project + "dependencies = ['stint']", []string{"open: pyproject.toml asks for stint, which no easyconfig provides"},
+			"PythonPackage", python, "pyproject.toml", project, project + "dependencies = ['stint']", []string{"open: line 12: pyproject.toml", "asks for stint", "no easyconfig provides it"},
 		},
 		"a package that the base lacked too": {
-			"PythonPackage", python, "pyproject.toml", project + "dependencies = ['knot']", project + "dependencies = ['knot']", []string{"the base did without it too", "!('knot'", "!open:"},
+			"PythonPackage", python, "pyproject.toml", project + "dependencies = ['knot']", project + "dependencies = ['knot']", []string{"the base has that too", "!('knot'", "!open:"},
 		},
-		"the interpreter":       {"PythonPackage", python, "pyproject.toml", project, project + "requires-python = '>=3.13'", []string{"open: Python 3.12.3 will not do"}},
-		"a damaged file":        {"PythonPackage", python, "pyproject.toml", project, "[project", []string{"cannot tell whether 2 needs other dependencies: pyproject.toml cannot be read"}},
-		"another build's bound": {"CMakeMake", cmake + "\n\ndependencies = [('Python', '3.12.3')]", "pyproject.toml", "", project + "requires-python = '>=3.13'", []string{"!open:"}},
+		"the interpreter":       {"PythonPackage", python, "pyproject.toml", project, project + "requires-python = '>=3.13'", []string{"open: line 17: Python 3.12.3 will not do"}},
+		"a damaged file":        {"PythonPackage", python, "pyproject.toml", project, "[project", []string{"cannot tell what the release requires: pyproject.toml cannot be read"}},
+		"another build's bound": {"CMakeMake", cmake + "\n\ndependencies = [('Python', '3.12.3')]", "pyproject.toml", "", project + "requires-python = '>=3.13'", []string{"!will not do"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)

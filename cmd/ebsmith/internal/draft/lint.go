@@ -79,7 +79,7 @@ func (p *pipeline) mend(drafts []*Draft, ofBases map[*Draft][]lint.Finding) (men
 // isTreeError leaves out the rules of a release, whose edits the steps before have made with their reasons.
 func isTreeError(f lint.Finding) bool {
 	rule, _ := release.Catalogue().Lookup(f.Rule) // a finding's rule is declared
-	return f.Severity == lint.Error && rule.Scope == lint.ScopeTree && rule.Needs != lint.NeedsSources
+	return f.Severity == lint.Error && rule.Scope == lint.ScopeTree && !isOfRelease(f)
 }
 
 // alreadySaid reports whether an earlier step has told what a finding is about: a missing dependency,
@@ -106,18 +106,30 @@ func (d *Draft) takeFindings(findings, ofBase []lint.Finding) {
 		if f.File != d.File.Path() {
 			place = filepath.Base(f.File)
 		}
+		kind := remark.Lint
+		if isOfRelease(f) {
+			kind = remark.Requirement
+		}
 		inherited[findingKey(f)]--
 		if f.Severity == lint.Error && inherited[findingKey(f)] < 0 {
-			d.Remarks.Open(remark.Lint, "%s: %s", place, d.word(f))
+			d.Remarks.Open(kind, "%s: %s", place, d.word(f))
 			continue
+		}
+		if f.Severity == lint.Error && isOfRelease(f) {
+			f.Message += "; the base has that too"
 		}
 		noted[f.Rule]++
 		if noted[f.Rule] <= maxNotesOfRule {
-			d.Remarks.Note(remark.Lint, "%s: %s", place, d.word(f))
+			d.Remarks.Note(kind, "%s: %s", place, d.word(f))
 		} else if noted[f.Rule] == maxNotesOfRule+1 {
-			d.Remarks.Note(remark.Lint, "`ebsmith lint` shows more findings of %s", f.Rule)
+			d.Remarks.Note(kind, "`ebsmith lint%s` shows more findings of %s", map[bool]string{true: " --sources"}[isOfRelease(f)], f.Rule)
 		}
 	}
+}
+
+func isOfRelease(f lint.Finding) bool {
+	rule, _ := release.Catalogue().Lookup(f.Rule) // a finding's rule is declared
+	return rule.Needs == lint.NeedsSources
 }
 
 // word adds to a finding's message what kept the steps from settling it.
@@ -133,7 +145,7 @@ func (d *Draft) word(f lint.Finding) string {
 
 // findingKey is the same for a finding in the base and in the draft, where only versions and lines differ.
 func findingKey(f lint.Finding) string {
-	if rule, _ := release.Catalogue().Lookup(f.Rule); rule.Needs == lint.NeedsSources && f.Faults() != nil {
+	if isOfRelease(f) && f.Faults() != nil {
 		return f.Rule + string(f.Severity) + strings.Join(f.Faults(), " ")
 	}
 	return f.Rule + strings.Join(strings.FieldsFunc(f.Message, func(r rune) bool { return !unicode.IsLetter(r) }), "")

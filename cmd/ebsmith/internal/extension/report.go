@@ -20,7 +20,7 @@ const maxNamed = 8
 func (b *bundle) report(solved resolve.Result) {
 	finder := sync.OnceValue(func() *needs.Finder { return b.lang.NewFinder(b.file, b.Trees) })
 	var moved int
-	var added, unread []string
+	var added, unread, withdrawn []string
 	var failed failures
 	for _, c := range solved.Choices {
 		e := b.entryOf(c.Entry)
@@ -39,6 +39,9 @@ func (b *bundle) report(solved resolve.Result) {
 		if c.Unread && (e == nil || e.changed || c.Version != e.Version) {
 			unread = append(unread, c.Name)
 		}
+		if (e == nil || b.Only == nil) && c.Err == nil && upstream.IsWithdrawn(b.ctx, b.catalog, c.Name) {
+			withdrawn = append(withdrawn, c.Name)
+		}
 		switch {
 		case c.HeldBack != "":
 			b.Remarks.Note(remark.Extension, "%s: %s is the newest that fits: %s", c.Name, c.Version, c.HeldBack)
@@ -53,6 +56,9 @@ func (b *bundle) report(solved resolve.Result) {
 	}
 	if b.Only == nil {
 		b.Remarks.Note(remark.Extension, "%s extensions: %d of %d updated, %d added", b.lang, moved, len(b.entries), len(added))
+	}
+	if withdrawn != nil {
+		b.Remarks.Note(remark.Extension, "withdrawn from CRAN, so that only its archive has them and no fix will come: %s", strings.Join(withdrawn, ", "))
 	}
 	if moved > 0 {
 		b.noteDatedComment()

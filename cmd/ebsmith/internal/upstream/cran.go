@@ -99,6 +99,20 @@ func (r *cran) listed(ctx context.Context, name string) iter.Seq2[Release, error
 	}
 }
 
+// IsWithdrawn reports whether a catalog of R has a package only in CRAN's archive. A failed look-up says no.
+func IsWithdrawn(ctx context.Context, catalog Catalog, name string) bool {
+	r, isR := catalog.(*cran)
+	if !isR {
+		return false
+	}
+	folder, _, err := r.current(ctx, name)
+	if !errors.Is(err, ErrNotFound) {
+		return false
+	}
+	older, _ := r.archived(ctx, folder, name)
+	return len(older) > 0
+}
+
 // current returns a package's entry and the folder that has it. A package that no
 // repository lists may have been retired, so the folder is then CRAN's. A repository that is
 // out of reach matters only to packages that no other has.
