@@ -16,6 +16,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
@@ -150,7 +151,15 @@ func (s *survey) bound(g Gap, software, version string) {
 
 func (s *survey) supply(g Gap) {
 	supply, r := s.suppliers.Find(g.Requirement), g.Reading
-	g.Leeway = r.recipe.steered
+	if g.Leeway = r.recipe.steered; r.recipe.first() == buildfile.Make && r.option("prebuildopts").Truth() {
+		g.Leeway = "prebuildopts may change what make does"
+	}
+	// A library that only a build tool loads is gone when the module is used. Every toolchain stands on binutils.
+	if supply.Has && !supply.Loaded && !supply.Direct && !supply.Build && !s.comesWithBinutils(supply.Software) {
+		if best := s.suppliers.Best(g.Requirement); best.Offer != nil && !best.Build {
+			supply = best
+		}
+	}
 	switch {
 	case supply.Has && supply.Namesake:
 		s.bound(g, supply.Software, supply.Version)
@@ -169,6 +178,15 @@ func (s *survey) supply(g Gap) {
 		g.Leeway = "the system may have it"
 	}
 	s.add(g)
+}
+
+func (s *survey) comesWithBinutils(software string) bool {
+	for _, edge := range graph.New(s.trees).NodeOf(s.file).Edges() {
+		if edge.To != nil && edge.Spec().Name == facts.Binutils {
+			return slices.ContainsFunc(graph.Closure(graph.Loaded, edge.To), func(n *graph.Node) bool { return n.Spec().Name == software })
+		}
+	}
+	return false
 }
 
 // Packages returns those of Python or R that a reading asks for with an interpreter, and notes on the lines that cannot be read.
@@ -298,7 +316,7 @@ func (r *Reading) bringerOf(need requirement.Requirement) string {
 			return "the source " + source.Name + " may bring it"
 		}
 	}
-	for _, word := range slices.Concat(slices.Concat(r.recipe.configure...), r.recipe.make) {
+	for _, word := range slices.Concat(slices.Concat(r.recipe.configure...), r.recipe.make, strings.Fields(r.recipe.prefixes)) {
 		option, value, _ := strings.Cut(strings.TrimPrefix(word, "-D"), "=")
 		if mentions(option, name) && strings.ContainsAny(value, "$/") {
 			return "the option " + option + " may lead to it"

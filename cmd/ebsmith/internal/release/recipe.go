@@ -25,6 +25,8 @@ type recipe struct {
 	make      []string
 	// before holds the commands that run before the first system, and commands all of the file's own.
 	before, commands [][]string
+	// prefixes is the text of those commands, with the variables that they set.
+	prefixes string
 	// steered says why the build may not go as its build files alone would have it.
 	steered string
 }
@@ -92,6 +94,7 @@ func recipeOf(file *easyconfig.File, list *easyconfig.SourceList) (r recipe) {
 	for _, name := range []string{"preconfigopts", "prebuildopts", "preinstallopts"} {
 		for _, prefix := range texts(name) {
 			commands, ok := commandsBefore(prefix)
+			r.prefixes += prefix + " "
 			if r.commands, parsed = append(r.commands, commands...), parsed && ok; name == step[0] {
 				r.before = append(r.before, commands...)
 			}

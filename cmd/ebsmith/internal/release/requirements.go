@@ -82,7 +82,11 @@ func (h *hearing) checkRequirements() {
 				g.Leeway = "a missing dependency may bring it"
 			}
 		}
-		if f.StandsFor(g.Fault()).Subject = g.Name; !g.Stops() {
+		// That another file got by with the same fault may excuse a lack, but not a version that the build refuses.
+		if f.StandsFor(g.Fault()); g.Have.By != "" && !g.IsPackage() {
+			f.StandsFor(g.Fault(), h.File.FileName())
+		}
+		if f.Subject = g.Name; !g.Stops() {
 			f.Message += "; " + cmp.Or(g.Excuse, g.Leeway)
 			f.Soften()
 		}
