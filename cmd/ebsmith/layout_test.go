@@ -45,7 +45,7 @@ var layers = []string{
 	"~/extension ~/release",
 	"~/workspace ~/draft/patches",
 	"~/write ~/history",
-	"~/draft ~/query ~/outdated ~/verdict",
+	"~/draft ~/copies ~/query ~/outdated ~/verdict",
 	"~/origin ~/review",
 	"~/migrate ~/propose ~/assist",
 	"~/report ~/lsp",

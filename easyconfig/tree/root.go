@@ -122,7 +122,7 @@ func (x *index) softwareFolders(like string) []string {
 	var dirs []string
 	fits := func(software string) bool { return like == "" || strings.EqualFold(software, like) }
 	letter := easyconfig.Folder(like)[:1]
-	isSoftware := func(name string) bool { return len(name) > 1 || name != strings.ToLower(name) } // R is a software, r a letter
+	isSoftware := func(name string) bool { return !isLetter(name) }
 	if like == "" {
 		x.listAll(slices.DeleteFunc(slices.Clone(x.folder(".").subfolders), isSoftware))
 	}

@@ -11,13 +11,15 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
-// Count puts a number before a noun whose plural is made with s or es.
+// Count puts a number before a noun whose plural is made with s, es or ies.
 func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
 	if strings.HasSuffix(noun, "ch") {
 		noun += "e"
+	} else if stem, ok := strings.CutSuffix(noun, "py"); ok {
+		noun = stem + "pie"
 	}
 	return strconv.Itoa(n) + " " + noun + "s"
 }

@@ -67,7 +67,7 @@ func (w *Workspace) LintEasystack(options lint.Options, target lint.Target, src 
 		case exists(w.Full(name)), exists(filepath.Join("/", filepath.Dir(target.Path), name)):
 		case strings.Contains(name, "/"):
 			report("dep-missing", entry.Line, "no tree has "+name)
-		case entryNamed(options.Tree, name) == nil:
+		case options.Tree.Named(name) == nil:
 			report("dep-missing", entry.Line, "no tree has "+name+nearestFiles(options.Tree, name))
 		}
 	}

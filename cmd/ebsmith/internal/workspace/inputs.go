@@ -14,7 +14,6 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
-	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -84,23 +83,10 @@ func (w *Workspace) Locate(name string) (string, error) {
 	if !errors.Is(err, fs.ErrNotExist) || strings.Contains(name, "/") {
 		return name, readError(name, err)
 	}
-	if entry := entryNamed(w.Tree, name); entry != nil {
+	if entry := w.Tree.Named(name); entry != nil {
 		return w.Short(entry.Path()), nil
 	}
 	return "", fmt.Errorf("%w%s", IOError("read", name, err), nearestFiles(w.Tree, name))
-}
-
-// entryNamed tries each hyphen as the one that ends the software's name.
-func entryNamed(trees *tree.Tree, name string) *tree.Entry {
-	for i := 1; i < len(name); i++ {
-		if name[i] != '-' {
-			continue
-		}
-		if entry := trees.Find(easyconfig.Spec{Name: name[:i], Version: strings.TrimSuffix(name[i+1:], ".eb")}); entry != nil {
-			return entry
-		}
-	}
-	return nil
 }
 
 // nearestFiles ends a message about a file that the trees lack.

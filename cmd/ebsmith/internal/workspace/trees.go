@@ -40,6 +40,14 @@ func (c Call) TreesFor(dir string, settings *config.Settings) ([]string, error) 
 	return treesAt(named), nil
 }
 
+// TreeAt opens a tree that is not among those of the call, for the texts of its files.
+func (c Call) TreeAt(dir string) (*tree.Tree, error) {
+	if !IsDir(c.Full(dir)) {
+		return nil, fmt.Errorf("the tree %s is not a folder", dir)
+	}
+	return tree.New(easyconfig.Options{}, c.rootAt(treesAt([]string{c.Full(dir)})[0], false)), nil
+}
+
 // foundTrees asks each place in turn. The later ones only serve while no tree has the compilers,
 // so that a site's repository is completed by EasyBuild's own files, but upstream's is not mixed with them.
 func (c Call) foundTrees(dir string) []string {

@@ -52,7 +52,9 @@ type Workspace struct {
 	Finder func() *checksum.Finder
 
 	installed func() *tree.Tree // see Installed
-	out       string            // the folder for results, unless each goes to its own in the checkout
+	out       string            // the folder for results, unless each goes to its own in a tree
+	own       string            // see OwnTree
+	later     []*tree.Tree      // the trees from each of Roots on, and then none
 }
 
 // HowToGetATree ends a message that says that there is none.
@@ -89,6 +91,10 @@ func (c Call) OpenAt(home string, paths ...string) (w *Workspace, err error) {
 		}
 	}
 	w.Tree, w.TreeRoots = tree.New(w.Parse, roots...), roots
+	w.own = w.findOwnTree()
+	for i := range len(w.Roots) + 1 {
+		w.later = append(w.later, w.Tree.Part(i, len(w.Roots)))
+	}
 	return w, nil
 }
 
@@ -143,9 +149,9 @@ func (c Call) ParseOptions(settings *config.Settings) (easyconfig.Options, error
 }
 
 // WriteTo names the folder for results, whose files then count as available. Without one, results go to
-// their own folders inside a checkout, and elsewhere to the current one.
+// their own folders in the site's own tree or in a checkout, and elsewhere to the current one.
 func (w *Workspace) WriteTo(dir string) {
-	if dir != "" || w.Checkout() == "" {
+	if dir != "" || w.Checkout() == "" && w.own == "" {
 		w.out = w.Full(dir)
 		w.Tree = w.Tree.WithRoots(w.rootAt(w.out, true))
 	}
@@ -153,7 +159,7 @@ func (w *Workspace) WriteTo(dir string) {
 
 // TreeWithResults returns the tree, with the checkout if results go there and it is not among the trees.
 func (w *Workspace) TreeWithResults() *tree.Tree {
-	if w.out != "" || slices.Contains(w.Roots, w.Checkout()) {
+	if w.out != "" || w.writesToOwnTree() || slices.Contains(w.Roots, w.Checkout()) {
 		return w.Tree
 	}
 	return w.Tree.WithRoots(w.rootAt(w.Checkout(), false))
@@ -167,10 +173,13 @@ func (w *Workspace) IsLike(other *Workspace) bool {
 
 // Destination returns the full path that a new easyconfig gets.
 func (w *Workspace) Destination(file *easyconfig.File) string {
-	if w.out == "" {
-		return filepath.Join(w.Checkout(), easyconfig.Folder(file.Name()), file.FileName())
+	switch {
+	case w.out != "":
+		return filepath.Join(w.out, file.FileName())
+	case w.writesToOwnTree():
+		return filepath.Join(w.later[0].FolderFor(file.Name()), file.FileName())
 	}
-	return filepath.Join(w.out, file.FileName())
+	return filepath.Join(w.Checkout(), easyconfig.Folder(file.Name()), file.FileName())
 }
 
 // Out returns the folder for results that are no easyconfigs.

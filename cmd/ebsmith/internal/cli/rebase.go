@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/copies"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
+	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
+)
+
+type rebaseCmd struct {
+	Paths  []string `arg:"" optional:"" name:"file-or-dir" help:"Easyconfigs, or folders to search for them. Default: the site's own tree."`
+	Was    string   `variable:"-" placeholder:"DIR" help:"Tree of the earlier release that the copies were made from, where upstream's has no git history."`
+	DryRun bool     `short:"n" help:"Tell how the copies stand, but edit none."`
+	Diff   bool     `help:"Print the edits too."`
+	Format string   `enum:"text,json" default:"text" help:"Output format: text, or json with a row for each copy."`
+}
+
+func (*rebaseCmd) Help() string {
+	return `A copy is a file that hides one of the same name in a later tree. Examples:
+
+    ebsmith rebase --dry-run
+    ebsmith rebase ours/g/git --diff
+    ebsmith rebase --was /apps/EasyBuild/5.1.0`
+}
+
+func (c *rebaseCmd) Run(s *session) error {
+	inputs, err := c.inputs(s)
+	if err != nil {
+		return err
+	}
+	var was *tree.Tree
+	if c.Was != "" {
+		if was, err = s.TreeAt(c.Was); err != nil {
+			return err
+		}
+	}
+	origins := copies.NewOrigins(s.ctx, was)
+	defer origins.Close()
+	all, failures := make([]*copies.Rebased, len(inputs)), make([]error, len(inputs))
+	interrupted := s.parallel(len(inputs), func(i int) { all[i], failures[i] = origins.Rebase(inputs[i].Space, inputs[i].Path) })
+	if err := cmp.Or(interrupted, cmp.Or(failures...)); err != nil {
+		return err
+	}
+	var changes []write.Change
+	for i, r := range all {
+		if r != nil {
+			changes = append(changes, r.Changes...)
+		} else if inputs[i].Named {
+			s.note("%s is no copy, as no later tree has a file of its name", inputs[i].Shown)
+		}
+	}
+	if !c.DryRun {
+		if _, err := s.write(changes); err != nil {
+			return err
+		}
+	}
+	return c.print(s, slices.DeleteFunc(all, func(r *copies.Rebased) bool { return r == nil }))
+}
+
+// inputs leaves out upstream's files where a folder holds them beside the site's.
+func (c *rebaseCmd) inputs(s *session) ([]workspace.Input, error) {
+	paths := slices.Clone(c.Paths)
+	w, err := s.Open(paths...)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(w.Roots) == 0:
+		return nil, w.WithTreeAdvice(errors.New("there is nothing to compare with"))
+	case paths == nil && w.OwnTree() == "":
+		return nil, fmt.Errorf("the site has no tree of its own; give files or folders, or %s", workspace.HowToNameOwnTree)
+	case paths == nil:
+		paths = []string{w.OwnTree()}
+	}
+	isWhole := false
+	for i, path := range paths {
+		if w.OwnTree() != "" && workspace.Holds(s.Full(path), w.OwnTree()) {
+			paths[i], isWhole = s.Short(w.OwnTree()), true
+		}
+	}
+	inputs, err := s.OpenInputs(paths)
+	return slices.DeleteFunc(inputs, func(in workspace.Input) bool {
+		return isWhole && !in.Named && workspace.Holds(w.OwnTree(), in.Path) && !w.IsOwn(in.Path)
+	}), err
+}
+
+func (c *rebaseCmd) print(s *session, all []*copies.Rebased) error {
+	rows := report.NewCopies(all, s.Dir)
+	if rows.Count(copies.Conflict)+rows.Count(copies.Unknown) > 0 {
+		s.leaveOpen()
+	}
+	if c.Format == "json" {
+		return report.JSON(s.stdout, rows)
+	}
+	for _, r := range all {
+		if !c.Diff || r.State != copies.Behind {
+			continue
+		}
+		name, edit := s.InDiff(r.Path), r.Changes[0]
+		diff := textdiff.Unified(textdiff.File{Path: name, Text: edit.Before.Text}, textdiff.File{Path: name, Text: edit.After.Text})
+		if err := report.Diff(s.stdout.forDiffs(), diff, s.stdout.screen()); err != nil {
+			return err
+		}
+	}
+	if _, err := io.WriteString(s.stdout, rows.Lines()); err != nil {
+		return err
+	}
+	if behind := words.Count(rows.Count(copies.Behind), "copy"); rows.Count(copies.Behind) > 0 && c.DryRun {
+		s.note("would edit %s", behind)
+	} else if rows.Count(copies.Behind) > 0 {
+		s.note("edited %s", behind)
+	}
+	if rows.Count(copies.Unknown) > 0 && c.Was == "" {
+		s.note("note: where git cannot tell the original, --was DIR names the release that it came from")
+	}
+	return nil
+}
