@@ -48,9 +48,9 @@ var systems = []system{
 	{Cargo, []string{"Cargo.toml", "Cargo.lock"}, (*reader).cargo},
 	{Go, []string{"go.mod"}, (*reader).golang},
 	{CMake, []string{"CMakeLists.txt", "*.cmake", "*.cmake.in", "*.h.in", "*.hpp.in"}, (*reader).cmake},
-	{Meson, []string{"meson.build", "meson.options", "meson_options.txt"}, (*reader).meson},
-	{Autotools, []string{"configure.ac", "configure.in", "Makefile.am", "*.m4"}, (*reader).autotools},
-	{Make, []string{"GNUmakefile", "makefile", "Makefile", "*.mk"}, (*reader).makefile},
+	{Meson, []string{"meson.build", "meson.options", "meson_options.txt", "*.wrap"}, (*reader).meson},
+	{Autotools, []string{"configure.ac", "configure.in", "configure", "*.am", "*.m4"}, (*reader).autotools},
+	{Make, []string{"GNUmakefile", "[Mm]akefile*", "[Mm]ake.*", "Makeconf*", "Makerules*", "*.mk", "*.mak", "*.make"}, (*reader).makefile},
 }
 
 // IsBuildFile reports whether [Read] needs the text of a file.
@@ -95,6 +95,8 @@ type Build struct {
 	Installs          Installs
 	// Products are the programs and libraries that make leaves, by their paths from the starting folder.
 	Products []string
+	// CanInstall tells that the Makefile has a target "install".
+	CanInstall bool
 
 	// Name is that of a package. Topics are words that hint at its field.
 	Name, Homepage, Description, Topics string

@@ -33,17 +33,6 @@ func (r *reader) has(file string) bool {
 	return found
 }
 
-// script joins the build files of one name, the top one first, without comment lines and line continuations.
-func (r *reader) script(base string) string {
-	texts := []string{r.text(base)}
-	for file := range r.ownFiles() {
-		if path.Base(file) == base && file != path.Join(r.start, base) && (r.start == "." || strings.HasPrefix(file, r.start+"/")) {
-			texts = append(texts, r.archive.Text(file))
-		}
-	}
-	return withoutComments(strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\r\n", "\n").Replace(strings.Join(texts, "\n")))
-}
-
 var plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.+-]{0,79}$`) })
 
 // IsPlainName reports whether a name is safe as that of a file and, unquoted, in a shell command.
@@ -61,10 +50,6 @@ const dotted = `(\d+(?:\.\d+)*)`
 func matches(glob, name string) bool {
 	ok, _ := path.Match(glob, name) // the patterns are constants
 	return ok
-}
-
-func withoutComments(script string) string {
-	return regexp.MustCompile(`(?m)^[ \t]*(#|dnl ).*`).ReplaceAllString(script, "")
 }
 
 // firstMatch returns the first group of the first match, or "".

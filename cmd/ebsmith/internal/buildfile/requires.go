@@ -1,8 +1,6 @@
 package buildfile
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
@@ -10,10 +8,6 @@ import (
 )
 
 // This file holds the ways in which a reader adds to what a build requires.
-
-func (b *Build) tool(software, file, reason string) {
-	b.Requires = append(b.Requires, requirement.Requirement{Name: software, Build: true, File: file, Reason: reason})
-}
 
 // atLeast is a lower bound on a tool or an interpreter.
 func atLeast(kind requirement.Kind, software, version, file string) requirement.Requirement {
@@ -77,15 +71,4 @@ func lineOf(text, words string) int {
 		from = at + 1
 	}
 	return 0
-}
-
-// generators adds Bison and flex for grammars whose generated code is not in the archive.
-func (r *reader) generators(b *Build) {
-	for file := range r.ownFiles() {
-		stem := strings.TrimSuffix(file, path.Ext(file))
-		generated := func(ending string) bool { return r.has(stem + ending) }
-		if tool := facts.GeneratorOf(path.Ext(file)); tool != "" && !slices.ContainsFunc([]string{".c", ".cc", ".cpp", ".tab.c"}, generated) {
-			b.tool(tool, file, "the archive has "+file)
-		}
-	}
 }

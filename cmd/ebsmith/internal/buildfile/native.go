@@ -1,0 +1,57 @@
+package buildfile
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile/autoconf"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile/makefile"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile/meson"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile/survey"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+)
+
+// This file takes over what the readers of Meson, Autoconf and Make find.
+
+func (r *reader) meson(b *Build) {
+	r.survey(b, meson.Read, r.options.Configure, "meson.build")
+}
+
+func (r *reader) autotools(b *Build) {
+	r.survey(b, autoconf.Read, r.options.Configure, "Makefile.am")
+	if b.Unconfigured = b.File != "" && !r.has(path.Join(r.start, "configure")); b.Unconfigured {
+		b.Requires = slices.Insert(b.Requires, 0, requirement.Requirement{
+			Name: facts.Autotools, Others: []string{facts.Autoconf}, Build: true, File: b.File, Reason: "the archive has no configure script yet",
+		})
+	}
+}
+
+func (r *reader) makefile(b *Build) {
+	r.survey(b, makefile.Read, r.options.Make, "the Makefile")
+}
+
+func (r *reader) survey(b *Build, read func(*survey.Survey, []string), words []string, evidence string) {
+	s := &survey.Survey{Files: r.files, Content: r.archive.Text, Start: r.start, Damage: r.damage}
+	read(s, words)
+	b.File, b.Homepage, b.Unheeded, b.CanInstall, b.Installs.Evidence = s.File, s.Homepage, s.Unheeded, s.CanInstall, evidence
+	for _, asked := range s.Requires {
+		if asked.Kind == requirement.Download || isPlainPath(asked.Name) {
+			asked.Others = slices.DeleteFunc(asked.Others, func(name string) bool { return !isPlainPath(name) })
+			b.Requires = append(b.Requires, asked)
+		}
+	}
+	b.Products = slices.DeleteFunc(s.Products, func(file string) bool { return !isPlainPath(file) })
+	in := &b.Installs
+	lists := [...]*[]string{survey.Program: &in.Programs, survey.SharedLibrary: &in.Libraries, survey.StaticLibrary: &in.StaticLibraries, survey.Header: &in.Headers}
+	for _, item := range s.Installed {
+		if add(lists[item.Sort], item.Name); item.Sort == survey.Header && strings.Contains(item.Name, "/") && isPlainPath(item.Name) {
+			in.Others = append(in.Others, "include/"+item.Name)
+		}
+	}
+}
+
+func isPlainPath(name string) bool {
+	return !slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return !IsPlainName(part) })
+}
