@@ -163,6 +163,11 @@ func IsFortran(ending string) (isFortran, isCompiled bool) {
 	return isFortran, isFortran || slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".cu"}, ending)
 }
 
+// ToolOfBackend returns the build system that a Python package, by its normalised name, runs as a build backend, or "".
+func ToolOfBackend(name string) string {
+	return map[string]string{"scikit-build": "CMake", "scikit-build-core": "CMake", "meson-python": "Meson"}[name]
+}
+
 // OldestCMakePolicy is the oldest version of CMake whose behaviour CMake 4 still has.
 const OldestCMakePolicy = "3.5"
 

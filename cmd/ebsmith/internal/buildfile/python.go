@@ -75,7 +75,8 @@ func (r *reader) python(b *Build) {
 		links[strings.ToLower(label)] = project.URLs[label]
 	}
 	b.Homepage = cmp.Or(links["homepage"], links["home"], links["documentation"], links["repository"], links["source"])
-	b.Name, b.Description = cmp.Or(field("Name"), project.Name), cmp.Or(project.Description, field("Summary"), setup("metadata", "description"))
+	b.Name = cmp.Or(field("Name"), project.Name, setup("metadata", "name"), firstMatch(`\bsetup\(\s*name\s*=\s*['"]([\w.-]+)['"]\s*,`, r.text("setup.py")))
+	b.Description = cmp.Or(project.Description, field("Summary"), setup("metadata", "description"))
 	b.Topics = field("Classifier") + " " + strings.Join(project.Classifiers, " ")
 
 	for _, said := range []struct{ file, bounds string }{

@@ -118,10 +118,10 @@ func (l Language) NewFinder(file *easyconfig.File, trees *tree.Tree) *Finder {
 }
 
 // Find returns an easyconfig in the file's toolchain hierarchy that brings a package, or
-// nil. It looks at software of that name, and in the bundles that each generation has.
+// nil. It looks at software of that name, in the bundles that each generation has, and at names such as PyTables for tables.
 func (s *Finder) Find(name string) *easyconfig.File {
 	key := s.lang.Key(name)
-	for _, software := range slices.Concat(s.byKey[key], facts.UsualBundles(string(s.lang))) {
+	for _, software := range slices.Concat(s.byKey[key], facts.UsualBundles(string(s.lang)), s.byKey["py"+key], s.byKey["python-"+key]) {
 		if offer := s.offer(software); offer.packages[key].By != "" {
 			return offer.file
 		}

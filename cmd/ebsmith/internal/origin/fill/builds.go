@@ -54,6 +54,32 @@ func (d *Form) take(b buildfile.Build) {
 	}
 }
 
+// takeInner adds the libraries of a compiled build that a package's own build runs. The options that it passes
+// are not known, so none counts as required.
+func (d *Form) takeInner(outer buildfile.Build) {
+	var options buildfile.Options
+	if outer.System == buildfile.R {
+		options.Systems = []buildfile.System{buildfile.Autotools}
+	}
+	for _, r := range outer.Packages() {
+		switch tool := facts.ToolOfBackend(r.Name); {
+		case r.Build && tool == "CMake":
+			options = buildfile.Options{Systems: []buildfile.System{buildfile.CMake}, Configure: []string{"-DSKBUILD=2"}}
+		case r.Build && tool == "Meson":
+			options = buildfile.Options{Systems: []buildfile.System{buildfile.Meson}}
+		}
+	}
+	if options.Systems == nil {
+		return
+	}
+	for _, r := range buildfile.Read(d.archive, options).Builds[0].Requires {
+		if r.Necessity == requirement.Required && r.Kind != requirement.Software {
+			r.Necessity = requirement.Optional
+			d.Asks = append(d.Asks, r)
+		}
+	}
+}
+
 // isTool reports whether a name is surely that of a software, so that it is needed even if no tree has it.
 func (d *Form) isTool(name string) bool {
 	return facts.IsBuildTool(name) || slices.ContainsFunc(d.Needs, func(have requirement.Requirement) bool { return have.Name == name })

@@ -148,6 +148,7 @@ func (d *Form) follow(t *templates.Template, folders ...string) {
 			d.takeComponent()
 		default:
 			d.take(release.Of(system))
+			d.takeInner(release.Of(system))
 		}
 	}
 	for _, fault := range release.Damaged {
