@@ -64,6 +64,12 @@ func (c *diffCmd) compare(in workspace.Input, neighbours *review.Neighbours) ([]
 	}
 	if c.Against == "" {
 		nearest := neighbours.Nearest(file)
+		if entry := w.Hidden(in.Path); entry != nil && w.RootOf(in.Path) != "" {
+			// Outside the site's own tree, a file that two trees have alike is only the same release twice.
+			if hidden, err := review.NewDocument(entry.Load()); err == nil && (w.IsOwn(in.Path) || hidden.Source() != file.Source()) {
+				nearest = slices.Insert(nearest, 0, review.Compare(hidden, file))
+			}
+		}
 		return slices.Clone(nearest[:min(c.Count, len(nearest))]), file.Err
 	}
 	old, err := review.NewDocument(w.LoadNamed(c.Against))
