@@ -122,7 +122,7 @@ func (u *update) prepare() error {
 }
 
 func (u *update) run() error {
-	return inTurn(u.prepare, u.setDependencies, u.verify, u.followVersions, u.followVariables, u.pointOutLeftovers, u.rename)
+	return inTurn(u.prepare, u.setExternalModules, u.setDependencies, u.verify, u.followVersions, u.followVariables, u.pointOutLeftovers, u.rename)
 }
 
 func inTurn(steps ...func() error) error {

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
@@ -56,7 +58,11 @@ func (m *migrator) portToolchain(item *Item) *Item {
 	if item.State == Blocked {
 		return item
 	}
-	made := m.make(item, bump.Request{Version: version, Pins: m.pinsOfParts(item.base, parts)}, why)
+	request := bump.Request{Version: version, Pins: m.pinsOfParts(item.base, parts)}
+	if ofParts := m.versionOfParts(base, request); ofParts != "" && pin == "" && version == m.To {
+		request.Version, why = ofParts, "made of the versions of its parts, as before"
+	}
+	made := m.make(item, request, why)
 	if made.State == Blocked {
 		return made
 	}
@@ -85,6 +91,34 @@ func (m *migrator) toolchainVersion(base *easyconfig.File) (version, why string)
 		return m.To, "the name of the generation"
 	}
 	return "", ""
+}
+
+// versionOfParts returns the new version of a toolchain whose old one spells out those of its parts, as in 12.3.0-3.3.1. Else it is "".
+func (m *migrator) versionOfParts(base *easyconfig.File, request bump.Request) string {
+	old, generation := strings.Split(base.Version(), "-"), m.before.GenerationOf(toolchainOf(base.Spec()))
+	isPart := func(dep easyconfig.Dependency) bool { return slices.Contains(old, dep.Version) }
+	if base.Version() == generation && (facts.IsGeneration(generation) || m.Core.IsZero()) || !slices.ContainsFunc(base.Dependencies(), isPart) {
+		return ""
+	}
+	trial, err := bump.File(m.solver, base, request)
+	if err != nil || trial.File == nil {
+		return ""
+	}
+	pieces, deps := slices.Clone(old), slices.Clone(base.Dependencies())
+	for i, piece := range old {
+		at := slices.IndexFunc(deps, func(dep easyconfig.Dependency) bool { return dep.Version == piece })
+		if at < 0 {
+			if piece == generation {
+				pieces[i] = m.To
+			}
+			continue
+		}
+		if dep, kept := trial.File.Dependency(deps[at].Name); kept {
+			pieces[i] = dep.Version
+		}
+		deps = slices.Delete(deps, at, at+1) // another part may have had the same version
+	}
+	return strings.Join(pieces, "-")
 }
 
 // pinsOfParts holds a toolchain to the builds that were found or made for it, and to their own toolchains.
