@@ -73,21 +73,23 @@ func (f *Finding) StandsFor(faults ...string) *Finding {
 // Faults returns what [Finding.StandsFor] has named, if anything.
 func (f Finding) Faults() []string { return f.faults }
 
-// addsTo reports whether a finding stands for a fault that an earlier one did not. Unless the rule names the faults,
+// Identity returns what tells a finding from others of its rule, wherever its line is. Unless the rule names the faults,
 // there is one: the message without the way out, which changes with the tree.
-func (f Finding) addsTo(before Finding) bool {
-	faultsOf := func(f Finding) []string {
-		if f.faults != nil {
-			return f.faults
-		}
-		fault, _, _ := strings.Cut(f.Message, "; ")
-		return []string{strings.ReplaceAll(fault, path.Base(f.File), "")}
+func (f Finding) Identity() []string {
+	if f.faults != nil {
+		return f.faults
 	}
+	fault, _, _ := strings.Cut(f.Message, "; ")
+	return []string{strings.ReplaceAll(fault, path.Base(f.File), "")}
+}
+
+// addsTo reports whether a finding stands for a fault that an earlier one did not.
+func (f Finding) addsTo(before Finding) bool {
 	left := map[string]int{}
-	for _, fault := range faultsOf(before) {
+	for _, fault := range before.Identity() {
 		left[fault]++
 	}
-	for _, fault := range faultsOf(f) {
+	for _, fault := range f.Identity() {
 		if left[fault]--; left[fault] < 0 {
 			return true
 		}

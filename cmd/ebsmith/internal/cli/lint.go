@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/verdict"
@@ -15,7 +16,7 @@ import (
 type lintCmd struct {
 	Paths   []string `arg:"" optional:"" name:"file-or-dir" help:"Easyconfigs and patches, held to the rules for new files too; easystacks; or folders to search."`
 	Changed string   `placeholder:"REF" help:"Take the files that changed since this branch left REF, uncommitted ones too, and report what deletions break."`
-	Format  string   `unless:"diff" enum:"text,json,sarif,github" default:"text" help:"Output format: text, json, sarif, or github for annotations."`
+	Format  string   `unless:"diff" enum:"text,json,sarif,github,gitlab" default:"text" help:"Output format: text, json, sarif, github for annotations, or gitlab for Code Quality."`
 	Strict  *bool    `negatable:"" help:"Let warnings fail too."`
 	OnlyNew *bool    `negatable:"" help:"Report and fix only what a file did not have at HEAD, or with --changed where the branch began."`
 
@@ -136,6 +137,21 @@ func (c *lintCmd) print(s *session, findings []lint.Finding) error {
 		return report.FindingsSARIF(s.stdout, findings, ownVersion())
 	case "github":
 		return report.FindingsGitHub(s.stdout.raw, findings)
+	case "gitlab":
+		return report.FindingsGitLab(s.stdout, findings, s.inRepository())
 	}
 	return report.FindingsText(s.stdout, findings, s.stdout.screen())
+}
+
+// inRepository names files from the top of the git repository, or from the current folder if they lie in none.
+func (s *session) inRepository() report.Namer {
+	repo, err := git.Open(s.ctx, string(s.Dir))
+	return func(file string) string {
+		if err == nil {
+			if name, inside := repo.Name(s.Full(file)); inside {
+				return name
+			}
+		}
+		return s.Short(s.Full(file))
+	}
 }

@@ -79,7 +79,7 @@ func (p *pipeline) mend(drafts []*Draft, ofBases map[*Draft][]lint.Finding) (men
 // isTreeError leaves out the rules of a release, whose edits the steps before have made with their reasons.
 func isTreeError(f lint.Finding) bool {
 	rule, _ := release.Catalogue().Lookup(f.Rule) // a finding's rule is declared
-	return f.Severity == lint.Error && rule.Scope == lint.ScopeTree && !isOfRelease(f)
+	return (f.Severity == lint.Error || rule.Style) && rule.Scope == lint.ScopeTree && !isOfRelease(f)
 }
 
 // alreadySaid reports whether an earlier step has told what a finding is about: a missing dependency,

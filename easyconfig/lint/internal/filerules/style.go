@@ -33,6 +33,9 @@ func checkStyle(p *lint.Pass) {
 		if finding.WithFix(fault.Remedy, fault.Edits...); fault.Prose != "" {
 			finding.Changing(fault.Prose)
 		}
+		if p.Site { // no build stops for it, and a site's repository has no CI of upstream's
+			finding.Severity = lint.Warning
+		}
 	}
 }
 
