@@ -47,7 +47,7 @@ var systems = []system{
 	{Perl, []string{"Makefile.PL", "Build.PL", "META.json", "META.yml"}, (*reader).perl},
 	{Cargo, []string{"Cargo.toml", "Cargo.lock"}, (*reader).cargo},
 	{Go, []string{"go.mod"}, (*reader).golang},
-	{CMake, []string{"CMakeLists.txt", "*.cmake", "*.cmake.in", "*.h.in", "*.hpp.in"}, (*reader).cmake},
+	{CMake, []string{"CMakeLists*.txt", "*.cmake", "*.cmake.in", "*.h.in", "*.hpp.in"}, (*reader).cmake},
 	{Meson, []string{"meson.build", "meson.options", "meson_options.txt", "*.wrap"}, (*reader).meson},
 	{Autotools, []string{"configure.ac", "configure.in", "configure", "*.am", "*.m4"}, (*reader).autotools},
 	{Make, []string{"GNUmakefile", "[Mm]akefile*", "[Mm]ake.*", "Makeconf*", "Makerules*", "*.mk", "*.mak", "*.make"}, (*reader).makefile},

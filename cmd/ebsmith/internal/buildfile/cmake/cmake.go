@@ -26,7 +26,7 @@ const (
 	maxDepth         = 200 // of blocks, calls and files
 	maxFileBytes     = 4 << 20
 	maxValueBytes    = 1 << 20
-	maxReplacedBytes = 4 << 10 // a longer text is unknown after a regular expression has changed it
+	maxFollowedBytes = 4 << 10 // what is added to a longer value, or replaced in it by a regular expression, is unknown
 	maxNameBytes     = 100
 	maxSigns         = 20
 
@@ -58,28 +58,34 @@ type Result struct {
 // A project is what all runs share.
 type project struct {
 	Source
-	defines    map[string]string
-	unread     map[string]bool // of those
-	shipped    map[string]bool // libraries that are in the archive, ready made
-	scripts    map[string]script
-	patterns   map[string]*regexp.Regexp
-	switchLike map[string]bool
-	flaws      map[string]*Flaw
-	steps      int
-	current    *run
-	overrun    *Flaw
+	defines  map[string]string
+	unread   map[string]bool // of those
+	shipped  map[string]bool // libraries that are in the archive, ready made
+	ownNames map[string]bool // of targets, in any run
+	scripts  map[string]script
+	patterns map[string]*regexp.Regexp
+	matched  map[match]bool
+	flaws    map[string]*Flaw
+	// hasHiddenOptions tells that the command line may set any option, as through a preset.
+	hasHiddenOptions bool
+	steps            int
+	current          *run
+	overrun          *Flaw
 }
 
 // A world is the machine of one run.
 type world struct {
-	// present is what can be found. Nil means everything.
+	// present tells what can be found. Nil means everything. Of what it does not list, only the tools of a build are there.
 	present map[key]bool
 	// excused are the stops that do not end the run. Nil means all.
 	excused        map[*command]bool
 	ignoresOptions bool
 }
 
-func (w world) has(l *lookup) bool { return w.present == nil || w.present[l.key] }
+func (w world) has(l *lookup) bool {
+	isPresent, isListed := w.present[l.key]
+	return isPresent || w.present == nil || !isListed && l.Build
+}
 
 // findings are what one run has seen.
 type findings struct {
@@ -88,7 +94,6 @@ type findings struct {
 	stops                     map[*command]bool
 	demands                   []demand
 	contents                  map[string]content
-	ownNames                  map[string]bool
 	built                     []string
 	links                     []link
 	installations             []installation
@@ -98,8 +103,9 @@ type findings struct {
 }
 
 // Read follows a project's commands.
-func Read(source Source) (result Result) {
-	p := newProject(source)
+func Read(source Source) Result { return newProject(source).read() }
+
+func (p *project) read() (result Result) {
 	rich := p.run(world{})
 	poor := p.weigh(rich)
 	if bound := cmakeBound(rich, poor); !bound.Bounds.IsZero() {
@@ -127,7 +133,7 @@ func not(test func(string) bool) func(string) bool { return func(s string) bool 
 func newProject(source Source) *project {
 	p := &project{
 		Source: source, defines: map[string]string{}, unread: map[string]bool{}, shipped: map[string]bool{}, scripts: map[string]script{},
-		patterns: map[string]*regexp.Regexp{}, switchLike: map[string]bool{}, flaws: map[string]*Flaw{},
+		patterns: map[string]*regexp.Regexp{}, matched: map[match]bool{}, flaws: map[string]*Flaw{}, ownNames: map[string]bool{},
 	}
 	for i, word := range source.Options {
 		definition, isOne := strings.CutPrefix(word, "-D")
@@ -136,11 +142,14 @@ func newProject(source Source) *project {
 			switch {
 			case strings.Contains(value, "EBROOT"), strings.Contains(value, "$") && strings.Contains(value, "/"):
 				value = something
-			case strings.Contains(value, "$"):
+			case strings.Contains(value, "$"), !isKnown(value):
 				value = unknown
 			}
-			p.defines[name], p.unread[name] = value, true
+			if _, isRead := presets[name]; !isRead || name == "CMAKE_BUILD_TYPE" || name == "CMAKE_INSTALL_LIBDIR" {
+				p.defines[name], p.unread[name] = value, true
+			}
 		}
+		p.hasHiddenOptions = p.hasHiddenOptions || strings.HasPrefix(word, "-C") || strings.HasPrefix(word, "--preset") || strings.HasPrefix(word, "$")
 	}
 	for _, file := range source.Files {
 		if name := path.Base(file); strings.HasPrefix(name, "lib") {
@@ -165,15 +174,13 @@ func (p *project) run(w world) *run {
 	r := &run{
 		project: p, world: w, scope: newScope(nil), cache: newScope(nil), packages: newScope(nil), targets: newScope(nil), notes: newScope(nil),
 		routines: map[string]*routine{}, options: map[string]bool{}, at: &command{file: path.Join(p.Start, Lists), line: 1},
-		findings: findings{seen: map[key]*lookup{}, stops: map[*command]bool{}, contents: map[string]content{}, ownNames: map[string]bool{}},
+		findings: findings{seen: map[key]*lookup{}, stops: map[*command]bool{}, contents: map[string]content{}},
 	}
 	p.current = r
 	p.spend(len(presets) + len(p.defines) + len(w.present))
 	maps.Copy(r.cache.values, presets)
 	maps.Copy(r.cache.values, p.defines)
-	for name := range p.defines {
-		r.options[name] = !strings.HasPrefix(name, "CMAKE_")
-	}
+	r.isBlind = p.hasHiddenOptions
 	r.set("CMAKE_SOURCE_DIR", path.Join(sourceRoot, p.Start))
 	r.set("CMAKE_BINARY_DIR", path.Join(buildRoot, p.Start))
 	if r.runFolder(p.Start); w.excused == nil {

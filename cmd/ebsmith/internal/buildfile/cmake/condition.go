@@ -9,12 +9,6 @@ import (
 	"strings"
 )
 
-// An option is one that a condition has read, with the value that it has.
-type option struct {
-	name string
-	isOn truth
-}
-
 // A term is a word of a condition, or what a part of it came to.
 type term struct {
 	text     string
@@ -25,12 +19,12 @@ func termOf(t truth) term { return term{t.String(), true} }
 
 func (t term) is(keyword string) bool { return !t.isQuoted && t.text == keyword }
 
-// condition decides that of an if() or a while(), and returns the options that it has read.
-func (r *run) condition(c *command) (truth, []option) {
-	if c.name == "else" {
-		return yes, nil
+// condition decides that of an if() or a while().
+func (r *run) condition(c *command) truth {
+	if r.tested = r.tested[:0]; c.name == "else" {
+		return yes
 	}
-	r.at, r.isTesting, r.tested = c, true, nil
+	r.at, r.isTesting = c, true
 	defer func() { r.isTesting = false }()
 	texts, quoted := r.arguments(c)
 	var terms []term
@@ -46,7 +40,7 @@ func (r *run) condition(c *command) (truth, []option) {
 			terms = append(terms, t)
 		}
 	}
-	return r.reduce(terms), r.tested
+	return r.reduce(terms)
 }
 
 var (

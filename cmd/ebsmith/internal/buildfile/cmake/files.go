@@ -57,12 +57,16 @@ func (p *project) script(file string) script {
 
 func (r *run) runFile(file string) flow {
 	s := r.script(file)
+	if s.flaw == nil && r.Text(file) == "" && path.Ext(file) != ".cmake" && path.Base(file) != Lists {
+		s.flaw = &Flaw{file, 1, "its name is not that of a CMake file"}
+	}
 	if s.flaw != nil && r.doubts == 0 && !r.isAside {
 		r.flaws[file] = s.flaw
 	}
-	if s.flaw != nil || r.Text(file) == "" && path.Ext(file) != ".cmake" && path.Base(file) != Lists {
-		r.isPartial = true
+	if s.flaw != nil {
+		r.isPartial, r.isBlind = true, true
 	}
+	r.spend(8)
 	for name, value := range map[string]string{"CMAKE_CURRENT_LIST_FILE": file, "CMAKE_CURRENT_LIST_DIR": path.Dir(file)} {
 		defer r.set(name, r.scope.get(name))
 		r.set(name, path.Join(sourceRoot, value))
@@ -86,9 +90,13 @@ func (r *run) include(args words) flow {
 		return r.runFile(file)
 	}
 	if file, isOwn := inSource(r.absolute(name)); isOwn && r.hasFile(file) {
+		outer := r.place
+		defer func() { r.place = outer }()
+		r.enterFolder(path.Dir(file))
+		r.isVendored = outer.isVendored
 		return r.runFile(file)
 	}
-	switch {
+	switch module := strings.TrimSuffix(path.Base(name), ".cmake"); {
 	case name == "CTest":
 		return r.option(words{"BUILD_TESTING", "", "ON"})
 	case name == "GNUInstallDirs":
@@ -98,10 +106,12 @@ func (r *run) include(args words) flow {
 			}
 			r.set("CMAKE_INSTALL_FULL_"+kind+"DIR", path.Join(installRoot, r.text("CMAKE_INSTALL_"+kind+"DIR")))
 		}
-	case wordLength(name) < len(name):
-		r.isPartial = r.isPartial || !args.has("OPTIONAL")
-	case strings.HasPrefix(name, "Find") && !strings.HasPrefix(name, "FindPackage"):
-		return r.findPackage(words{name[len("Find"):]})
+	case strings.HasPrefix(module, "FindPackage"):
+	case strings.HasPrefix(module, "Find"):
+		return r.findPackage(words{module[len("Find"):]})
+	case wordLength(name) < len(name) && !args.has("OPTIONAL"):
+		_, isOwn := inSource(r.absolute(name))
+		r.isPartial, r.isBlind = true, r.isBlind || isOwn && r.doubts == 0
 	}
 	return onward
 }
@@ -132,11 +142,18 @@ func (r *run) addSubdirectory(args words) flow {
 	outer := r.place
 	defer func() { r.place = outer }()
 	r.isExcluded = r.isExcluded || args.has("EXCLUDE_FROM_ALL")
-	for part := range strings.SplitSeq(strings.TrimPrefix(folder, r.Start+"/"), "/") {
+	// These folders matter only for their targets and their version of CMake, which other runs have noted.
+	if r.enterFolder(folder); r.isAside && !r.isVendored && (r.excused != nil || r.ignoresOptions) {
+		return onward
+	}
+	return r.scoped(func() flow { return r.runFolder(folder) })
+}
+
+func (r *run) enterFolder(folder string) {
+	for part := range strings.SplitSeq(strings.TrimPrefix(folder+"/", r.Start+"/"), "/") {
 		part = strings.TrimSuffix(strings.ToLower(part), "s")
 		r.isAside, r.isVendored = r.isAside || isAsideFolder(part), r.isVendored || isVendorFolder(part)
 	}
-	return r.scoped(func() flow { return r.runFolder(folder) })
 }
 
 func (r *run) runFolder(folder string) flow {

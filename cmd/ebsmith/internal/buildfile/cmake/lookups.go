@@ -28,28 +28,22 @@ type lookup struct {
 	// isSure tells that it is reached under no undecided condition, and insists that the first search stops the build if it fails.
 	isSure, insists bool
 	isForTests      bool
+	// isHollow tells that it is a find module of the project's which looks for nothing, such as one that tries the compiler.
+	isHollow bool
 }
 
-var (
-	plausibleName = regexp.MustCompile(`^\w[\w.+/-]{0,99}$`)
-	forTests      = regexp.MustCompile(`(?i)(^|_)((UNIT_?)?TEST(S|ING)?|EXAMPLES?|DOCS?|DOCUMENTATION|BENCHMARKS?)($|_)`)
-)
+var plausibleName = regexp.MustCompile(`^\w[\w.+/-]{0,99}$`)
 
 // here returns a look-up at the current command.
 func (r *run) here(kind requirement.Kind, names []string, bounds requirement.Bounds) *lookup {
 	l := &lookup{key: key{kind, names[0], bounds.Min, bounds.Below}, isSure: r.doubts == 0}
-	l.Requirement = requirement.Requirement{Kind: kind, Name: names[0], Bounds: bounds, Build: kind == requirement.Program, File: r.at.file, Line: r.at.line}
+	l.Requirement = requirement.Requirement{Kind: kind, Name: names[0], Bounds: bounds, File: r.at.file, Line: r.at.line}
+	l.Build = kind == requirement.Program || kind == requirement.Software && l.Name != cuda
 	if len(names) > 1 {
 		l.Others = names[1:]
 	}
-	r.spend(4 * (1 + len(r.switches)))
-	isOff := false
-	for _, o := range r.switches {
-		if !isOff {
-			l.Switch, isOff = o.name, o.isOn == no && r.ignoresOptions
-		}
-		l.isForTests = l.isForTests || (o.isOn != no || r.ignoresOptions) && forTests.MatchString(o.name)
-	}
+	r.spend(8)
+	r.readGates(l)
 	return l
 }
 
@@ -61,7 +55,7 @@ func (r *run) record(l *lookup) *lookup {
 		r.seen[l.key], r.lookups = l, append(r.lookups, l)
 		return l
 	case l.isSure && !known.isSure, l.isSure && known.isForTests && !l.isForTests:
-		l.Signs, l.insists = known.Signs, false
+		l.Signs, l.insists, l.isHollow = known.Signs, false, l.isHollow && known.isHollow
 		*known = *l
 	}
 	return known
@@ -76,6 +70,7 @@ func (r *run) search(kind requirement.Kind, names []string, bounds requirement.B
 	case r.isAside:
 		return max(maybe, truthOf(insists))
 	case r.module != nil && (kind != requirement.CMakePackage && kind != requirement.Software || len(names) > 0 && strings.EqualFold(names[0], r.module.Name)):
+		r.module.isHollow = false
 		if len(names) > 0 && len(r.module.Signs) < maxSigns && kind != requirement.CMakePackage {
 			r.module.addSign(r.here(kind, names, requirement.Bounds{}).Requirement)
 		}
@@ -166,7 +161,7 @@ var (
 func (r *run) runModule(file string, args words, bounds requirement.Bounds, insists bool) flow {
 	name, parts, outer := args[0], args.from(1).sections(isFindKeyword), r.module
 	l := r.here(requirement.CMakePackage, args[:1], bounds)
-	if !r.isAside {
+	if l.isHollow = true; !r.isAside {
 		l = r.record(l)
 	}
 	components := slices.Concat(parts["REQUIRED"], parts["COMPONENTS"])
@@ -218,6 +213,20 @@ func (r *run) handleStandardArgs(args words) flow {
 	r.set(name+"_FOUND", found.String())
 	r.set(strings.ToUpper(name)+"_FOUND", found.String())
 	return r.insist(found, isOn(r.variable(name+"_FIND_REQUIRED")) == yes)
+}
+
+func (r *run) setPackageProperties(args words) {
+	if args.after("TYPE") == "REQUIRED" && r.doubts == 0 {
+		r.put(r.notes, vitalPackages, defined(r.notes.get(vitalPackages))+";"+args.at(0))
+	}
+}
+
+const vitalPackages = "vital"
+
+func (r *run) featureSummary(args words) flow {
+	vital := items(r.notes.get(vitalPackages))
+	isMissing := func(name string) bool { return r.packages.get(strings.ToLower(name)) == no.String() }
+	return r.insist(truthOf(!r.spend(len(vital)) || !slices.ContainsFunc(vital, isMissing)), args.has("FATAL_ON_MISSING_REQUIRED_PACKAGES"))
 }
 
 func (r *run) selectLibrary(args words) {
@@ -281,6 +290,8 @@ func (r *run) find(kind requirement.Kind, args words) flow {
 	case value != "" && r.at.name == "find_path":
 	case value != "":
 		value = something
+	case kind == requirement.Header && r.module == nil && !slices.ContainsFunc(names, headerLike.MatchString):
+		value = unknown
 	case args.has("NO_DEFAULT_PATH") && r.module == nil, isOn(before) == maybe: // it is no search of the machine, or may be none
 		r.doubts++
 		r.search(kind, names, requirement.Bounds{}, false)
@@ -296,6 +307,8 @@ func (r *run) find(kind requirement.Kind, args words) flow {
 	}
 	return r.insist(isOn(value), args.has("REQUIRED"))
 }
+
+var headerLike = regexp.MustCompile(`(?i)(\.(h|hh|hpp|hxx|inc|mod)|/\w+)$`)
 
 // libraryName returns what follows -l for a file such as libz.so.1.
 func libraryName(name string) string {
@@ -319,7 +332,7 @@ func (r *run) checkHeader(args words) {
 func (r *run) checkLibrary(args words) { r.check(args.at(3), requirement.Library, args.at(0)) }
 
 var (
-	isPkgConfigKeyword = oneOf("REQUIRED QUIET NO_CMAKE_PATH NO_CMAKE_ENVIRONMENT_PATH IMPORTED_TARGET GLOBAL STATIC_TARGET")
+	isPkgConfigKeyword = oneOf("REQUIRED OPTIONAL QUIET NO_CMAKE_PATH NO_CMAKE_ENVIRONMENT_PATH IMPORTED_TARGET GLOBAL STATIC_TARGET")
 	pkgConfigModule    = regexp.MustCompile(`([^\s<>=]+)(?:\s*([<>]?=|[<>])\s*([^\s<>=]*))?`)
 )
 

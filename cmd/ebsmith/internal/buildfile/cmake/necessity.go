@@ -3,7 +3,6 @@ package cmake
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 )
@@ -16,11 +15,8 @@ func (p *project) weigh(rich *run) (poor *run) {
 	all, needed := map[key]bool{}, map[key]bool{}
 	var doubtful []*lookup
 	for _, l := range rich.lookups {
-		all[l.key], l.Necessity = true, requirement.Unknown
-		switch {
-		case l.insists:
-			needed[l.key] = true
-		case l.isSure:
+		all[l.key], needed[l.key], l.Necessity = true, l.insists && l.isSure || l.isHollow, requirement.Unknown
+		if l.isSure && !needed[l.key] {
 			doubtful = append(doubtful, l)
 		}
 	}
@@ -40,18 +36,23 @@ func (p *project) weigh(rich *run) (poor *run) {
 		}
 	}
 	sift(doubtful)
-	if poor = rich; len(doubtful) > 0 {
-		poor = p.run(world{present: needed})
+	// What is needed only beside something optional is optional, and then so may be more.
+	for isSettled := false; !isSettled; {
+		if poor, isSettled = rich, true; !maps.Equal(needed, all) {
+			poor = p.run(world{present: maps.Clone(needed)})
+		}
+		for _, l := range rich.lookups {
+			again := poor.seen[l.key]
+			if needed[l.key] && !l.isHollow && (again == nil || !again.isSure || !again.insists && len(p.without(needed, poor, l).stops) == 0) {
+				needed[l.key], isSettled = false, isSettled && again == nil
+			}
+		}
 	}
 	for _, l := range rich.lookups {
-		// What is needed only beside something optional is optional.
-		again := poor.seen[l.key]
-		isRequired := needed[l.key] && again != nil && again.isSure && (again.insists || len(p.without(needed, poor, l).stops) > 0)
 		switch {
-		case !l.isSure:
-		case isRequired:
+		case needed[l.key]:
 			l.Necessity = requirement.Required
-		case l.Kind != requirement.Download && p.overrun == nil:
+		case l.isSure && l.Kind != requirement.Download && p.overrun == nil:
 			l.Necessity = requirement.Optional
 		}
 	}
@@ -60,28 +61,33 @@ func (p *project) weigh(rich *run) (poor *run) {
 
 // without runs the project as another run did, with some things taken away, up to a stop that the other did not meet.
 func (p *project) without(present map[key]bool, other *run, absent ...*lookup) *run {
+	if p.overrun != nil {
+		return &run{}
+	}
 	present = maps.Clone(present)
 	for _, l := range absent {
-		delete(present, l.key)
+		present[l.key] = false
 	}
 	return p.run(world{present: present, excused: other.stops})
 }
 
 // takeFallbacks adds the names that a run has tried in its place. It reports whether they can be told as one requirement.
 func (l *lookup) takeFallbacks(without *run, usual map[key]bool) bool {
-	stem := func(name string) string { return strings.TrimPrefix(strings.ToLower(name), "lib") }
 	merged := l.Requirement
 	for _, fallback := range without.lookups {
 		switch {
 		case usual[fallback.key]:
 			continue
-		case fallback.Kind == requirement.Download, fallback.Build && !l.Build:
+		case fallback.Kind == requirement.Download, fallback.Name == "Git":
 			return false
-		case stem(fallback.Name) == stem(l.Name):
+		case fallback.Build:
+			continue
+		case fallback.Name == l.Name, fallback.Kind != l.Kind && stem(fallback.Name) == stem(l.Name):
 			merged.Bounds = fallback.Bounds
 			continue
 		case fallback.Kind == l.Kind:
 			merged.Others = slices.Concat(merged.Others, []string{fallback.Name}, fallback.Others)
+			merged.Signs = slices.Concat(merged.Signs, fallback.Signs)
 		default:
 			merged.Signs = append(slices.Clip(merged.Signs), fallback.Requirement)
 		}
@@ -96,13 +102,12 @@ func (p *project) requirements(rich, poor *run) (all []requirement.Requirement) 
 	places := map[key]int{}
 	add := func(l *lookup, necessity requirement.Necessity) {
 		asked := l.Requirement
-		if l.isForTests && necessity != requirement.Required {
+		if l.isHollow || l.isForTests && necessity != requirement.Required {
 			return
 		}
 		if asked.Necessity = necessity; l.isForTests {
 			asked.Necessity = requirement.Unknown
 		}
-		asked.Build = asked.Build || asked.Kind == requirement.Software && asked.Name != cuda
 		name := key{kind: l.Kind, name: l.Name}
 		switch at, isListed := places[name]; {
 		case !isListed:

@@ -1,6 +1,7 @@
 package cmake
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -27,15 +28,18 @@ type run struct {
 
 	at    *command
 	depth int
-	// doubts counts the undecided conditions that the current command stands under, and switches are the options of all conditions.
-	doubts   int
-	switches []option
+	// doubts counts the undecided conditions that the current command stands under, and gates are the conditions that read an option.
+	doubts int
+	gates  []gate
 	// These are the innermost frames that return(), break() and continue() leave.
 	caller, loop, pass *frame
 	place
 
+	// tested are the options that the current condition has read.
 	isTesting bool
-	tested    []option
+	tested    []string
+	// isBlind tells that a file was not read which may have set any option.
+	isBlind bool
 }
 
 // A place is what kind of code is being run.
@@ -185,6 +189,9 @@ func (r *run) call(name string, args words) flow {
 	if isIdle(name) {
 		return onward
 	}
+	if _, kind, isMaker := strings.Cut(name, "_add_"); isMaker && (kind == "library" || kind == "executable" || kind == "module") {
+		r.ownNames[cmp.Or(args.after("NAME"), args.at(0))] = true
+	}
 	// A command from elsewhere may set any variable that it is given.
 	for _, word := range args {
 		if wordLength(word) == len(word) && r.stored(word) == undefined {
@@ -201,16 +208,14 @@ var isWrappable = oneOf("find_package add_library add_executable install option"
 
 // branch runs each clause of an if() that may be taken.
 func (r *run) branch(clauses []*command) flow {
-	outer := len(r.switches)
-	defer func() { r.switches = r.switches[:outer] }()
+	outer := len(r.gates)
+	defer func() { r.gates = r.gates[:outer] }()
 	var outcomes []outcome
 	mark, doubts, isOpen, result := len(r.journal), r.doubts, false, stopped
 	for i := 0; ; i++ {
 		holds, body := yes, []*command(nil)
 		if i < len(clauses) {
-			var tested []option
-			holds, tested = r.condition(clauses[i])
-			body, r.switches = clauses[i].body, append(r.switches, tested...)
+			holds, body = r.passGate(clauses[i], outer), clauses[i].body
 		}
 		if holds == no {
 			continue
@@ -268,7 +273,7 @@ func (r *run) passOf(c *command) func() flow {
 
 func (r *run) repeat(c *command) flow {
 	for {
-		switch holds, _ := r.condition(c); {
+		switch holds := r.condition(c); {
 		case holds == no:
 			return onward
 		case holds == maybe || r.doubts > r.loop.doubts:

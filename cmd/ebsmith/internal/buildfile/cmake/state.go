@@ -44,7 +44,14 @@ func (r *run) put(s *scope, name, value string) {
 		r.giveUp("a value grows beyond 1 MiB")
 		return
 	}
-	r.journal = append(r.journal, change{slot{s, name}, s.get(name)})
+	before := s.get(name)
+	// Projects gather thousands of file names one by one, which would take quadratic time.
+	if added, isExtended := strings.CutPrefix(value, before); isExtended && added != "" && len(before) > maxFollowedBytes {
+		if value = before; !strings.HasSuffix(before, unknown) {
+			value += added[:1] + unknown
+		}
+	}
+	r.journal = append(r.journal, change{slot{s, name}, before})
 	s.values[name] = value
 }
 
@@ -116,8 +123,6 @@ func (r *run) stored(name string) string {
 }
 
 var (
-	// Many projects test such a variable without declaring it.
-	switchLike = regexp.MustCompile(`(?i)(^|_)(USE|WITH|WITHOUT|ENABLE|DISABLE|BUILD)_`)
 	setByCMake = regexp.MustCompile(`^CMAKE_(.*_VERSION|(C|CXX|Fortran|CUDA|ASM|HOST|SYSTEM|SHARED|STATIC|EXE|MODULE_LINKER|LIBRARY|PLATFORM)_.*|.*_(PROGRAM|COMMAND)|AR|RANLIB|LINKER|ROOT|SYSTEM)$`)
 	foundPath  = regexp.MustCompile(`_(LIBRARY|LIBRARIES|LIBS|INCLUDES?|DIRS?|EXECUTABLE|COMPILER|CONFIG)$`)
 )
@@ -131,42 +136,34 @@ func (r *run) variable(name string) string {
 	if r.unread[name] {
 		delete(r.unread, name)
 	}
-	if r.isTesting && (r.options[name] || value == undefined && r.isSwitchLike(name)) {
-		r.tested = append(r.tested, option{name, isOn(value)})
-		if r.ignoresOptions {
+	if r.isTesting && (r.options[name] || r.defines[name] != "" && !strings.HasPrefix(name, "CMAKE_") || value == undefined && !strings.HasPrefix(name, "CMAKE_") && r.nameMatches(switchLike, name)) {
+		r.tested = append(r.tested, name)
+		if r.ignoresOptions || r.isBlind && value == undefined {
 			return unknown
 		}
 	}
 	if value != undefined {
 		return value
 	}
-	if strings.HasPrefix(name, "CMAKE_") && setByCMake.MatchString(name) && !r.lacksLanguageOf(name) {
+	if strings.HasPrefix(name, "CMAKE_") && r.nameMatches(setByCMake, name) && !r.lacksLanguageOf(name) {
 		return unknown
 	}
-	for end := range min(len(name), maxNameBytes) {
-		if name[end] != '_' || len(r.packages.values) == 0 {
+	lower := strings.ToLower(name[:min(len(name), maxNameBytes)])
+	for end := range len(lower) {
+		if lower[end] != '_' {
 			continue
 		}
-		switch found := isOn(r.packages.get(strings.ToLower(name[:end]))); {
+		switch found := isOn(r.packages.get(lower[:end])); {
 		case found == no:
 		case found == yes && strings.HasSuffix(name, "_FOUND"):
 			return "TRUE"
-		case found == yes && foundPath.MatchString(name):
+		case found == yes && r.nameMatches(foundPath, name):
 			return something
 		default:
 			return unknown
 		}
 	}
 	return undefined
-}
-
-func (r *run) isSwitchLike(name string) bool {
-	is, isDecided := r.switchLike[name]
-	if !isDecided {
-		is = !strings.HasPrefix(name, "CMAKE_") && switchLike.MatchString(name)
-		r.switchLike[name] = is
-	}
-	return is
 }
 
 // lacksLanguageOf reports whether a variable describes the compiler of a language that is not enabled.

@@ -43,13 +43,9 @@ func parse(file, text string) ([]*command, *Flaw) {
 	if len(text) > maxFileBytes {
 		return nil, &Flaw{file, 1, fmt.Sprintf("it is larger than %d MiB", maxFileBytes>>20)}
 	}
-	if at := strings.IndexAny(p.rest, "\x00"+marks); at >= 0 {
-		p.rest = strings.Map(func(r rune) rune {
-			if r <= rune(orLater[0]) {
-				return ' '
-			}
-			return r
-		}, p.rest)
+	if at := strings.IndexAny(p.rest, undefined+marks); at >= 0 {
+		p.take(at)
+		p.fail(p.line, "it holds a control character")
 	}
 	commands, stray := p.block(0)
 	if stray != nil {

@@ -66,7 +66,8 @@ func (r *run) addLibrary(args words) {
 		kind = [...]string{static, something, shared}[1+isOn(r.variable("BUILD_SHARED_LIBS"))]
 	}
 	r.addTarget(args.at(0), kind, (kind == shared || kind == "MODULE") && !args.has("EXCLUDE_FROM_ALL"))
-	r.put(r.notes, propertyKey(args.at(0), "DEBUG_POSTFIX"), r.text("CMAKE_DEBUG_POSTFIX"))
+	postfix := strings.ToUpper(r.text("CMAKE_BUILD_TYPE")) + "_POSTFIX"
+	r.put(r.notes, propertyKey(args.at(0), postfix), r.stored("CMAKE_"+postfix))
 }
 
 func (r *run) isTarget(name string) truth {
@@ -80,7 +81,11 @@ func (r *run) isTarget(name string) truth {
 	if found := r.packages.get(space); found != undefined && hasSpace {
 		return isOn(found)
 	}
-	if r.isPartial || r.isOfPackage(name) {
+	// A condition that guards the making of that very target asks whether it has been run before.
+	isGuard := r.spend(len(r.at.body)/4) && slices.ContainsFunc(r.at.body, func(c *command) bool {
+		return c.name == "add_library" && len(c.args) > 0 && c.args[0].text == name
+	})
+	if r.isPartial && !isGuard || r.isOfPackage(name) {
 		return maybe
 	}
 	return no
@@ -91,7 +96,7 @@ func (r *run) isOfPackage(name string) bool {
 	r.spend(len(r.packages.values) * (1 + len(name)/bytesPerStep))
 	name = strings.ToLower(name)
 	for found, value := range r.packages.values {
-		if stem := strings.TrimRight(strings.TrimPrefix(found, "lib"), "0123456789"); isOn(value) != no && len(stem) > 2 && strings.Contains(name, stem) {
+		if isOn(value) != no && len(stem(found)) > 2 && strings.Contains(name, stem(found)) {
 			return true
 		}
 	}
@@ -184,7 +189,10 @@ var isArtifact = oneOf("RUNTIME LIBRARY ARCHIVE OBJECTS FRAMEWORK BUNDLE PUBLIC_
 func (r *run) install(args words) {
 	parts := args.sections(isInstallKeyword)
 	builds, isLimited := parts["CONFIGURATIONS"]
-	if r.doubts > 0 || r.isAside || r.isExcluded || args.has("OPTIONAL") || args.has("EXCLUDE_FROM_ALL") || isLimited && !builds.has(r.text("CMAKE_BUILD_TYPE")) {
+	if r.doubts > 0 || r.isAside || r.isExcluded || isLimited && !builds.has(r.text("CMAKE_BUILD_TYPE")) {
+		return
+	}
+	if args.has(unknown) && !args.has("DESTINATION") {
 		return
 	}
 	usual := func(kind string) string {
@@ -193,6 +201,11 @@ func (r *run) install(args words) {
 	folders := map[string]string{}
 	for artifact, options := range args.sections(isArtifact) {
 		folders[artifact] = options.after("DESTINATION")
+		if options.has("OPTIONAL") || options.has("EXCLUDE_FROM_ALL") || options.has("NAMELINK_SKIP") {
+			if folders[artifact] = unknown; artifact == "" {
+				return
+			}
+		}
 	}
 	if args.at(0) == "TARGETS" {
 		for artifact, kind := range map[string]string{"RUNTIME": "BIN", "LIBRARY": "LIB", "ARCHIVE": "LIB", "PUBLIC_HEADER": "INCLUDE"} {
@@ -216,8 +229,11 @@ func (r *run) install(args words) {
 // installed returns the paths of what the run leaves in the installation. That of a folder ends in a slash.
 func (r *run) installed() (paths []string) {
 	add := func(folder, name string) {
+		if !path.IsAbs(folder) {
+			folder = r.text("CMAKE_INSTALL_PREFIX") + "/" + folder
+		}
 		file, isInside := strings.CutPrefix(path.Join(folder, name), installRoot+"/")
-		if (isInside || !path.IsAbs(file)) && r.spend(4) && plausibleName.MatchString(file) && isKnown(folder+name) {
+		if isInside && r.spend(4) && plausibleName.MatchString(file) && isKnown(folder+name) {
 			paths = append(paths, file+name[len(strings.TrimSuffix(name, "/")):])
 		}
 	}

@@ -21,9 +21,11 @@ func (r *run) assign(args words) {
 		kind := values.at(cache + 1)
 		if values.at(-1) == "FORCE" || kind == "INTERNAL" {
 			r.put(r.cache, name, values[:cache].list())
-		} else if r.cache.get(name) == undefined {
-			r.put(r.cache, name, values[:cache].list())
-			r.options[name] = r.options[name] || kind == "BOOL" || kind == "STRING" && !strings.HasPrefix(name, "CMAKE_")
+		} else if !r.declare(name, values[:cache].list(), kind == "BOOL" || kind == "STRING") {
+			return
+		}
+		if r.hasOldPolicy("CMP0126", "3.21") {
+			r.set(name, undefined)
 		}
 	case values.at(-1) == "PARENT_SCOPE":
 		r.setAbove(name, valueOf(values[:len(values)-1]))
@@ -47,14 +49,25 @@ func (r *run) unset(args words) {
 	}
 }
 
+// declare gives a cache variable its default, and reports whether it is declared for the first time.
+func (r *run) declare(name, value string, isOption bool) bool {
+	delete(r.unread, name)
+	old := r.cache.get(name)
+	if old == undefined && isOption && r.hasHiddenOptions {
+		value = unknown
+	}
+	if old == undefined {
+		r.put(r.cache, name, value)
+	}
+	_, wasDeclared := r.options[name]
+	r.options[name] = r.options[name] || isOption && !strings.HasPrefix(name, "CMAKE_")
+	return old == undefined || !wasDeclared && old == r.defines[name]
+}
+
 func (r *run) option(args words) flow {
 	name := args.at(0)
-	delete(r.unread, name)
-	if r.scope.get(name) == undefined {
-		r.options[name] = true
-	}
-	if r.stored(name) == undefined {
-		r.put(r.cache, name, cmp.Or(args.at(2), "OFF"))
+	if (r.scope.get(name) == undefined || r.hasOldPolicy("CMP0077", "3.13")) && r.declare(name, cmp.Or(args.at(2), "OFF"), true) {
+		r.set(name, undefined)
 	}
 	return onward
 }
@@ -68,7 +81,7 @@ func (r *run) dependentOption(args words) {
 			continue
 		}
 		at := r.at
-		one, _ := r.condition(commands[0])
+		one := r.condition(commands[0])
 		holds, r.at = min(holds, one), at
 	}
 	r.option(args)
@@ -238,7 +251,7 @@ func (r *run) regex(args words) (name, result string) {
 	text, template := strings.Join(args.from(4), ""), strings.ReplaceAll(args.at(2), "$", "$$")
 	compiled := r.regexp(args.at(1), text)
 	// Each match may search all the rest again.
-	if compiled == nil || len(text) > maxReplacedBytes || !r.spend(len(text)*(len(template)+len(text)*len(args.at(1))/256)/bytesPerStep) {
+	if compiled == nil || len(text) > maxFollowedBytes || !r.spend(len(text)*(len(template)+len(text)*len(args.at(1))/256)/bytesPerStep) {
 		return args.at(3), unknown
 	}
 	for _, digit := range "0123456789" {
@@ -361,6 +374,21 @@ func (r *run) glob(args words) string {
 	return found.list()
 }
 
+func (r *run) describeHost(args words) {
+	r.set(args.after("RESULT"), cmp.Or(map[string]string{"OS_NAME": "Linux", "IS_64BIT": "1"}[args.after("QUERY")], unknown))
+}
+
+func (r *run) changePath(args words) {
+	switch args.at(0) {
+	case "SET":
+		r.set(args.at(1), args.at(-1))
+	case "APPEND", "NORMAL_PATH", "ABSOLUTE_PATH", "RELATIVE_PATH", "REMOVE_FILENAME", "REMOVE_EXTENSION", "REPLACE_FILENAME", "REPLACE_EXTENSION":
+		r.set(cmp.Or(args.after("OUTPUT_VARIABLE"), args.at(1)), unknown)
+	default:
+		r.set(args.at(-1), unknown)
+	}
+}
+
 // probe stands for running a program, of which nothing can be told.
 func (r *run) probe(args words) {
 	for i, word := range args {
@@ -415,6 +443,8 @@ func (r *run) getProperty(args words) {
 	switch {
 	case args.at(1) == "GLOBAL" && len(args) == 4:
 		r.set(args[0], r.notes.get(propertyKey("", args[3])))
+	case args.at(1) == "CACHE" && args.at(4) == "TYPE" && args.at(5) == "SET":
+		r.set(args[0], r.unary("DEFINED", "CACHE{"+args[2]+"}").String())
 	case args.at(1) == "TARGET" && len(args) == 5:
 		r.getTargetProperty(words{args[0], args[2], args[4]})
 	default:

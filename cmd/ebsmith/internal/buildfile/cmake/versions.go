@@ -42,15 +42,31 @@ func (r *run) policy(args words) flow {
 		d.refusal = "asks for the old behaviour of " + oldest
 	case args.at(0) == "VERSION" && dotted.MatchString(oldest):
 		d.min = oldest
+		r.set(policyKey, cmp.Or(newest, oldest))
 		isLifted := r.stored(policyFloor) != undefined && r.stored(policyFloor) != r.defines[policyFloor]
 		if policies := cmp.Or(newest, oldest); dotted.MatchString(policies) && compareVersions(policies, oldestPolicies) < 0 && !isLifted {
 			d.refusal, d.isLiftable = "is written for CMake "+policies, true
 		}
 	}
+	if args.at(0) == "SET" {
+		r.set(policyKey+args.at(1), args.at(2))
+	}
 	if r.doubts == 0 && d.min+d.refusal != "" {
 		r.demands = append(r.demands, d)
 	}
 	return onward
+}
+
+// policyKey is the variable for the version whose policies hold. Followed by a policy, it is that policy's own setting.
+const policyKey = "policy "
+
+// hasOldPolicy reports whether the project behaves as before a policy, which came with some version.
+func (r *run) hasOldPolicy(policy, since string) bool {
+	if setting := r.scope.get(policyKey + policy); setting != undefined {
+		return setting == "OLD"
+	}
+	version := r.scope.get(policyKey)
+	return isKnown(version) && compareVersions(version, since) < 0 && r.stored("CMAKE_POLICY_DEFAULT_"+policy) != "NEW"
 }
 
 // cmakeBound joins the demands that both runs have met.
@@ -61,6 +77,7 @@ func cmakeBound(rich, poor *run) (bound requirement.Requirement) {
 	}
 	var newest, refused demand
 	for _, d := range rich.demands {
+		always[d] = always[d] || rich.overrun != nil && d == rich.demands[0] // the other run was cut short
 		if always[d] && compareVersions(d.min, newest.min) > 0 {
 			newest = d
 		}
