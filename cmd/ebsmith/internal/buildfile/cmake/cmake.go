@@ -22,7 +22,7 @@ const Lists = "CMakeLists.txt"
 
 const (
 	maxSteps         = 12_000_000 // of all runs together
-	bytesPerStep     = 64
+	bytesPerStep     = 32
 	maxDepth         = 200 // of blocks, calls and files
 	maxFileBytes     = 4 << 20
 	maxValueBytes    = 1 << 20
@@ -93,6 +93,8 @@ type findings struct {
 	seen                      map[key]*lookup
 	stops                     map[*command]bool
 	demands                   []demand
+	topProject                *command
+	namesVersion              bool
 	contents                  map[string]content
 	built                     []string
 	links                     []link
@@ -186,7 +188,6 @@ func (p *project) run(w world) *run {
 	if r.runFolder(p.Start); w.excused == nil {
 		r.recordLinks()
 	}
-	r.journal = nil
 	return r
 }
 

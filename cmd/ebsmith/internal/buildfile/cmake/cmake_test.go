@@ -48,7 +48,7 @@ func TestRequires(t *testing.T) {
 		"as saved on Windows": {text: "\ufefffind_package(A\r\n\tREQUIRED)\r\n", want: "A!"},
 		"versions":            {text: "find_package(A 1.2 REQUIRED)\nfind_package(B 1...<3)\nfind_package(C 2.9 EXACT)\nfind_package(D 1...2.5)", want: "A>=1.2! B>=1,<3? C>=2.9,<2.10? D>=1,<2.6?"},
 		"nested references":   {text: "set(n 1)\nset(v1 A B)\nforeach(p ${v${n}})\nfind_package(${p} REQUIRED)\nendforeach()", want: "A! B!"},
-		"the platform":        {text: "project(a)\nif(WIN32 OR APPLE)\nfind_package(A)\nelseif(CMAKE_C_COMPILER_ID MATCHES GNU)\nfind_package(B)\nelse()\nfind_package(C)\nendif()", want: "B?"},
+		"the platform":        {text: "enable_language(C)\nif(WIN32 OR APPLE)\nfind_package(A)\nelseif(CMAKE_C_COMPILER_ID MATCHES GNU)\nfind_package(B)\nelse()\nfind_package(C)\nendif()", want: "B?"},
 		"options":             {text: "option(A \"\" ON)\noption(B \"\")\nif(A)\nfind_package(A REQUIRED)\nendif()\nif(B)\nfind_package(B REQUIRED)\nendif()", want: "A! B-B"},
 		"options that are set": {
 			text: "option(A \"\" ON)\nif(A)\nfind_package(A REQUIRED)\nelseif(USE_B)\nfind_package(B REQUIRED)\nendif()", options: "-DA:BOOL=OFF -D USE_B=1", want: "B! A-A",
@@ -100,6 +100,7 @@ func TestRequires(t *testing.T) {
 		"for an older CMake":  {text: "if(CMAKE_VERSION VERSION_LESS 3.12)\ncmake_minimum_required(VERSION 3.1)\nelse()\ncmake_minimum_required(VERSION 3.12)\nendif()", want: "CMake>=3.12!"},
 		"an old subdirectory": {text: "cmake_minimum_required(VERSION 3.20)\nadd_subdirectory(tests)\n-- tests/CMakeLists.txt\ncmake_minimum_required(VERSION 3.0)", want: "CMake>=3.20,<4!"},
 		"an old policy":       {text: "cmake_minimum_required(VERSION 3.10)\ncmake_policy(SET CMP0042 OLD)", want: "CMake>=3.10,<4!"},
+		"no version":          {text: "project(a)\ninstall(FILES a TYPE BIN)", want: "CMake<4!"},
 		"its own floor":       {text: "set(CMAKE_POLICY_VERSION_MINIMUM 3.5)\ncmake_minimum_required(VERSION 3.0)", want: "CMake>=3.0!"},
 	} {
 		if got := read(c.text, strings.Fields(c.options)...); brief(got.Requires) != c.want || got.Flaws != nil {
@@ -115,7 +116,7 @@ func TestPlaceAndSwitch(t *testing.T) {
 	}
 }
 
-// The values are those that CMake 4.4 prints.
+// Known values are those that CMake 4.4 gives.
 func TestValues(t *testing.T) {
 	for text, want := range map[string]string{
 		`set(v a\;b "c;d" -DX="y z" $(M) "\t\"")`:                                                      "a;b;c;d;-DX=\"y z\";$(M);\t\"",
@@ -125,6 +126,7 @@ func TestValues(t *testing.T) {
 		"function(f)\nset(v in PARENT_SCOPE)\nset(w ${v})\nendfunction()\nset(v out)\nf()":             "in",
 		"foreach(i RANGE 1 9 2)\nif(i GREATER 5)\nbreak()\nendif()\nlist(APPEND v ${i})\nendforeach()": "1;3;5",
 		"if(1 OR 0 AND 0)\nset(v tighter)\nelse()\nset(v equal)\nendif()":                              "equal",
+		"if(1 OR 0 OR 0 AND 0)\nset(v pairs)\nendif()":                                                 "pairs",
 		"if($ENV{A})\nset(v a b)\nelse()\nset(v a c)\nendif()":                                         "a;" + unknown,
 	} {
 		if got := newProject(sourceOf(text, nil)).run(world{}).text("v"); got != want {
@@ -176,17 +178,17 @@ func TestUnheeded(t *testing.T) {
 
 func TestFlaws(t *testing.T) {
 	for text, want := range map[string]string{
-		"set(a)\nset(b \"c)":                          "line 2: a quote is not closed",
-		"if(A)\nforeach(b)\nendif()":                  "line 2: foreach() has no endforeach()",
-		"set(a)\n\nendif()":                           "line 3: endif() belongs to no block",
-		"set(a \x01)":                                 "control character",
-		"include(deps.inc)\n-- deps.inc\n":            "not that of a CMake file",
-		"macro(m)\nm()\nendmacro()\nm()":              "nested more than",
-		"include(CMakeLists.txt)":                     "nested more than",
-		strings.Repeat("if(A)\n", 1000):               "nested more than",
-		"while(1)\nset(a x${a}y${a})\nendwhile()":      "grows beyond",
-		strings.Repeat("#", maxFileBytes+1):           "larger than",
-		"foreach(i RANGE 2000000000)\nendforeach()\n": "million steps",
+		"set(a)\nset(b \"c)":               "line 2: a quote is not closed",
+		"if(A)\nforeach(b)\nendif()":       "line 2: foreach() has no endforeach()",
+		"set(a)\n\nendif()":                "line 3: endif() belongs to no block",
+		"set(a \x01)":                      "control character",
+		"include(deps.inc)\n-- deps.inc\n": "not that of a CMake file",
+		"macro(m)\nm()\nendmacro()\nm()":   "nested more than",
+		"include(CMakeLists.txt)":          "nested more than",
+		strings.Repeat("if(A)\n", 1000):    "nested more than",
+		"set(a " + strings.Repeat("x", maxValueBytes/2) + ")\nset(a ${a}${a}${a})": "grows beyond",
+		strings.Repeat("#", maxFileBytes+1):                                        "larger than",
+		"foreach(i RANGE 2000000000)\nendforeach()\n":                              "million steps",
 	} {
 		p := newProject(sourceOf(text, nil))
 		p.steps = maxSteps - 200_000

@@ -110,7 +110,6 @@ func (r *run) truth(t term) truth {
 func (r *run) operand(t term) string {
 	if !t.isQuoted && isKnown(t.text) {
 		if value := r.variable(t.text); value != undefined {
-			r.spend(len(value) / bytesPerStep)
 			return value
 		}
 	}
@@ -220,7 +219,7 @@ func compareVersions(a, b string) int {
 
 // regexp compiles an expression of CMake for a text. It returns nil if the result cannot be told.
 func (r *run) regexp(pattern, text string) *regexp.Regexp {
-	if !isKnown(pattern) || !isKnown(text) || !r.spend(1+len(pattern)*len(text)/(4*bytesPerStep)) {
+	if !isKnown(pattern) || !isKnown(text) || !r.spend(1+len(pattern)*len(text)/bytesPerStep) {
 		return nil
 	}
 	compiled, isCompiled := r.patterns[pattern]

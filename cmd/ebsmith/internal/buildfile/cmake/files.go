@@ -184,6 +184,7 @@ func (r *run) beginProject(args words) flow {
 	}
 	if r.set("PROJECT_NAME", name); isTop {
 		r.put(r.cache, "CMAKE_PROJECT_NAME", name)
+		r.topProject = r.at
 		r.homepage, r.description = parts["HOMEPAGE_URL"].at(0), parts["DESCRIPTION"].at(0)
 	}
 	languages := slices.Concat(parts[""], parts["LANGUAGES"])

@@ -42,7 +42,7 @@ func (r *run) here(kind requirement.Kind, names []string, bounds requirement.Bou
 	if len(names) > 1 {
 		l.Others = names[1:]
 	}
-	r.spend(8)
+	r.spend(32)
 	r.readGates(l)
 	return l
 }

@@ -162,6 +162,9 @@ func (r *run) command(c *command) flow {
 			r.routines["_"+name] = old
 		}
 		r.routines[name] = &routine{command: c, parameters: args.from(1), macro: r.macro}
+		for outer := r.macro; outer != nil; outer = outer.parent {
+			r.spend(64) // each use of an argument will walk through them
+		}
 		return onward
 	case "block":
 		if args.has("POLICIES") && !args.has("VARIABLES") {
@@ -333,7 +336,7 @@ func (r *run) loopValues(args words) (values words) {
 	if len(args) == 3 {
 		bounds[0], bounds[1] = 0, bounds[0]
 	}
-	for n := bounds[0]; n <= bounds[1] && r.spend(1); n += bounds[2] {
+	for n := bounds[0]; n <= bounds[1] && r.spend(8); n += bounds[2] {
 		values = append(values, strconv.Itoa(n))
 	}
 	return values

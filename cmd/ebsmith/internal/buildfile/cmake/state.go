@@ -1,6 +1,7 @@
 package cmake
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -40,8 +41,7 @@ type change struct {
 type outcome map[slot]string
 
 func (r *run) put(s *scope, name, value string) {
-	if r.spend(1 + len(value)/bytesPerStep); len(value) > maxValueBytes {
-		r.giveUp("a value grows beyond 1 MiB")
+	if !r.spend(2+(len(name)+len(value))/bytesPerStep) || !r.fits(len(value)) {
 		return
 	}
 	before := s.get(name)
@@ -51,8 +51,18 @@ func (r *run) put(s *scope, name, value string) {
 			value += added[:1] + unknown
 		}
 	}
-	r.journal = append(r.journal, change{slot{s, name}, before})
+	if r.doubts > 0 { // nothing else is ever taken back
+		r.journal = append(r.journal, change{slot{s, name}, before})
+	}
 	s.values[name] = value
+}
+
+// fits reports whether a text of that length may be made, and ends the run if not.
+func (r *run) fits(length int) bool {
+	if length > maxValueBytes {
+		r.giveUp(fmt.Sprintf("a value grows beyond %d MiB", maxValueBytes>>20))
+	}
+	return length <= maxValueBytes
 }
 
 func (r *run) set(name, value string) { r.put(r.scope, name, value) }
@@ -68,7 +78,7 @@ func (r *run) setAbove(name, value string) {
 // since returns the changes after some length of the journal.
 func (r *run) since(mark int) outcome {
 	changed := outcome{}
-	r.spend(len(r.journal) - mark)
+	r.spend(2 * (len(r.journal) - mark))
 	for _, c := range r.journal[mark:] {
 		if !c.scope.isEnded {
 			changed[c.slot] = c.scope.get(c.name)
@@ -116,10 +126,14 @@ func (r *run) join(outcomes []outcome) {
 
 // stored returns a variable that the project or the command line has set.
 func (r *run) stored(name string) string {
-	if value := r.scope.get(name); value != undefined {
-		return value
+	value := r.scope.get(name)
+	if value == undefined {
+		value = r.cache.get(name)
 	}
-	return r.cache.get(name)
+	if !r.spend(len(value)/bytesPerStep + r.depth/16) {
+		return unknown
+	}
+	return value
 }
 
 var (
@@ -133,9 +147,7 @@ func (r *run) variable(name string) string {
 		return unknown
 	}
 	value := r.stored(name)
-	if r.unread[name] {
-		delete(r.unread, name)
-	}
+	delete(r.unread, name)
 	if r.isTesting && (r.options[name] || r.defines[name] != "" && !strings.HasPrefix(name, "CMAKE_") || value == undefined && !strings.HasPrefix(name, "CMAKE_") && r.nameMatches(switchLike, name)) {
 		r.tested = append(r.tested, name)
 		if r.ignoresOptions || r.isBlind && value == undefined {
@@ -210,7 +222,7 @@ func (r *run) expand(a argument) string {
 		case s[0] == '}' && len(open) > 0:
 			last := open[len(open)-1]
 			value := r.referred(last.kind, string(out[last.start:]))
-			if !r.spend(1 + len(value)/bytesPerStep) {
+			if !r.spend(1+len(value)/bytesPerStep) || !r.fits(len(out)+len(value)) {
 				return unknown
 			}
 			open, out = open[:len(open)-1], append(out[:last.start], value...)
@@ -238,8 +250,12 @@ func (r *run) referred(kind, name string) string {
 
 // arguments expands those of a command, and tells which were quoted.
 func (r *run) arguments(c *command) (all words, quoted []bool) {
+	length := 0
 	for _, a := range c.args {
-		switch text := r.expand(a); {
+		text := r.expand(a)
+		switch length += len(text); {
+		case !r.fits(length):
+			return nil, nil
 		case a.isQuoted:
 			all, quoted = append(all, text), append(quoted, true)
 		case text != "" && !strings.Contains(text, ";"):
@@ -252,6 +268,6 @@ func (r *run) arguments(c *command) (all words, quoted []bool) {
 			}
 		}
 	}
-	r.spend(1 + len(all)/4)
+	r.spend(1 + (len(all)+len(c.args))/4)
 	return all, quoted
 }

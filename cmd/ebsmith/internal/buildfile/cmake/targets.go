@@ -93,7 +93,9 @@ func (r *run) isTarget(name string) truth {
 
 // isOfPackage reports whether a name is like that of a package that was found, which may define it as a target.
 func (r *run) isOfPackage(name string) bool {
-	r.spend(len(r.packages.values) * (1 + len(name)/bytesPerStep))
+	if !r.spend(len(r.packages.values) * (1 + len(name)/bytesPerStep)) {
+		return true
+	}
 	name = strings.ToLower(name)
 	for found, value := range r.packages.values {
 		if isOn(value) != no && len(stem(found)) > 2 && strings.Contains(name, stem(found)) {
@@ -119,6 +121,9 @@ func (r *run) link(args words) flow {
 			return stopped
 		}
 		for word := range strings.FieldsSeq(item) {
+			if !r.spend(4) {
+				return stopped
+			}
 			if strings.Contains(word, "::") {
 				r.links = append(r.links, link{target: target, item: word})
 			} else if name := libraryName(strings.TrimPrefix(word, "-l")); plausibleName.MatchString(name) && !strings.Contains(name, "/") && !strings.HasPrefix(item, "-framework") {
@@ -187,6 +192,7 @@ var isInstallKeyword = oneOf(`TARGETS FILES PROGRAMS DIRECTORY EXPORT DESTINATIO
 var isArtifact = oneOf("RUNTIME LIBRARY ARCHIVE OBJECTS FRAMEWORK BUNDLE PUBLIC_HEADER PRIVATE_HEADER RESOURCE INCLUDES FILE_SET")
 
 func (r *run) install(args words) {
+	r.spend(16 + 2*len(args))
 	parts := args.sections(isInstallKeyword)
 	builds, isLimited := parts["CONFIGURATIONS"]
 	if r.doubts > 0 || r.isAside || r.isExcluded || isLimited && !builds.has(r.text("CMAKE_BUILD_TYPE")) {
@@ -238,6 +244,9 @@ func (r *run) installed() (paths []string) {
 		}
 	}
 	for _, in := range r.installations {
+		if !r.spend(8) {
+			break
+		}
 		if in.target == "" {
 			add(in.folders[""], in.file)
 			continue

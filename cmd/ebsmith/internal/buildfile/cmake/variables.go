@@ -75,6 +75,9 @@ func (r *run) option(args words) flow {
 func (r *run) dependentOption(args words) {
 	holds := yes
 	for _, text := range items(args.at(3)) {
+		if !r.spend(8 + len(text)) {
+			return
+		}
 		commands, _ := parse(r.at.file, "while("+text+")\nendwhile()")
 		if len(commands) == 0 || !isKnown(text) {
 			holds = min(holds, maybe)
@@ -96,7 +99,7 @@ func (r *run) dependentOption(args words) {
 
 func (r *run) itemsOf(name string) words {
 	list := r.text(name)
-	if !r.spend(len(list)/bytesPerStep + strings.Count(list, ";")/4) {
+	if !r.spend(strings.Count(list, ";") / 4) {
 		return nil
 	}
 	return items(list)
@@ -134,7 +137,7 @@ func (r *run) list(args words) {
 		}
 		name = args.at(-1)
 	case "JOIN":
-		if r.spend(len(list) * len(rest.at(0)) / bytesPerStep) {
+		if r.fits(len(list) * len(rest.at(0))) {
 			name, result = args.at(-1), strings.Join(list, rest.at(0))
 		}
 	case "INSERT":
@@ -194,7 +197,7 @@ func (r *run) string(args words) {
 	case "CONCAT":
 		name, result = text, strings.Join(args.from(2), "")
 	case "JOIN":
-		if name = args.at(2); r.spend(len(args) * len(text) / bytesPerStep) {
+		if name = args.at(2); r.fits(len(args) * len(text)) {
 			result = strings.Join(args.from(3), text)
 		}
 	case "TOUPPER":
@@ -205,7 +208,7 @@ func (r *run) string(args words) {
 		result = strings.TrimSpace(text)
 	case "REPLACE":
 		name, result = args.at(3), strings.Join(args.from(4), "")
-		if !isKnown(text) || !r.spend(strings.Count(result, text)*len(args.at(2))/bytesPerStep) {
+		if !isKnown(text) || !r.fits(strings.Count(result, text)*len(args.at(2))) {
 			result = unknown
 		} else if text != "" {
 			result = strings.ReplaceAll(result, text, args.at(2))
@@ -251,7 +254,7 @@ func (r *run) regex(args words) (name, result string) {
 	text, template := strings.Join(args.from(4), ""), strings.ReplaceAll(args.at(2), "$", "$$")
 	compiled := r.regexp(args.at(1), text)
 	// Each match may search all the rest again.
-	if compiled == nil || len(text) > maxFollowedBytes || !r.spend(len(text)*(len(template)+len(text)*len(args.at(1))/256)/bytesPerStep) {
+	if compiled == nil || len(text) > maxFollowedBytes || !r.spend(len(text)*(len(template)+len(text)*len(args.at(1))/16)/bytesPerStep) {
 		return args.at(3), unknown
 	}
 	for _, digit := range "0123456789" {
@@ -263,7 +266,7 @@ func (r *run) regex(args words) (name, result string) {
 // math takes Go's evaluator of constants, whose sums and products are those of CMake.
 func (r *run) math(args words) {
 	result, expression := unknown, args.at(2)
-	if len(expression) <= maxNameBytes && strings.Trim(expression, "0123456789+-*/%() ") == "" && r.spend(20) {
+	if len(expression) <= maxNameBytes && strings.Trim(expression, "0123456789+-*/%() ") == "" && r.spend(40) {
 		if value, err := types.Eval(token.NewFileSet(), nil, token.NoPos, expression); err == nil && value.Value != nil && value.Value.Kind() == goconstant.Int {
 			result = value.Value.String()
 		}

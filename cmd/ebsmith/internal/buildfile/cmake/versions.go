@@ -3,6 +3,7 @@ package cmake
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,6 +31,7 @@ type demand struct {
 func (r *run) minimumRequired(args words) flow {
 	oldest, _, _ := strings.Cut(args.after("VERSION"), "...")
 	r.set("CMAKE_MINIMUM_REQUIRED_VERSION", oldest)
+	r.namesVersion = true
 	return r.policy(words{"VERSION", args.after("VERSION")})
 }
 
@@ -85,6 +87,9 @@ func cmakeBound(rich, poor *run) (bound requirement.Requirement) {
 			refused = d
 		}
 	}
+	if rich.lacksVersion() {
+		refused = demand{at: rich.topProject, refusal: "begins a project without cmake_minimum_required"}
+	}
 	cited := cmp.Or(refused.at, newest.at)
 	if cited == nil {
 		return bound
@@ -98,6 +103,14 @@ func cmakeBound(rich, poor *run) (bound requirement.Requirement) {
 		bound.Bounds.LiftedBy = policyFloor
 	}
 	return bound
+}
+
+// isBasic tells the commands that a short project may use without naming a version of CMake.
+var isBasic = oneOf("project set if option message add_executable add_library target_link_libraries")
+
+func (r *run) lacksVersion() bool {
+	isAdvanced := func(c *command) bool { return !isBasic(c.name) }
+	return r.topProject != nil && !r.namesVersion && !r.isBlind && r.overrun == nil && slices.ContainsFunc(r.scripts[r.topProject.file].commands, isAdvanced)
 }
 
 // boundsOf returns what a comparison with a version allows.
