@@ -119,7 +119,7 @@ func (r *run) stop() flow {
 	if r.doubts > 0 {
 		return stopped
 	}
-	if r.isAside || r.excused[r.at] {
+	if r.isAside || r.excused[r.at] || r.overrun != nil {
 		return onward
 	}
 	r.stops[r.at] = true
