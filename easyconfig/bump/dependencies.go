@@ -194,15 +194,19 @@ func (u *update) checkPicks(picks []solve.Pick) error {
 	return nil
 }
 
+func (u *update) checkMajor(software, from, to string) {
+	if facts.BrokeAfterVersion2(software) && version.Major(from) == "2" && version.Major(to) != "2" {
+		u.Remarks.Open(remark.Dependency, "%s has no %s 2; check that the software runs with %[2]s %s", u.target, software, to)
+	}
+}
+
 func (u *update) record(wants []solve.Want, picks []solve.Pick) {
 	var unproven []string
 	for i, pick := range picks {
 		if pick.Unproven {
 			unproven = append(unproven, pick.Name)
 		}
-		if facts.BrokeAfterVersion2(pick.Name) && version.Major(wants[i].Version) == "2" && version.Major(pick.Version) != "2" {
-			u.Remarks.Open(remark.Dependency, "%s has no %s 2; check that the software runs with %[2]s %s", u.target, pick.Name, pick.Version)
-		}
+		u.checkMajor(pick.Name, wants[i].Version, pick.Version)
 		if pick.Choice.Subject == "" || slices.ContainsFunc(u.Picks, func(p solve.Pick) bool { return p.Spec == pick.Spec && p.Choice.Subject == pick.Choice.Subject }) {
 			continue
 		}

@@ -35,6 +35,11 @@ type Finding struct {
 	src    string
 }
 
+// MayStopBuild tells a fault of the build from one of layout or of upstream's policy.
+func (f Finding) MayStopBuild() bool {
+	return f.rule != nil && (f.rule.Harm != 0 || f.Severity == Error && f.rule.Site && !f.rule.Style)
+}
+
 // Snippet shows the line at fault with a caret beneath it. It is empty for a finding about the whole
 // file, and in a line so long that it may hold thousands of findings.
 func (f Finding) Snippet() string {

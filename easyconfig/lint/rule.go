@@ -10,6 +10,16 @@ const (
 	Hint    Severity = "hint"    // common in merged files, so off unless asked for
 )
 
+// Harm says what the fault behind a warning does to a build.
+type Harm uint8
+
+// The harms. A warning without one is advice.
+const (
+	MayStop Harm = iota + 1
+	// Stops makes it an error in a new file. An older one has been built, so there the rule may have missed a reason.
+	Stops
+)
+
 // Scope says which files a rule applies to.
 type Scope string
 
@@ -24,6 +34,7 @@ const (
 type Rule struct {
 	ID       string
 	Severity Severity
+	Harm     Harm
 	Scope    Scope
 	Site     bool   // the site preset keeps it: it is about style or a broken build, not upstream's policy
 	Finds    string // what it finds; the first sentence serves as a summary

@@ -29,6 +29,8 @@ type Migration struct {
 	Pins map[string]string
 	// Latest holds, by base, the releases for what nothing else gives a version.
 	Latest map[*graph.Node]Release
+	// IsUnmerged tells the files that an earlier run may have written, and that nobody has accepted since.
+	IsUnmerged func(*graph.Node) bool
 	// Short shortens a path at the start of a message.
 	Short func(string) string
 }
@@ -38,6 +40,8 @@ type Release struct {
 	// Version is "" where the base's stays.
 	Version, Why string
 	Remarks      remark.List
+	// Failure, unless "", tells why nobody knows. The base is then blocked, as a later run would take a file of its version for the answer.
+	Failure string
 }
 
 // migrator walks the old graph from the bottom up, reuses what the target has, and hands each remaining file to the planner.
@@ -49,6 +53,7 @@ type migrator struct {
 	// byBase holds nil while an item is in the making, which a cycle then meets.
 	byBase        map[port]*Item
 	byFileName    map[string]*Item
+	unread        map[string]*Item    // by path
 	blockers      map[string]*Blocker // by subject
 	unsettled     map[*graph.Node]bool
 	depth         int           // 1 while a root is ported, and more for what that needs
@@ -67,7 +72,8 @@ type port struct {
 func Migrate(ctx context.Context, solver *solve.Solver, migration Migration, tick func()) (*Plan, error) {
 	m := &migrator{
 		Migration: migration, results: results{solver}, before: solver.Tree(),
-		byBase: map[port]*Item{}, byFileName: map[string]*Item{}, blockers: map[string]*Blocker{}, unsettled: map[*graph.Node]bool{},
+		byBase: map[port]*Item{}, byFileName: map[string]*Item{}, unread: map[string]*Item{},
+		blockers: map[string]*Blocker{}, unsettled: map[*graph.Node]bool{},
 	}
 	for _, root := range m.Roots {
 		if err := ctx.Err(); err != nil {
@@ -116,7 +122,11 @@ func (m *migrator) port(asked port) *Item {
 	}
 	target := m.targetOf(item)
 	levels := m.levelsNear(target)
-	if existing := m.existing(asked, levels); existing != nil {
+	failure := m.Latest[base].Failure
+	if asked.version != "" {
+		failure = ""
+	}
+	if existing := m.existing(asked, levels); existing != nil && (existing != base || failure == "") {
 		return m.reuse(base, existing)
 	}
 	if successor := m.successorOf(item.Name, levels); successor != nil && asked.version == "" {
@@ -129,6 +139,9 @@ func (m *migrator) port(asked port) *Item {
 		return item
 	}
 	version, why := m.versionFor(asked, target)
+	if version == "" && failure != "" {
+		return m.block(item, "release of "+item.Name, failure)
+	}
 	return m.make(item, bump.Request{Toolchain: target.String(), Version: version, Pins: m.Pins}, why)
 }
 
@@ -177,7 +190,8 @@ func (m *migrator) provide(user *graph.Node, e *graph.Edge, target easyconfig.To
 	switch {
 	case e.To.Err() != nil || e.To.DefinesToolchain() && user.DefinesToolchain():
 	case spec.Toolchain.IsSystem():
-		if version, _ := m.askedVersion(e.To, user.Spec().Name == facts.GCCcore && spec.Name == facts.Binutils); version != "" || m.suffixBreaksPin(e.To) {
+		isBootstrap := user.Spec().Name == facts.GCCcore && spec.Name == facts.Binutils
+		if version, _ := m.askedVersion(e.To, isBootstrap); version != "" || m.suffixBreaksPin(e.To) || isBootstrap && m.Latest[e.To].Failure != "" {
 			return m.ensure(port{e.To, version})
 		}
 		return nil

@@ -52,6 +52,9 @@ type Item struct {
 	// Existing is the present file that serves for an input of [Files].
 	Existing *easyconfig.File
 
+	// Unmerged is the file of a present item that is still the migration's own work. Origin, unless nil, is what it stands for.
+	Unmerged, Origin *graph.Node
+
 	// remarks are those of an item without a result.
 	remarks remark.List
 	spec    easyconfig.Spec // of the result
@@ -72,3 +75,6 @@ func (i *Item) Remarks() remark.List {
 	}
 	return i.remarks
 }
+
+// Judge replaces the remarks of a present item.
+func (i *Item) Judge(remarks remark.List) { i.remarks = remarks }

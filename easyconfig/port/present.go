@@ -26,8 +26,9 @@ func (m *migrator) itemOf(file *graph.Node) *Item {
 // reuse lets an existing file take the place of a base.
 func (m *migrator) reuse(base, existing *graph.Node) *Item {
 	if existing.Err() != nil {
-		item := &Item{Name: base.Spec().Name, Base: base.Path(), base: base}
-		return m.block(item, existing.Path(), m.Short(existing.Err().Error()))
+		item := m.unreadableItem(base.Spec().Name, existing)
+		item.base, item.Base = base, base.Path()
+		return item
 	}
 	item := m.itemOf(existing)
 	if item.base == nil && base != existing {
@@ -152,13 +153,14 @@ func (m *migrator) checkPresent(ctx context.Context) {
 	for more := true; more && ctx.Err() == nil; {
 		more = false
 		g := graph.New(m.tree())
-		for _, item := range m.needed() {
+		for _, item := range slices.Backward(m.needed()) { // users first, as they tell the origins of the others
 			if item.State != Present || checked[item] {
 				continue
 			}
 			checked[item] = true
 			if node := g.Node(m.tree().Find(item.spec)); node != nil {
 				m.checkSums(item, node)
+				more = m.claim(item, node) || more
 				more = m.repair(item, node) || more
 			}
 		}
@@ -173,14 +175,70 @@ func (m *migrator) checkSums(item *Item, node *graph.Node) {
 	if err != nil {
 		return
 	}
+	empty := 0
 	for _, list := range file.SourceLists() {
 		for sum := range list.Checksums.Strings() {
 			if sum.Text() == "" {
-				item.remarks.Open(remark.Checksum, "fill in the missing checksums with: ebsmith checksum %s", m.Short(item.Path))
-				return
+				empty++
 			}
 		}
 	}
+	if empty > 0 {
+		item.remarks.Open(remark.Checksum, "fill in %d missing checksum%s with: ebsmith checksum %s", empty, strings.Repeat("s", min(empty-1, 1)), m.Short(item.Path))
+	}
+}
+
+// claim marks a present file that is still the migration's own, and tells its dependencies which files they stand for.
+// It reports whether that has brought further items: files outside the generations, and those that cannot be read.
+func (m *migrator) claim(item *Item, node *graph.Node) (brought bool) {
+	item.Origin = cmp.Or(item.base, item.Origin)
+	if m.IsUnmerged == nil || item.Origin == nil && item.spec.Toolchain.IsSystem() && node.Generation() != m.To {
+		return false
+	}
+	if m.IsUnmerged(node) {
+		item.Unmerged = node
+		if item.Origin == nil {
+			item.Origin = m.baseOf(node.Spec())
+		}
+	}
+	for _, e := range node.Edges() {
+		if e.To == nil {
+			continue
+		}
+		origin, known := counterpart(item.Origin, &e), m.byFileName[e.To.FileName()]
+		switch {
+		case known != nil:
+			known.Origin = cmp.Or(known.Origin, origin)
+		case !m.IsUnmerged(e.To):
+		case e.To.Err() != nil:
+			item.repairs, brought = append(item.repairs, m.unreadableItem(e.Spec().Name, e.To)), true
+		case origin != nil:
+			m.itemOf(e.To).Origin, brought = origin, true
+		}
+	}
+	return brought
+}
+
+// counterpart returns the other file that a base has in place of a dependency, or nil.
+func counterpart(base *graph.Node, dep *graph.Edge) *graph.Node {
+	if base == nil {
+		return nil
+	}
+	for _, e := range base.Edges() {
+		if e.To != nil && e.To.Err() == nil && e.Spec().Name == dep.Spec().Name && e.To.Path() != dep.To.Path() &&
+			e.To.Spec().Toolchain.IsSystem() == dep.To.Spec().Toolchain.IsSystem() {
+			return e.To
+		}
+	}
+	return nil
+}
+
+// unreadableItem returns the one blocked item of a file that exists but cannot be read.
+func (m *migrator) unreadableItem(software string, file *graph.Node) *Item {
+	if m.unread[file.Path()] == nil {
+		m.unread[file.Path()] = m.block(&Item{Name: software, Base: file.Path()}, file.Path(), m.Short(file.Err().Error()))
+	}
+	return m.unread[file.Path()]
 }
 
 // repair ports the dependencies that a present file lacks, and reports whether it lacked any.

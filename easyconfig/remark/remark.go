@@ -25,6 +25,7 @@ const (
 	Patch       Kind = "patch"
 	Checksum    Kind = "checksum"
 	Lint        Kind = "lint"
+	Risk        Kind = "risk" // a finding that may stop the build, and is no open point as it is not certain or not new
 )
 
 // Remark is one note or open point.
@@ -33,6 +34,8 @@ type Remark struct {
 	Open bool
 	// Subject names the software that is missing, or the requirement or the file that is at fault.
 	Subject string
+	// Rule is that of a finding.
+	Rule string
 	// Text is for people. Lines after the first quote something, such as a hunk.
 	Text string
 }

@@ -36,7 +36,7 @@ func (p *pipeline) lint() (err error) {
 	if err != nil {
 		return err
 	}
-	mended, err := p.mend(faulty, ofBases)
+	mended, err := p.mend(slices.DeleteFunc(faulty, func(d *Draft) bool { return slices.Contains(p.plan.Present, d) }), ofBases)
 	if err != nil {
 		return err
 	}
@@ -112,17 +112,20 @@ func (d *Draft) takeFindings(findings, ofBase []lint.Finding) {
 		}
 		inherited[findingKey(f)]--
 		if f.Severity == lint.Error && inherited[findingKey(f)] < 0 {
-			d.Remarks.Open(kind, "%s: %s", place, d.word(f))
+			d.Remarks.Add(remark.Remark{Kind: kind, Open: true, Rule: f.Rule, Text: place + ": " + d.word(f)})
 			continue
+		}
+		if f.MayStopBuild() {
+			kind = remark.Risk
 		}
 		if f.Severity == lint.Error && isOfRelease(f) {
 			f.Message += "; the base has that too"
 		}
 		noted[f.Rule]++
 		if noted[f.Rule] <= maxNotesOfRule {
-			d.Remarks.Note(kind, "%s: %s", place, d.word(f))
+			d.Remarks.Add(remark.Remark{Kind: kind, Rule: f.Rule, Text: place + ": " + d.word(f)})
 		} else if noted[f.Rule] == maxNotesOfRule+1 {
-			d.Remarks.Note(kind, "`ebsmith lint%s` shows more findings of %s", map[bool]string{true: " --sources"}[isOfRelease(f)], f.Rule)
+			d.Remarks.Note(remark.Lint, "`ebsmith lint%s` shows more findings of %s", map[bool]string{true: " --sources"}[isOfRelease(f)], f.Rule)
 		}
 	}
 }

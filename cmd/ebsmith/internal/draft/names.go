@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/checksum"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
@@ -20,11 +21,16 @@ func (p *pipeline) nameSourcesApart(d *Draft) error {
 	}
 	var renamings []checksum.Renaming
 	d.File, renamings = checksum.Rename(d.Base, d.File, otherBuilds(p.Tree, d.File))
+	d.explainRenamings(p.Dir, renamings)
+	return nil
+}
+
+func (d *Draft) explainRenamings(dir workspace.Dir, renamings []checksum.Renaming) {
 	for _, r := range renamings {
 		var said remark.List
 		switch {
 		case r.Err != nil:
-			said.Open(remark.Source, "another download is stored as %s too; give the new one a 'filename' of its own, as ebsmith cannot: %s", r.Old, p.Short(r.Err.Error()))
+			said.Open(remark.Source, "another download is stored as %s too; give the new one a 'filename' of its own, as ebsmith cannot: %s", r.Old, dir.Short(r.Err.Error()))
 		case usesName(d.File, r.Source, r.Old):
 			said.Open(remark.Source, "%s is now stored as %s, since another download has its name; make the build use the new name, or rename the file there", r.Old, r.Source.Name)
 		default:
@@ -34,7 +40,6 @@ func (p *pipeline) nameSourcesApart(d *Draft) error {
 			d.Remarks.Add(said...)
 		}
 	}
-	return nil
 }
 
 // otherBuilds returns a function that reads the other easyconfigs of a file's software.

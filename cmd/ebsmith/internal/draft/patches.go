@@ -46,6 +46,11 @@ func (p *pipeline) tryPatches(d *Draft) error {
 	d.File = file
 	d.Remarks.Add(remarks...)
 	p.listCopies(d)
+	p.checkPatchVariables(d)
+	return nil
+}
+
+func (p *pipeline) checkPatchVariables(d *Draft) {
 	for _, source := range d.File.Sources() {
 		if !source.IsPatch() {
 			continue
@@ -54,7 +59,6 @@ func (p *pipeline) tryPatches(d *Draft) error {
 			d.Remarks.Open(remark.Patch, "%s uses $%s, which no dependency sets any more", source.Name, variable)
 		}
 	}
-	return nil
 }
 
 // findPatch looks where EasyBuild would from the result's folder, and then beside the base and in EasyBuild's

@@ -16,6 +16,8 @@ import (
 type Plan struct {
 	// Drafts are in build order.
 	Drafts []*Draft
+	// Present are files that exist and are only judged, by the same rules as the drafts. Nothing edits or writes them.
+	Present []*Draft
 	// Easystacks are the lists of easyconfigs that follow the drafts.
 	Easystacks []write.Change
 	// Kept are the inputs that are as asked already. No draft may take their place.
@@ -34,7 +36,7 @@ type Plan struct {
 
 // HasOpen reports whether anything is left for a person.
 func (p *Plan) HasOpen() bool {
-	return p.Remarks.HasOpen() || len(p.Unread) > 0 || slices.ContainsFunc(p.Drafts, func(d *Draft) bool { return d.Remarks.HasOpen() })
+	return p.Remarks.HasOpen() || len(p.Unread) > 0 || slices.ContainsFunc(slices.Concat(p.Drafts, p.Present), func(d *Draft) bool { return d.Remarks.HasOpen() })
 }
 
 // Changes returns what the writer has to do: the easystacks, and the drafts with their patches.

@@ -3,6 +3,7 @@ package draft
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -81,6 +82,13 @@ func (p *pipeline) run() error {
 		}
 	}
 	p.Tree = without.With(filesOf(p.drafts)...)
+	p.solver = solver.In(p.Tree)
+	made := p.drafts
+	p.drafts = p.plan.Present
+	if err := p.forEach("judging present files", p.compareWithBase); err != nil {
+		return err
+	}
+	p.drafts = slices.Concat(made, p.plan.Present)
 	return p.lint()
 }
 

@@ -164,3 +164,6 @@ func optionsOf(node *yaml.Node) map[string]string {
 	}
 	return options
 }
+
+// Source returns the text of the file.
+func (f *File) Source() string { return f.source }

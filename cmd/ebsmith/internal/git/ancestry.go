@@ -46,3 +46,13 @@ func (r *Repo) Mentioning(ctx context.Context, commit, text string) []string {
 	}
 	return paths
 }
+
+// UsualBase returns the branch that work is most likely merged into, or "" if none has a usual name.
+func (r *Repo) UsualBase(ctx context.Context) string {
+	for _, name := range []string{"upstream/develop", "origin/develop", "develop", "origin/HEAD", "origin/main", "origin/master", "main", "master"} {
+		if _, err := r.Commit(ctx, name); err == nil {
+			return name
+		}
+	}
+	return ""
+}

@@ -50,9 +50,7 @@ func (s *survey) lookUp(ctx context.Context, client *upstream.Client, plan *port
 		}
 		status := outdated.Status{File: file, Item: outdated.Software(file, plan.Tree)}
 		if status.Err != nil {
-			var found port.Release
-			found.Remarks.Note(remark.Version, "%s stays at %s, as there is no index to ask: %v", file.Name(), file.Version(), status.Err)
-			s.asked.Latest[base] = found
+			s.asked.Latest[base] = withoutIndex(status)
 		} else {
 			bases, statuses = append(bases, base), append(statuses, status)
 		}
@@ -77,11 +75,19 @@ func fileFor(plan *port.Plan, base *graph.Node) *easyconfig.File {
 	return nil
 }
 
+func withoutIndex(status outdated.Status) (found port.Release) {
+	found.Remarks.Note(remark.Version, "%s stays at %s, as there is no index to ask: %v", status.File.Name(), status.File.Version(), status.Err)
+	return found
+}
+
 func (s *survey) releaseOf(status outdated.Status) port.Release {
 	var found port.Release
 	switch {
+	case status.Failed():
+		found.Failure = fmt.Sprintf("cannot tell the newest release of %s: %v%s; run again, or choose with --pin %[1]s=VERSION",
+			status.File.Name(), status.Err, workspace.RateAdvice(status.Err))
 	case status.Err != nil:
-		found.Remarks.Open(remark.Version, "cannot tell the newest release, so %s stays: %v%s", status.Version, status.Err, workspace.RateAdvice(status.Err))
+		found = withoutIndex(status)
 	case status.Newer && s.solver.SameProject(status.Name, status.Version, status.Latest):
 		found.Version, found.Why = status.Latest, fmt.Sprintf("the newest release (%s)", status.Service)
 	default:

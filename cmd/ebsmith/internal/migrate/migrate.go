@@ -44,7 +44,7 @@ func (m Migration) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Wor
 	var ported *port.Plan
 	drafts := map[*port.Item]*draft.Draft{}
 	err := plan.Add(ctx, w, draft.OriginFunc(func(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) error {
-		s, err := newSurvey(&m, plan, w)
+		s, err := newSurvey(ctx, &m, plan, w)
 		if err == nil {
 			ported, err = s.plan(ctx)
 		}
@@ -58,14 +58,22 @@ func (m Migration) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Wor
 			if item.Result != nil {
 				drafts[item] = s.draftOf(item)
 				plan.Drafts = append(plan.Drafts, drafts[item])
+			} else if d := s.draftOfUnmerged(item); d != nil {
+				drafts[item] = d
+				plan.Present = append(plan.Present, d)
 			}
 		}
+		s.noteVersions(plan, ported)
 		return s.updateEasystacks(plan, ported)
 	}))
 	if err != nil {
 		return Moved{}, err
 	}
 	for item, d := range drafts { // the steps may have changed what it needs
+		if item.Result == nil {
+			item.Judge(d.Remarks)
+			continue
+		}
 		item.Result.File, item.Result.Choices, item.Result.Remarks = d.File, d.Choices, d.Remarks
 	}
 	return Moved{m.From, m.To, ported.Ordered()}, nil
@@ -84,11 +92,11 @@ type survey struct {
 	easystacks []*origin.Easystack
 }
 
-func newSurvey(m *Migration, plan *draft.Plan, w *workspace.Workspace) (s *survey, err error) {
+func newSurvey(ctx context.Context, m *Migration, plan *draft.Plan, w *workspace.Workspace) (s *survey, err error) {
 	w.Tree = w.TreeWithResults()
 	s = &survey{
 		Migration: m, w: w, answers: map[*graph.Node]outdated.Status{}, nodes: map[string]*graph.Node{},
-		asked: port.Migration{Old: graph.New(w.Tree), To: m.To, Latest: map[*graph.Node]port.Release{}, Short: w.Short},
+		asked: port.Migration{Old: graph.New(w.Tree), To: m.To, Latest: map[*graph.Node]port.Release{}, Short: w.Short, IsUnmerged: unmergedIn(ctx, w)},
 	}
 	if s.solver, err = w.Solver(); err != nil {
 		return nil, err

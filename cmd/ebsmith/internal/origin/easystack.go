@@ -69,6 +69,23 @@ type Update struct {
 
 // AddTo adds the updated easystack to a plan.
 func (s *Easystack) AddTo(plan *draft.Plan, update Update) error {
+	changes := s.Changes(update)
+	edited, after, err := s.Edit(changes)
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.shown, err)
+	}
+	for i, change := range changes {
+		plan.Remarks.Add(s.Explain(i, after.Entries[i], change)...)
+	}
+	plan.Easystacks = append(plan.Easystacks, write.Change{Before: s.read, After: write.File{Path: update.Path, Text: edited}, Removes: update.Path == s.read.Path})
+	return nil
+}
+
+// Path returns the full path of the easystack.
+func (s *Easystack) Path() string { return s.read.Path }
+
+// Changes returns what becomes of each entry.
+func (s *Easystack) Changes(update Update) []easystack.Change {
 	changes := make([]easystack.Change, len(s.Entries))
 	for i, base := range s.Bases {
 		if base == nil || update.ResultOf(base) == nil {
@@ -83,17 +100,7 @@ func (s *Easystack) AddTo(plan *draft.Plan, update Update) error {
 			changes[i].Drop = append(changes[i].Drop, "from-pr", "from-commit")
 		}
 	}
-	edited, after, err := s.Edit(changes)
-	if err != nil {
-		return fmt.Errorf("%s: %w", s.shown, err)
-	}
-	for i, change := range changes {
-		if change.FileName != "" {
-			s.explain(&plan.Remarks, s.Entries[i], after.Entries[i], change)
-		}
-	}
-	plan.Easystacks = append(plan.Easystacks, write.Change{Before: s.read, After: write.File{Path: update.Path, Text: edited}, Removes: update.Path == s.read.Path})
-	return nil
+	return changes
 }
 
 // overtakenOptions names the options that only led from the base to another version of its own toolchain.
@@ -105,18 +112,25 @@ func overtakenOptions(entry easystack.Entry, base, result *easyconfig.File) []st
 	return []string{"try-toolchain", "try-toolchain-name", "try-toolchain-version", "try-update-deps"}
 }
 
-func (s *Easystack) explain(remarks *remark.List, before, after easystack.Entry, change easystack.Change) {
+// Explain tells of the options that an entry has lost by a change, and of those that it should not have kept.
+func (s *Easystack) Explain(entry int, after easystack.Entry, change easystack.Change) (remarks remark.List) {
+	if change.FileName == "" {
+		return nil
+	}
+	before := s.Entries[entry]
 	for _, option := range slices.Sorted(maps.Keys(before.Options)) {
 		place := fmt.Sprintf("%s:%d: %s", s.shown, before.Line, option)
-		switch _, stays := after.Options[option]; {
+		switch value, stays := after.Options[option]; {
 		case !stays:
 			remarks.Note(remark.Value, "%s is removed, as the entry is now %s", place, after.FileName)
+		case value != before.Options[option]:
 		case slices.Contains(change.Drop, option), strings.HasPrefix(option, "try-"):
 			remarks.Open(remark.Value, "%s was meant for %s; change or remove it in the new easystack", place, before.FileName)
 		case option == "from-pr" || option == "from-commit":
 			remarks.Note(remark.Value, "%s was meant for %s; check it in the new easystack", place, before.FileName)
 		}
 	}
+	return remarks
 }
 
 // Destination puts a label into the easystack's name, in place of the old generation if the name has that.

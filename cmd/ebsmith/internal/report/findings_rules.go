@@ -87,6 +87,9 @@ func ruleStanding(r lint.Rule) string {
 	} else {
 		s += " in every file."
 	}
+	if r.Harm == lint.Stops {
+		s += " In a new file, what will stop the build is an error."
+	}
 	if r.Needs == lint.NeedsTree {
 		s += " It needs a tree."
 	}

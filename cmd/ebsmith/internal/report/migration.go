@@ -29,6 +29,7 @@ type Migration struct {
 	Open  []string `json:"open"`
 
 	preview bool
+	remarks remark.List
 }
 
 // MigrationItem is one file of the new generation.
@@ -51,7 +52,7 @@ type MigrationItem struct {
 // NewMigration names the files of a migration, whose plan has been through the steps, as seen from a folder.
 func NewMigration(migration migrate.Moved, plan *draft.Plan, dir workspace.Dir) Migration {
 	items := migration.Items
-	shown := Migration{From: migration.From, To: migration.To, Items: []MigrationItem{}, Easystacks: []string{}, preview: plan.Preview}
+	shown := Migration{From: migration.From, To: migration.To, Items: []MigrationItem{}, Easystacks: []string{}, preview: plan.Preview, remarks: plan.Remarks}
 	shown.Notes, shown.Open = textsOf(plan.Remarks)
 	for _, err := range plan.Unread {
 		shown.Open = append(shown.Open, dir.Short(err.Error()))

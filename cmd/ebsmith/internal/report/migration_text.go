@@ -15,10 +15,11 @@ import (
 
 // The most lines that each part of the overview gets, which so fits two screens.
 const (
-	mostFirst    = 10
-	mostBlockers = 12
+	mostFirst    = 8
+	mostBlockers = 10
 	mostOpen     = 24
-	mostNotes    = 6
+	mostRisks    = 8
+	mostNotes    = 7
 )
 
 // Overview tells where a migration stands.
@@ -47,7 +48,10 @@ func (m Migration) Overview() string {
 		blockers = append(blockers, fmt.Sprintf("%s (holds up %s: %s)", c.text, words.Count(len(c.waiting), "file"), words.Some(text.Distinct(c.waiting), 3)))
 	}
 	section("Blocked:", blockers, mostBlockers)
-	section("Open points:", m.openLines(), mostOpen+mostNotes)
+	open := slices.Clone(atMost(mostNotes, m.Open))
+	open = append(open, m.grouped(mostOpen-len(open), func(r remark.Remark) bool { return r.Open })...)
+	section("Open points:", open, mostOpen)
+	section("May stop a build too:", m.grouped(mostRisks, func(r remark.Remark) bool { return r.Kind == remark.Risk }), mostRisks)
 	section("Notes:", m.noteLines(), mostNotes)
 	out.WriteString("\n" + text.Printable(m.closing()) + "\n")
 	return out.String()
@@ -74,37 +78,58 @@ func (m Migration) firstLines() (lines []string) {
 	return lines
 }
 
-// openLines groups the open points by kind. Where not all fit, each kind gets its count and as many as there is room for.
-func (m Migration) openLines() (lines []string) {
-	points, files := map[remark.Kind][]string{}, map[remark.Kind]int{}
+// grouped shows some remarks by their rule, or else their kind. Each group gets its count, and as many files as there is room for.
+// Where even that is too much, the last line names the remaining groups.
+func (m Migration) grouped(room int, counts func(remark.Remark) bool) (lines []string) {
+	points := map[string][]string{}
 	for _, item := range m.in(port.Present, port.Ready, port.Waiting) {
-		seen := map[remark.Kind]bool{}
+		seen := map[string]bool{}
 		for _, said := range item.remarks {
-			if said.Open && !seen[said.Kind] {
-				seen[said.Kind] = true
-				files[said.Kind]++
-				points[said.Kind] = append(points[said.Kind], "  "+item.label()+": "+said.Text)
+			if group := cmp.Or(said.Rule, string(said.Kind)); counts(said) && !seen[group] {
+				seen[group] = true
+				points[group] = append(points[group], item.label()+": "+said.Text)
 			}
 		}
 	}
-	lines = slices.Clone(atMost(mostNotes, m.Open))
-	kinds := slices.SortedFunc(maps.Keys(points), func(a, b remark.Kind) int { return cmp.Or(files[b]-files[a], cmp.Compare(a, b)) })
-	for _, kind := range kinds {
-		shown := points[kind][:min(files[kind], max(1, min(mostNotes, mostOpen/len(kinds)-1)))]
-		title := fmt.Sprintf("%s, in %s", kind, words.Count(files[kind], "file"))
-		if len(shown) < files[kind] {
-			title += ", such as"
+	groups := slices.SortedFunc(maps.Keys(points), func(a, b string) int { return cmp.Or(len(points[b])-len(points[a]), cmp.Compare(a, b)) })
+	title := func(group string) string { return group + ", in " + words.Count(len(points[group]), "file") }
+	for i, group := range groups {
+		shown := points[group][:max(0, min(len(points[group]), mostNotes, room/len(groups)-1))]
+		switch {
+		case i == room-1 && len(groups) > room:
+			var rest []string
+			for _, group := range groups[i:] {
+				rest = append(rest, title(group))
+			}
+			return append(lines, strings.Join(rest, "; "))
+		case len(shown) == 0:
+			lines = append(lines, title(group)+", such as "+points[group][0])
+		case len(shown) < len(points[group]):
+			lines = append(lines, title(group)+", such as:")
+		default:
+			lines = append(lines, title(group)+":")
 		}
-		lines = append(append(lines, title+":"), shown...)
+		for _, point := range shown {
+			lines = append(lines, "  "+point)
+		}
 	}
 	return lines
 }
 
-// noteLines has the notes about easystacks and versions. The others are mere advice.
+// noteLines has the notes about versions and easystacks. The others are mere advice.
 func (m Migration) noteLines() (lines []string) {
-	if lines = slices.Clone(m.Notes); len(lines) > 2 {
-		lines = []string{fmt.Sprintf("%s; %d more notes are about entries", lines[0], len(lines)-1)}
+	var ofEntries []string
+	for _, said := range m.remarks {
+		if !said.Open && said.Kind == remark.Version {
+			lines = append(lines, said.Text)
+		} else if !said.Open {
+			ofEntries = append(ofEntries, said.Text)
+		}
 	}
+	if len(ofEntries) > 2 {
+		ofEntries = []string{fmt.Sprintf("%s; %d more notes are about entries", ofEntries[0], len(ofEntries)-1)}
+	}
+	lines = append(lines, ofEntries...)
 	for _, kind := range []remark.Kind{remark.Downgrade, remark.Version} {
 		for _, item := range m.Items {
 			for _, said := range item.remarks {

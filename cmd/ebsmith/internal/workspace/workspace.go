@@ -182,6 +182,14 @@ func (w *Workspace) Destination(file *easyconfig.File) string {
 	return filepath.Join(w.Checkout(), easyconfig.Folder(file.Name()), file.FileName())
 }
 
+// IsAmongResults reports whether an easyconfig lies where results go.
+func (w *Workspace) IsAmongResults(path string) bool {
+	if w.out == "" {
+		return strings.HasPrefix(path, w.Checkout()+"/")
+	}
+	return filepath.Dir(path) == w.out
+}
+
 // Out returns the folder for results that are no easyconfigs.
 func (w *Workspace) Out() string { return w.Full(w.out) }
 

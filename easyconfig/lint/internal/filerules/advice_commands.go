@@ -19,14 +19,14 @@ import (
 // CommandAdvice is about what the shell gets.
 func CommandAdvice() []lint.Rule {
 	return lint.Together(lint.NeedsValues, checkCommands, lint.Rule{
-		ID: "shell-syntax", Severity: lint.Warning, Scope: lint.ScopeTree, Site: true,
+		ID: "shell-syntax", Severity: lint.Warning, Harm: lint.Stops, Scope: lint.ScopeTree, Site: true,
 		Finds: "A command that bash cannot parse. Options such as `preconfigopts` and `configopts` are first put around the " +
 			"easyblock's own command. Extensions and components count too.",
 		Why:  "The build stops at that step, which may be the last.",
 		Bad:  lint.Example{Text: "postinstallcmds = ['for f in bin/*; do chmod +x $f done']\n"},
 		Good: lint.Example{Text: "postinstallcmds = ['for f in bin/*; do chmod +x $f; done']\n"},
 	}, lint.Rule{
-		ID: "swallowed-command", Severity: lint.Warning, Scope: lint.ScopeTree, Site: true,
+		ID: "swallowed-command", Severity: lint.Warning, Harm: lint.MayStop, Scope: lint.ScopeTree, Site: true,
 		Finds: "A command that becomes an argument of `export`, `cd`, `sed` or the like, because `&&` is missing before it.",
 		Why:   "The command never runs. After `export` the step even succeeds, and the fault shows only later.",
 		Bad:   lint.Example{Text: "preinstallopts = 'export DATA=share '\n"},

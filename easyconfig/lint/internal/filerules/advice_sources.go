@@ -55,7 +55,7 @@ func ChecksumKeyAdvice() []lint.Rule {
 	sum, otherSum := "'"+strings.Repeat("5a", 32)+"'", "'"+strings.Repeat("c3", 32)+"'"
 	const tarball = "sources = [SOURCE_TAR_GZ]\n"
 	return []lint.Rule{{
-		ID: "stale-checksum-key", Severity: lint.Warning, Scope: lint.ScopeTree, Site: true, Needs: lint.NeedsValues, Check: checkStaleKey,
+		ID: "stale-checksum-key", Severity: lint.Warning, Harm: lint.Stops, Scope: lint.ScopeTree, Site: true, Needs: lint.NeedsValues, Check: checkStaleKey,
 		Finds: "A `{file: sum}` entry whose keys do not name the file that it stands for by position.",
 		Why:   "The build fails. Usually the version was changed and the checksum was not.",
 		Bad:   lint.Example{Text: tarball + "checksums = [{'Demo-0.9.tar.gz': " + sum + "}]\n"},

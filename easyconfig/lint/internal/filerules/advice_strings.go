@@ -15,14 +15,14 @@ import (
 // StringAdvice is about slips in strings.
 func StringAdvice() []lint.Rule {
 	return append(lint.Together(lint.NeedsValues, checkStrings, lint.Rule{
-		ID: "bad-template", Severity: lint.Warning, Scope: lint.ScopeTree, Site: true,
+		ID: "bad-template", Severity: lint.Warning, Harm: lint.Stops, Scope: lint.ScopeTree, Site: true,
 		Finds: "A template that does not exist, that lacks its `%` or its `s`, or that stands for the version of something " +
 			"that is no dependency. It looks where `unresolved-template` does not, as in commands.",
 		Why:  "EasyBuild stops when it comes to use the value, or hands the text to the shell as it is.",
 		Bad:  lint.Example{Text: "postinstallcmds = ['cp -r %(startdir)s/examples %(installdir)/share']\n"},
 		Good: lint.Example{Text: "postinstallcmds = ['cp -r %(start_dir)s/examples %(installdir)s/share']\n"},
 	}, lint.Rule{
-		ID: "missing-f-prefix", Severity: lint.Warning, Scope: lint.ScopeTree, Site: true,
+		ID: "missing-f-prefix", Severity: lint.Warning, Harm: lint.MayStop, Scope: lint.ScopeTree, Site: true,
 		Finds: "A value that still holds `{NAME}`, where NAME is a constant or a variable of the file.",
 		Why:   "Each of several adjacent strings needs its own `f`. Without it the braces reach the build.",
 		Bad:   lint.Example{Text: "postinstallcmds = ['rm lib/libdemo.{SHLIB_EXT}']\n"},
@@ -62,7 +62,10 @@ func checkString(p *lint.Pass, s easyconfig.Value, inPart bool, reported map[tex
 		}
 		if span := inspect.SpanWithin(p, s, part); !reported[span] {
 			reported[span] = true
-			p.ReportAs(rule, span, "%.60s %s", part, advice)
+			// What is no whole template reaches the shell as text, which may do no harm.
+			if finding := p.ReportAs(rule, span, "%.60s %s", part, advice); !strings.HasPrefix(part, "%(") || !strings.HasSuffix(part, ")s") {
+				finding.Soften()
+			}
 		}
 	}
 	for word := range enclosedWords(s.Text(), '(', ')') {

@@ -37,7 +37,7 @@ func PatchRules() []lint.Rule {
 			Good:      lint.Example{Text: patched + "checksums = ['" + ExamplePatchSum + "']\n", Files: with(ExamplePatch)},
 		},
 		lint.Rule{
-			ID: "patch-level", Severity: lint.Warning, Scope: lint.ScopeTree, Site: true,
+			ID: "patch-level", Severity: lint.Warning, Harm: lint.Stops, Scope: lint.ScopeTree, Site: true,
 			Finds: "A patch without a level that only adds or deletes files, or that is no unified diff.",
 			Why:   "EasyBuild guesses the level from a `+++` line that names a file of the source. Without one, the build stops.",
 			Bad:   lint.Example{Text: patched, Files: with(addition)},

@@ -25,7 +25,7 @@ func BuildAdvice() []lint.Rule {
 		"d/Demo/Demo-0.9-GCCcore-14.2.0.eb": "version = '0.9'\ntoolchain = {'name': 'GCCcore', 'version': '14.2.0'}\n",
 	}
 	return []lint.Rule{{
-		ID: "build-tool-missing", Severity: lint.Warning, Scope: lint.ScopePR, Needs: lint.NeedsTree, Check: checkBuildTools,
+		ID: "build-tool-missing", Severity: lint.Warning, Harm: lint.MayStop, Scope: lint.ScopePR, Needs: lint.NeedsTree, Check: checkBuildTools,
 		Finds: "A file whose easyblock runs CMake, Meson, Ninja or Cargo, or whose commands run `autoreconf` or `autogen.sh`, " +
 			"although nothing loads that tool. A file with the system toolchain is exempt.",
 		Why:  "The build takes whatever the machine has, and fails where that is too old or absent.",

@@ -17,7 +17,7 @@ func ClosureAdvice() []lint.Rule {
 	const bundle = "easyblock = 'PythonBundle'\n"
 	pool := map[string]string{"p/Pool/Pool-1.0.eb": bundle + "name = 'Pool'\nexts_list = [('six', '1.16.0')]\n"}
 	return []lint.Rule{{
-		ID: "ebroot-without-dep", Severity: lint.Warning, Scope: lint.ScopeTree, Site: true, Needs: lint.NeedsTree, Check: checkEBRoot,
+		ID: "ebroot-without-dep", Severity: lint.Warning, Harm: lint.MayStop, Scope: lint.ScopeTree, Site: true, Needs: lint.NeedsTree, Check: checkEBRoot,
 		Finds: "`$EBROOTX` where X is neither the software itself nor loaded with its toolchain or dependencies.",
 		Why:   "The variable is empty during the build, so the path points into the system or nowhere.",
 		Bad:   lint.Example{Text: "configopts = '--with-zlib=$EBROOTZLIB'\n"},

@@ -20,12 +20,12 @@ func DownloadAdvice() []lint.Rule {
 	}
 	good := bundle("{'download_filename': 'v1.1.zip', 'filename': SOURCE_ZIP}", "b")
 	return lint.Together(lint.NeedsValues, checkClaims, lint.Rule{
-		ID: "same-file-name", Severity: lint.Warning, Scope: lint.ScopeTree, Site: true,
+		ID: "same-file-name", Severity: lint.Warning, Harm: lint.Stops, Scope: lint.ScopeTree, Site: true,
 		Finds: "One file name for two downloads with different checksums, in one easyconfig or in two of one software.",
 		Why:   "EasyBuild stores both in one place, and takes the first for the second. One of the sums then never matches.",
 		Bad:   bundle("'v1.1.zip'", "b"), Good: good,
 	}, lint.Rule{
-		ID: "same-checksum", Severity: lint.Warning, Scope: lint.ScopeTree, Site: true,
+		ID: "same-checksum", Severity: lint.Warning, Harm: lint.MayStop, Scope: lint.ScopeTree, Site: true,
 		Finds: "One checksum for two different downloads of an easyconfig.",
 		Why:   "One was copied, or a server gave the same answer to every name.",
 		Bad:   bundle("'sedge.zip'", "a"), Good: good,
@@ -107,7 +107,8 @@ func checkClaims(p *lint.Pass) {
 		if slices.ContainsFunc(earlier.byName[c.Name], c.clashesWith) {
 			p.ReportAs("same-file-name", c.place(), "another source of this file is stored as %s too, with another checksum; %s", c.Name, rename)
 		} else if other := clashWithRelative(p, c); other != nil {
-			p.ReportAs("same-file-name", c.place(), "%s stores another download as %s too; %s", other.file.FileName(), c.Name, rename)
+			p.ReportAs("same-file-name", c.place(), "%s stores another download as %s too; %s", other.file.FileName(), c.Name, rename).
+				Soften() // only where both are built
 		}
 		for _, other := range earlier.bySum[c.sums[0].Text()] {
 			isRepeated := other.List.Scope != c.List.Scope && other.version() == c.version() // the software as its own extension
@@ -141,7 +142,7 @@ func CopiedChecksumAdvice() []lint.Rule {
 	const tarball = "sources = [SOURCE_TAR_GZ]\n"
 	older := map[string]string{"d/Demo/Demo-0.9.eb": "version = '0.9'\n" + tarball + "checksums = [" + sum + "]\n"}
 	return []lint.Rule{{
-		ID: "checksum-of-other-version", Severity: lint.Warning, Scope: lint.ScopeTree, Site: true, Needs: lint.NeedsTree, Check: checkCopiedChecksum,
+		ID: "checksum-of-other-version", Severity: lint.Warning, Harm: lint.Stops, Scope: lint.ScopeTree, Site: true, Needs: lint.NeedsTree, Check: checkCopiedChecksum,
 		Finds: "A source of the software, an extension or a component whose name follows the version, yet has the checksum of another version's.",
 		Why:   "The checksum was copied along with the file, and the download will not match it.",
 		Bad:   lint.Example{Text: tarball + "checksums = [" + sum + "]\n", Files: older},

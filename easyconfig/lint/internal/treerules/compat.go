@@ -26,18 +26,18 @@ func CompatRules() []lint.Rule {
 		pytorch     = "name = 'PyTorch'\nversion = '2.8.0'\n"
 	)
 	return lint.Together(lint.NeedsValues, checkCompatibility, lint.Rule{
-		ID: "incompatible-compiler", Severity: lint.Warning, Scope: lint.ScopeTree, Site: true,
+		ID: "incompatible-compiler", Severity: lint.Warning, Harm: lint.Stops, Scope: lint.ScopeTree, Site: true,
 		Finds: "A GCC under the toolchain that a dependency does not accept, such as one that is newer than CUDA knows. " +
 			"A file that passes `-allow-unsupported-compiler` has settled the matter, and other compilers don't use `nvcc`.",
 		Why: "`nvcc` stops at the first CUDA source, which may come hours into the build.",
 		Bad: example(gcc14, cuda("12.4.0")), Good: example(gcc14, cuda("12.9.1")),
 	}, lint.Rule{
-		ID: "incompatible-gpu", Severity: lint.Warning, Scope: lint.ScopeTree, Site: true,
+		ID: "incompatible-gpu", Severity: lint.Warning, Harm: lint.Stops, Scope: lint.ScopeTree, Site: true,
 		Finds: "A value of `cuda_compute_capabilities` that this CUDA or cuDNN does not know yet, or no longer.",
 		Why:   "`nvcc` refuses to compile for it.",
 		Bad:   example(cuda("12.6.0"), blackwell), Good: example(cuda("12.9.1"), blackwell),
 	}, lint.Rule{
-		ID: "incompatible-version", Severity: lint.Warning, Scope: lint.ScopeTree, Site: true,
+		ID: "incompatible-version", Severity: lint.Warning, Harm: lint.MayStop, Scope: lint.ScopeTree, Site: true,
 		Finds: "Versions that a compatibility rule knows not to work together. A site can add rules of its own.",
 		Why:   "Both exist in the tree, but the build or the installed software fails.",
 		Bad:   example(ctranslate2, cuDNN("8.9.7.29")), Good: example(ctranslate2, cuDNN("9.1.1.17")),
@@ -115,8 +115,17 @@ func checkCompatibility(p *lint.Pass) {
 				culprit = v.Because[0]
 			}
 		}
-		p.ReportAs(id, spans[slices.Index(items, culprit)], "%s", v)
+		finding := p.ReportAs(id, spans[slices.Index(items, culprit)], "%s", v)
+		if compilesNothing(p.File) {
+			finding.Soften()
+		}
 	}
+}
+
+// compilesNothing tells a file that only unpacks or gathers, and so runs no compiler before its users do.
+func compilesNothing(file *easyconfig.File) bool {
+	block := file.Easyblock()
+	return (block.Is("Binary") || block.Is("Tarball") || block.Is("Bundle")) && !file.Param("exts_list").Truth() && !file.Param("components").Truth()
 }
 
 func isCUDA(item compat.Item) bool { return facts.BringsNvcc(item.Name) }

@@ -1,0 +1,51 @@
+package migrate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/port"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/version"
+)
+
+// noteVersions says what only shows in the whole: several versions of CUDA, and software that could be newer.
+func (s *survey) noteVersions(plan *draft.Plan, ported *port.Plan) {
+	if slices.ContainsFunc(slices.Concat(plan.Drafts, plan.Present), func(d *draft.Draft) bool {
+		_, uses := d.File.Dependency(facts.GPUToolkit)
+		return uses
+	}) {
+		s.noteCUDAs(plan, graph.New(ported.Tree))
+	}
+	kept := 0
+	for _, base := range ported.Unsettled {
+		if item := ported.ByBase[base]; item != nil && item.Result != nil && slices.Contains(ported.Items, item) {
+			kept++
+		}
+	}
+	if kept > 0 && !s.Latest {
+		plan.Remarks.Note(remark.Version, "the old version stays in %s; --latest takes the newest releases, for files that are not yet written", words.Count(kept, "file"))
+	}
+}
+
+func (s *survey) noteCUDAs(plan *draft.Plan, g *graph.Graph) {
+	users := map[string]int{}
+	for _, member := range g.Members(s.To) {
+		if at := slices.IndexFunc(member.Edges(), func(e graph.Edge) bool { return e.Spec().Name == facts.GPUToolkit }); at >= 0 {
+			users[member.Edges()[at].Spec().Version]++
+		}
+	}
+	var counts []string
+	for _, v := range slices.SortedFunc(maps.Keys(users), version.Compare) {
+		counts = append(counts, fmt.Sprintf("%s in %s", v, words.Count(users[v], "file")))
+	}
+	if len(counts) > 1 {
+		plan.Remarks.Note(remark.Version, "%s gets %d versions of %s: %s; --pin %[3]s=VERSION gives the new files one", s.To, len(counts), facts.GPUToolkit, strings.Join(counts, ", "))
+	}
+}

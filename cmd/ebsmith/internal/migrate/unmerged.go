@@ -1,0 +1,60 @@
+package migrate
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/history"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/port"
+)
+
+// unmergedIn returns the test for a file that lies where results go, and that neither the base branch nor another tree has.
+// Where git knows no base branch, nothing is in it.
+func unmergedIn(ctx context.Context, w *workspace.Workspace) func(*graph.Node) bool {
+	base := sync.OnceValue(func() *history.Baseline {
+		if repo, err := git.Open(ctx, w.Out()); err == nil {
+			if branch := repo.UsualBase(ctx); branch != "" {
+				return history.At(ctx, w.Out(), branch)
+			}
+		}
+		return nil
+	})
+	return func(node *graph.Node) bool {
+		path := node.Path()
+		if !w.IsAmongResults(path) || base() != nil && base().Existed(workspace.LintPath(path)) {
+			return false
+		}
+		return node.Err() != nil || !slices.ContainsFunc(w.Roots, func(root string) bool {
+			return !strings.HasPrefix(path, root+"/") && (workspace.IsFile(filepath.Join(root, node.FileName())) ||
+				workspace.IsFile(filepath.Join(root, easyconfig.Folder(node.Spec().Name), node.FileName())))
+		})
+	}
+}
+
+// draftOfUnmerged returns a present file that is to be judged anew, or nil.
+func (s *survey) draftOfUnmerged(item *port.Item) *draft.Draft {
+	if item.Unmerged == nil {
+		return nil
+	}
+	d := &draft.Draft{
+		Remarks: item.Remarks(), Pins: s.asked.Pins,
+		UpdatesExtensions: s.UpdateExtensions, PinnedExtensions: slices.Collect(maps.Keys(s.w.Settings.Bump.PinExts)),
+	}
+	// Both have been read for the graph.
+	if d.File, _ = item.Unmerged.Entry().Load(); d.File == nil {
+		return nil
+	}
+	if item.Origin != nil {
+		d.Base, _ = item.Origin.Entry().Load()
+	}
+	return d
+}
