@@ -3,10 +3,13 @@ package autoconf
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile/makefile"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile/survey"
@@ -16,23 +19,16 @@ import (
 
 // Read reads the project in the starting folder, given the words for its configure script.
 func Read(s *survey.Survey, words []string) {
-	if s.File = s.First(s.Start, "configure.ac", "configure.in"); s.File == "" {
-		s.File = s.First(s.Start, "configure")
-		s.Within(func() { newScript(s, words).findUnheeded() })
+	if s.File = s.First(s.Start, "configure.ac", "configure.in", "configure"); s.File == "" {
 		return
 	}
 	s.Within(func() {
 		c := newScript(s, words)
-		file, err := s.ParseShell(c.expand())
-		if err != nil {
-			_, cause, _ := strings.Cut(err.Error(), " ") // its position is one in the expansion
-			s.Damage(s.File, "its macros give no valid shell: "+cause)
-			return
-		}
+		statements := c.parse()
 		runs := map[*survey.Trial]*run{}
 		full, bare := s.Explore(func(t *survey.Trial) {
 			runs[t] = c.newRun(t)
-			t.Under(c.understood, func() { runs[t].Run(file.Stmts) })
+			t.Under(c.understood, func() { runs[t].Run(statements) })
 		})
 		c.findUnheeded()
 		makefile.ReadAutomake(s, c.configured(runs[full], runs[bare]))
@@ -97,6 +93,23 @@ func newScript(s *survey.Survey, words []string) *script {
 	return c
 }
 
+// parse returns the statements of the script, if they can be read. Automake's files are worth reading without them.
+func (c *script) parse() []*syntax.Stmt {
+	if path.Ext(c.File) == "" {
+		return nil
+	}
+	file, err := c.ParseShell(c.expand())
+	if fault := (syntax.ParseError{}); errors.As(err, &fault) {
+		err = errors.New(fault.Text) // its position is one in the expansion
+	}
+	if err != nil {
+		c.Damage(c.File, "its macros give no valid shell: "+err.Error())
+		c.opaque, c.assigned = true, nil
+		return nil
+	}
+	return file.Stmts
+}
+
 // expand turns configure.ac into shell, with the macros that the release defines. Those of libtool, gettext and gnulib
 // are left unread, as they are long and ask for nothing.
 func (c *script) expand() string {
@@ -111,6 +124,7 @@ func (c *script) expand() string {
 	}
 	c.text = e.expand(e.source(c.File))
 	c.places = e.places
+	c.given["PACKAGE"], c.given["pkgincludedir"] = cmp.Or(e.project, survey.Hole), makefile.Prefix+"/include/"+cmp.Or(e.project, survey.Hole)
 	for _, name := range patterns().assigned.FindAllString(c.text, -1) {
 		c.assigned[name[:len(name)-1]] = true
 	}
@@ -138,10 +152,15 @@ func (c *script) findUnheeded() {
 // configured returns what holds whether or not the optional things are found.
 func (c *script) configured(full, bare *run) makefile.Configured {
 	value := func(name string) string { return c.JoinTexts(full.Vars.Get(name), bare.Vars.Get(name)) }
-	source := c.Text(c.File)
+	source := c.Content(c.File)
 	return makefile.Configured{
 		Holds: func(name string) survey.Truth { return survey.Equal(value(name+"_TRUE"), "") },
-		Value: value,
+		Value: func(name string) string {
+			if name == "enable_shared" { // as libtool has it, if the script says nothing
+				return cmp.Or(value(name), "yes")
+			}
+			return value(name)
+		},
 		Line: func(text string) int {
 			c.Spend(len(source))
 			if before, _, found := strings.Cut(source, text); found {

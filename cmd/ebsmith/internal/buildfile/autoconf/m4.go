@@ -1,6 +1,7 @@
 package autoconf
 
 import (
+	"cmp"
 	_ "embed"
 	"path"
 	"regexp"
@@ -23,6 +24,9 @@ const (
 	endOfCommand = "\x01"
 )
 
+// callBytes is what the call of a macro counts for in the limit on steps.
+const callBytes = 256
+
 type place struct {
 	file string
 	line int
@@ -31,12 +35,14 @@ type place struct {
 type expander struct {
 	*survey.Survey
 	input       []string // the last is read first
-	open, close byte     // the quotes, or 0
+	output      strings.Builder
+	open, close byte // the quotes, or 0
 	macros      map[string][]string
 	known       map[string]bool // macros that a release cannot define
 	required    map[string]bool
 	places      []place
 	place       string
+	project     string // the name of its archive
 }
 
 func newExpander(s *survey.Survey) *expander {
@@ -86,11 +92,12 @@ func unmarked(text string) string {
 // expand returns the shell that a text stands for.
 func (e *expander) expand(text string) string {
 	e.input, e.open, e.close = []string{text}, '[', ']'
-	var out strings.Builder
+	e.output.Reset()
 	for e.peek() != "" {
-		out.WriteString(e.token())
+		text := e.token()
+		e.output.WriteString(text)
 	}
-	script := strings.ReplaceAll(patterns().commandEnd.ReplaceAllString(unmarked(out.String()), " $1"), endOfCommand, "\n")
+	script := strings.ReplaceAll(patterns().commandEnd.ReplaceAllString(unmarked(e.output.String()), " $1"), endOfCommand, "\n")
 	return strings.NewReplacer("@<:@", "[", "@:>@", "]", "@S|@", "$", "@%:@", "#", "@{:@", "(", "@:}@", ")", "@&t@", "").Replace(script)
 }
 
@@ -161,6 +168,7 @@ func (e *expander) token() string {
 	case len(bodies) == 0 && (!isCall || !looksLikeMacro(name) || strings.HasPrefix(next, "()") && name != strings.ToUpper(name)):
 		return name
 	}
+	e.Spend(callBytes)
 	arguments := []string{name}
 	if isCall {
 		arguments = append(arguments, e.arguments()...)
@@ -320,7 +328,10 @@ func (e *expander) builtin(a []string) string {
 			return command(at(a, 1))
 		}
 		return command("")
-	case "homepage":
+	case "project":
+		e.output.Reset() // Autoconf drops what stands before AC_INIT
+		e.project = cmp.Or(at(a, 4), strings.ReplaceAll(strings.ToLower(strings.TrimPrefix(first, "GNU ")), " ", "-"))
+		first = strings.TrimSpace(at(a, 5))
 		if survey.IsKnown(first) {
 			e.Homepage = first
 		}

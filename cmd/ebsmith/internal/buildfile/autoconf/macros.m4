@@ -52,7 +52,8 @@ m4_command([AM_CONDITIONAL], [m4_choose([$2], [$1_TRUE=], [$1_TRUE=no])])
 m4_command([AM_COND_IF], [m4_choose([test -z "$$1_TRUE"], [$2], [$3])])
 
 dnl Options.
-m4_command([AC_INIT], [m4_homepage([$5])])
+m4_define([AC_INIT], [m4_project($@)
+])
 m4_command([AC_ARG_WITH], [m4_choose([ebsmith_option with "$1"], [$3], [$4])])
 m4_command([AC_ARG_ENABLE], [m4_choose([ebsmith_option enable "$1"], [$3], [$4])])
 m4_command([AC_ARG_VAR], [ebsmith_declare $1])

@@ -94,7 +94,10 @@ func (m *makefile) expand(text string) string {
 
 // closing returns the position of the bracket that closes the first byte, or the end.
 func closing(text string) int {
-	depth, closer := 0, map[byte]byte{'(': ')', '{': '}'}[text[0]]
+	depth, closer := 0, byte(')')
+	if text[0] == '{' {
+		closer = '}'
+	}
 	for i := range len(text) {
 		if text[i] == text[0] {
 			depth++

@@ -230,7 +230,7 @@ func (m *makefile) implicit(target string, chain int) (found *rule, middle strin
 				folder, name = path.Split(target)
 			}
 			middle, fits := stem(plain(pattern), name)
-			if !fits || len(r.recipe) == 0 || pattern == "%" && (chain > 1 || m.exists(target)) {
+			if !fits || len(r.recipe) == 0 || pattern == "%" && (chain > 1 || path.Ext(target) == ".o" || m.exists(target)) {
 				continue
 			}
 			made := rule{needs: m.filled(r.needs, folder, middle), after: r.after, recipe: r.recipe, doubtful: r.doubtful}

@@ -186,7 +186,7 @@ func (p *parser) line(line string) {
 	case isAssignment:
 		p.assign(strings.TrimSpace(p.expand(name)), operator, value, from)
 	case word == "include" || word == "-include" || word == "sinclude":
-		p.includeAll(rest)
+		p.includeAll(rest, word != "include")
 	case word == "vpath":
 		p.assign("VPATH", "+=", rest, fromOverride)
 	case word == "undefine":
@@ -202,7 +202,7 @@ func (p *parser) addCommand(text string) {
 	}
 }
 
-func (p *parser) includeAll(names string) {
+func (p *parser) includeAll(names string, optional bool) {
 	for _, name := range p.glob(strings.Fields(p.expand(names)), true) {
 		file := p.resolve(plain(name))
 		switch ending := path.Ext(file); {
@@ -211,11 +211,20 @@ func (p *parser) includeAll(names string) {
 			p.reach = min(p.reach, sureness(name))
 			p.include(file)
 			p.reach = outer
+		case optional && !p.mayAppear(file):
 		case ending != ".d" && ending != ".dep" && !strings.HasPrefix(path.Base(file), ".dep"): // those only list headers
 			p.incomplete = true
 			p.forget()
 		}
 	}
+}
+
+// mayAppear reports whether a file that cannot be read may be there when make runs: from configure, or from a rule.
+func (p *parser) mayAppear(file string) bool {
+	text := p.Content(p.at.file)
+	p.Spend(len(text))
+	return !survey.IsKnown(file) || path.IsAbs(file) || p.Has(file) || p.First(p.Start, "configure", "configure.ac") != "" ||
+		strings.Count(text, path.Base(file)) != 1
 }
 
 // forget doubts what variables hold, as a file that cannot be read may set them.

@@ -30,18 +30,28 @@ func (p *parser) noteFlags(line string, further int) {
 	if !strings.Contains(line, "-l") {
 		return
 	}
+	asks := strings.Contains(line, "--libs") && p.reach != survey.No
 	at := place{p.at.file, p.at.line + further}
-	for word := range strings.FieldsFuncSeq(withoutComment(line), func(c rune) bool { return strings.ContainsRune(" \t=\"'(),;", c) }) {
+	for word := range strings.FieldsFuncSeq(withoutComment(line), func(c rune) bool { return strings.ContainsRune(" \t=\"'`(),;", c) }) {
+		if p.Spend(bytesPerWord); asks && p.flags[packageFlags+word] == (place{}) {
+			p.flags[packageFlags+word], p.flags[programFlags+word] = at, at
+		}
 		name, isLibrary := strings.CutPrefix(word, "-l")
 		if _, known := p.flags[name]; !isLibrary || known || strings.Contains(name, "$") {
 			continue
 		}
 		if p.reach != survey.No {
 			p.flags[name] = at
-		} else if len(name) > 0 && p.option != "" && p.variables[p.option] == nil {
+		} else if p.option != "" && p.option != "shell" && p.isOption(p.option) {
 			p.use(requirement.Library, name, at, survey.No, false)
 		}
 	}
+}
+
+// isOption reports whether a variable is one for the user to set, and none that tells of the system.
+func (m *makefile) isOption(name string) bool {
+	v := m.variables[name]
+	return v == nil || len(v.pieces) == 1 && len(v.pieces[0].text) <= len("false") && v.pieces[0].text != "Linux"
 }
 
 func (m *makefile) use(kind requirement.Kind, name string, at place, reach survey.Truth, searchesHere bool) {
@@ -257,13 +267,15 @@ func (s step) compile(words []string) {
 	s.leave(words[out+1])
 }
 
+var kindOfFlag = map[string]requirement.Kind{"-l": requirement.Library, packageFlags: requirement.PkgConfig, programFlags: requirement.Program}
+
 // link notes what the flags of a linker ask for.
 func (m *makefile) link(words []string, reach survey.Truth) {
 	searchesHere := slices.ContainsFunc(words, func(w string) bool { return strings.HasPrefix(w, "-L") })
 	for _, word := range words {
 		sure := min(reach, sureness(strings.ReplaceAll(word, survey.Hole, "")))
 		word = plain(word)
-		for start, kind := range map[string]requirement.Kind{"-l": requirement.Library, packageFlags: requirement.PkgConfig, programFlags: requirement.Program} {
+		for start, kind := range kindOfFlag {
 			if name, ok := strings.CutPrefix(word, start); ok && kind == requirement.Library {
 				m.use(kind, name, cmp.Or(m.flags[name], m.at), sure, searchesHere)
 			} else if ok {
@@ -278,7 +290,7 @@ func (m *makefile) link(words []string, reach survey.Truth) {
 func (s step) leave(name string) {
 	file, m := resolve(s.folder, name), s.m
 	m.noteOwn(plain(file))
-	isPart := slices.Contains([]string{".o", ".lo", ".obj", ".d", ".c", ".h", ".cpp", ".cc", ".tmp"}, path.Ext(file))
+	isPart := slices.Contains([]string{".o", ".lo", ".obj", ".d", ".c", ".h", ".cpp", ".cc", ".tmp", ".la", ".ptx", ".cubin", ".gch"}, path.Ext(file))
 	if s.reach != survey.Yes || sureness(file) != survey.Yes || strings.Contains(file, survey.Machine) || isPart || m.installing || m.IsAuxiliary(path.Dir(file)) {
 		return
 	}

@@ -3,6 +3,7 @@ package survey
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -41,6 +42,7 @@ type lookup struct {
 	thing   thing
 	reach   Truth
 	insists bool // the build surely stops here without it
+	asked   bool
 	given   bool // it is never taken to be missing
 }
 
@@ -80,6 +82,8 @@ func (s *Survey) OnLinux(kind requirement.Kind, name string) (found Truth, settl
 	switch {
 	case name == "" || !IsKnown(name):
 		known = answer{Maybe, true}
+	case kind == requirement.Header && path.Ext(name) == "" && slices.Contains([]string{".", "tr1", "ext", "experimental"}, path.Dir(name)):
+		known = answer{Maybe, true} // of C++ itself
 	case sorted && facts.IsForeign(sort, name):
 		known = answer{No, true}
 	case sorted && facts.SystemBrings(sort, name):
@@ -121,9 +125,10 @@ func (t *Trial) Look(r requirement.Requirement, insists Truth) Truth {
 		r.Others = open[1:]
 	}
 	l := t.record(r)
-	if insists = min(insists, best.Not()); insists == Yes && t.Reach == Yes && !l.insists {
-		l.insists, l.File, l.Line = true, r.File, r.Line
+	if insists = min(insists, best.Not()); insists == Yes && t.Reach == Yes && !l.asked {
+		l.insists = true // after an earlier look-up, the build might not have come here without it
 	}
+	l.asked = l.asked || t.Reach != No
 	if !t.missing[l.thing] {
 		return Yes
 	}
@@ -214,7 +219,7 @@ func (s *Survey) Explore(read func(*Trial)) (full, bare *Trial) {
 		}
 	}
 	for _, l := range full.lookups {
-		if l.reach == No && l.Switch != "" {
+		if l.reach == No && l.Switch != "" && !e.queued[l.thing] {
 			l.Necessity = requirement.Off
 			s.Add(l.Requirement)
 		}
