@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
@@ -99,9 +100,9 @@ func (a *arches) shareSum(place slot, one, other string) bool {
 		sumIn(first.Checksum, first.List, first.Key()).Span() == sumIn(second.Checksum, second.List, second.Key()).Span()
 }
 
-// origin leaves out the addresses of a patch, which comes with its easyconfig unless it is given as an address.
+// origin leaves out the addresses of a patch, which comes with its easyconfig unless it is given as an address, or packed.
 func origin(source easyconfig.Source) string {
-	if source.IsPatch() && !source.IsURL() {
+	if source.IsPatch() && !source.IsURL() && !fetch.IsPacked(source.Name) {
 		return ""
 	}
 	return source.Origin()

@@ -112,3 +112,14 @@ func TestAPatchFromANewAddressGetsANewSum(t *testing.T) {
 		t.Errorf("nothing tells of the stored file: %+v", outcomes)
 	}
 }
+
+func TestAnArchiveAmongThePatchesGetsANewSum(t *testing.T) {
+	const body = "\nsource_urls = ['$URL/' + version]\npatches = [('data.tar.gz', '.')]\nchecksums = ['%s']"
+	w, before := newWorld(t), fmt.Sprintf(body, "<1.0/data.tar.gz>")
+	w.put("sources/w/wren/data.tar.gz", "1.0/data.tar.gz")
+	renewed, _, err := Renew(t.Context(), w.parse("1.0", before), w.parse("2.0", before), w.finder, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.wantText(renewed, fmt.Sprintf(body, "<2.0/data.tar.gz>"))
+}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -47,13 +48,20 @@ func checkBeginning(name string, body *bufio.Reader) error {
 	return nil
 }
 
+// IsPacked reports whether a name is that of an archive or a compressed file.
+func IsPacked(name string) bool {
+	return slices.Contains([]string{
+		".tar", ".gz", ".tgz", ".gtgz", ".bz2", ".tbz", ".tbz2", ".tb2", ".xz", ".txz", ".z", ".lz", ".lzma", ".zst",
+		".zip", ".7z", ".rar", ".whl", ".jar", ".gem", ".crate", ".rpm", ".deb", ".iso",
+	}, strings.ToLower(filepath.Ext(name)))
+}
+
 func isErrorPage(name string, head []byte) bool {
 	text := strings.ToLower(strings.TrimLeft(string(head), "\ufeff \t\r\n"))
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".html", ".htm", ".xhtml":
+	switch {
+	case slices.Contains([]string{".html", ".htm", ".xhtml"}, strings.ToLower(filepath.Ext(name))):
 		return false
-	case ".tar", ".gz", ".tgz", ".gtgz", ".bz2", ".tbz", ".tbz2", ".tb2", ".xz", ".txz", ".z", ".lz", ".lzma", ".zst",
-		".zip", ".7z", ".rar", ".whl", ".jar", ".gem", ".crate", ".rpm", ".deb", ".iso":
+	case IsPacked(name):
 		// No archive begins like markup, or like an API's error in JSON.
 		return strings.HasPrefix(text, "<") || strings.HasPrefix(text, `{"`)
 	}
