@@ -365,3 +365,11 @@ func TestPROpenForgetsAMergedPullRequest(t *testing.T) {
 	p.open(statusDone, "--pr=101", "-m", "Describe")
 	mustHave(t, p.sent(wrenFile("2.0")), true, "tiny")
 }
+
+func TestPROpenNamesWhatItDoesNotDelete(t *testing.T) {
+	p := newContributor(t, nil)
+	p.Git("rm", wrenFile("1.0"))
+	p.Write(wrenFile("2.0"), wrenText("2.0", ""))
+	mustHave(t, p.open(statusDone), true, "deletes nothing, though the checkout lacks "+wrenFile("1.0"))
+	p.mustPublish(wrenFile("2.0"))
+}

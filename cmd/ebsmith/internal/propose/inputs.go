@@ -58,6 +58,8 @@ func (p *Proposal) inputs(ctx context.Context, m *merger) ([]workspace.Input, er
 	}
 	if err == nil && p.Number != 0 {
 		changed, err = p.forPull(ctx, m, changed)
+	} else if err == nil {
+		err = p.noteDeletions(ctx, m)
 	}
 	var inputs []workspace.Input
 	for _, name := range changed {
@@ -75,6 +77,19 @@ func (p *Proposal) inputs(ctx context.Context, m *merger) ([]workspace.Input, er
 		p.Note(fmt.Sprintf("what the commits of other branches do to %s is left out; name a file to send that too", words.Some(foreign, 3)))
 	}
 	return inputs, err
+}
+
+// noteDeletions names what the user has deleted or renamed, and the pull request will keep.
+func (p *Proposal) noteDeletions(ctx context.Context, m *merger) error {
+	before, gone, err := p.repo.Before(ctx, m.start)
+	if err != nil {
+		return err
+	}
+	before.Close()
+	if gone = slices.DeleteFunc(gone, func(name string) bool { return !isSendable(name) || !m.has(m.parent, name) }); len(gone) > 0 {
+		p.Note(fmt.Sprintf("the pull request deletes nothing, though the checkout lacks %s; to delete, use git on its branch", words.Some(gone, 3)))
+	}
+	return nil
 }
 
 // isLinked reports whether a file is a link, or is reached through one that lies in the checkout or below a folder.
