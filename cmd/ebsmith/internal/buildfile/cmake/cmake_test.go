@@ -85,8 +85,9 @@ func TestRequires(t *testing.T) {
 			text: "add_executable(x)\ntarget_link_libraries(x PRIVATE own -lz libgsl.a debug dbg $<$<CONFIG:Debug>:a;b> -pthread)\nadd_library(own)\ntarget_link_libraries(own bz2)\n" +
 				"add_library(idle)\ntarget_link_libraries(idle lzma)", want: "-lz! -lgsl! -lbz2! -llzma?",
 		},
-		"CUDA":          {text: "project(a LANGUAGES CXX Fortran CUDA)", want: "CUDA!"},
-		"CUDA if there": {text: "check_language(CUDA)\nif(CMAKE_CUDA_COMPILER)\nenable_language(CUDA)\nendif()", want: "CUDA?"},
+		"CUDA":           {text: "project(a LANGUAGES CXX Fortran CUDA)", want: "CUDA!"},
+		"a part of CUDA": {text: "find_path(D nv.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)", want: "#nv.h[CUDA]!"},
+		"CUDA if there":  {text: "check_language(CUDA)\nif(CMAKE_CUDA_COMPILER)\nenable_language(CUDA)\nendif()", want: "CUDA?"},
 		"downloads": {
 			text: "FetchContent_Declare(a URL https://a.org/a.tgz)\nFetchContent_Declare(b URL https://a.org/b.tgz)\nFetchContent_MakeAvailable(a)\n" +
 				"ExternalProject_Add(c URL ${CMAKE_SOURCE_DIR}/c.tgz)\nCPMAddPackage(gh:o/d@1.0)", want: "https://a.org/a.tgz! https://github.com/o/d!",

@@ -130,7 +130,7 @@ func (r *run) includeGuard(args words) flow {
 
 var (
 	isAsideFolder  = oneOf("test testing unittest unit_test unit-test testsuite regression example sample doc documentation demo tutorial bench benchmark fuzz fuzzing")
-	isVendorFolder = oneOf("contrib vendor vendored bundled third_party third-party thirdparty 3rdparty 3rd_party 3rd-party ext extern external submodule subproject dep dependencie tpl")
+	isVendorFolder = oneOf("contrib vendor vendored bundled third_party third-party thirdparty 3rdparty 3rd_party 3rd-party ext extern external submodule subproject dep dependencies tpl")
 )
 
 func (r *run) addSubdirectory(args words) flow {
@@ -151,8 +151,9 @@ func (r *run) addSubdirectory(args words) flow {
 
 func (r *run) enterFolder(folder string) {
 	for part := range strings.SplitSeq(strings.TrimPrefix(folder+"/", r.Start+"/"), "/") {
-		part = strings.TrimSuffix(strings.ToLower(part), "s")
-		r.isAside, r.isVendored = r.isAside || isAsideFolder(part), r.isVendored || isVendorFolder(part)
+		part = strings.ToLower(part)
+		single := strings.TrimSuffix(part, "s")
+		r.isAside, r.isVendored = r.isAside || isAsideFolder(single), r.isVendored || isVendorFolder(single) || isVendorFolder(part)
 	}
 }
 

@@ -73,6 +73,7 @@ func (r *run) search(kind requirement.Kind, names []string, bounds requirement.B
 		r.module.isHollow = false
 		if len(names) > 0 && len(r.module.Signs) < maxSigns && kind != requirement.CMakePackage {
 			r.module.addSign(r.here(kind, names, requirement.Bounds{}).Requirement)
+			r.noteToolkit(r.module)
 		}
 		return truthOf(r.has(r.module))
 	case len(names) == 0:
@@ -80,7 +81,18 @@ func (r *run) search(kind requirement.Kind, names []string, bounds requirement.B
 	}
 	l := r.here(kind, names, bounds)
 	l.insists, l.isSure = insists, l.isSure && !isVague
+	r.noteToolkit(l)
 	return truthOf(r.has(r.record(l)))
+}
+
+// noteToolkit takes a file that is sought in CUDA's folders for a part of it, unless another provider is known.
+func (r *run) noteToolkit(l *lookup) {
+	isInToolkit := func(a argument) bool {
+		return strings.Contains(a.text, "${CUDA") || strings.Contains(a.text, "${CMAKE_CUDA_")
+	}
+	if r.at.name != "find_package" && r.spend(len(r.at.args)/4) && slices.ContainsFunc(r.at.args, isInToolkit) {
+		l.addSign(requirement.Requirement{Name: cuda})
+	}
 }
 
 func (l *lookup) addSign(sign requirement.Requirement) {

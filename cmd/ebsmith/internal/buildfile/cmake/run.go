@@ -227,10 +227,10 @@ func (r *run) branch(clauses []*command) flow {
 			return r.block(body)
 		}
 		isOpen, r.doubts = true, doubts+1
-		switch ended := r.block(body); {
-		case ended == onward:
+		switch r.block(body) {
+		case onward:
 			outcomes = append(outcomes, r.undo(mark))
-		case ended == left:
+		case left:
 			result = left
 			fallthrough
 		default:
