@@ -87,6 +87,7 @@ var makeCases = map[string]nativeCase{
 	},
 	"a grammar":  {files{"Makefile": "all: a.c b.c\na.c: a.y\n\tbison a.y\nb.c: b.l\n\tflex b.l", "b.c": ""}, "", "bison:3 flex??"},
 	"doubling":   {files{"Makefile": "A := x\n" + strings.Repeat("A := $(A) $(A)\n", 60)}, "", "Makefile" + tooLong},
+	"no name":    {files{"Makefile": "./:" + link}, "", "made[wren]"},
 	"own reader": {files{"Makefile": "include Makefile"}, "", "Makefile" + tooDeep},
 }
 
@@ -154,6 +155,7 @@ var mesonCases = map[string]nativeCase{
 			"src/meson.build": "n = meson.project_name()\nlibrary(n, install: true)\nexecutable(f'@n@-cli', install: true)\nexecutable('x')\ninstall_headers('i/a.h', subdir: n)",
 		}, "", "a[wren] bin[wren-cli] h[include/wren/a.h] so[wren]",
 	},
+	"circular": {files{"meson.build": "get_option('auto_features')", "meson.options": "option('auto_features', type: 'feature')"}, "", ""},
 	"broken":   {files{"meson.build": "\ndependency('reed"}, "", "meson.build cannot be read: line 2: a string is not closed"},
 	"doubling": {files{"meson.build": "a = 'x'\n" + strings.Repeat("a += a\n", 60)}, "", "meson.build" + tooLong},
 	"brackets": {files{"meson.build": strings.Repeat("[", 100_000)}, "", "meson.build" + tooDeep},

@@ -470,7 +470,7 @@ func fileNames(text string) []string {
 }
 
 func (m *makefile) addRule(r *rule) {
-	if len(r.targets) == 1 && len(r.needs) == 0 && r.targets[0][0] == '.' && !strings.Contains(r.targets[0], "/") {
+	if len(r.targets) == 1 && len(r.needs) == 0 && strings.HasPrefix(r.targets[0], ".") && !strings.Contains(r.targets[0], "/") {
 		if from, to, _ := strings.Cut(r.targets[0][1:], "."); from != strings.ToUpper(from) || len(from) <= 3 { // a suffix rule
 			r.targets, r.needs = []string{strings.TrimSuffix("%."+to, ".")}, []string{"%." + from}
 		}

@@ -102,7 +102,7 @@ func (r *run) option(name string) value {
 		r.Spend(itemBytes * len(state))
 		v = convert(v.kind, state)
 	}
-	if v.kind == isFeature && v.text == "auto" {
+	if v.kind == isFeature && v.text == "auto" && name != "auto_features" {
 		return feature(r.option("auto_features").String())
 	}
 	return v
