@@ -55,7 +55,7 @@ func walk(ctx context.Context, r io.ReaderAt, size int64, visit func(member) err
 	if startsWith(in, "PK\x03\x04") || startsWith(in, "PK\x05\x06") {
 		return walkZip(ctx, r, size, visit)
 	}
-	plain, err := decompress(in)
+	plain, err := Decompress(in)
 	if err != nil {
 		return err
 	}
@@ -67,8 +67,8 @@ func startsWith(in *bufio.Reader, magic string) bool {
 	return string(head) == magic
 }
 
-// decompress undoes gzip, bzip2 or xz, and passes anything else through.
-func decompress(in *bufio.Reader) (io.Reader, error) {
+// Decompress undoes gzip, bzip2 or xz, and passes anything else through.
+func Decompress(in *bufio.Reader) (io.Reader, error) {
 	switch {
 	case startsWith(in, "\x1f\x8b"):
 		return gzip.NewReader(in)
@@ -90,7 +90,7 @@ func ReadText(file string) (string, error) {
 		return "", err
 	}
 	defer f.Close() //nolint:errcheck // only read
-	plain, err := decompress(bufio.NewReader(f))
+	plain, err := Decompress(bufio.NewReader(f))
 	if err != nil {
 		return "", err
 	}

@@ -49,7 +49,7 @@ var layers = []string{
 	"~/write ~/history",
 	"~/draft ~/copies ~/query ~/outdated ~/verdict",
 	"~/origin ~/review",
-	"~/migrate ~/propose ~/assist",
+	"~/build ~/migrate ~/propose ~/assist",
 	"~/report ~/lsp",
 	"~/cli",
 	"cmd/ebsmith",

@@ -1,0 +1,120 @@
+package build
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
+)
+
+// A cure is an edited file that may get past some problems.
+type cure struct {
+	file     *easyconfig.File
+	problems []*Problem
+	reasons  []string
+	// isOfChecks tells that only the sanity check has changed.
+	isOfChecks bool
+}
+
+// hasHelped reports whether the problems are gone, and the build has come as far as before. A dependency that is only
+// not installed yet says nothing against the cure.
+func (c *cure) hasHelped(before, after *Failure) bool {
+	if after == nil || len(after.ofKind(NotInstalled, Unproven)) > 0 {
+		return true
+	}
+	return after.Of == "" && after.Step.rank() >= before.Step.rank() && !slices.ContainsFunc(c.problems, after.has)
+}
+
+// A doctor finds cures. None of them turns off a test, a step or pip check.
+type doctor struct {
+	ctx       context.Context
+	space     *workspace.Workspace
+	catalogue *needs.Catalogue
+	// trial is nil for a log from elsewhere.
+	trial *Trial
+	// fix tells that a cure is wanted, and not only its words.
+	fix bool
+}
+
+func newDoctor(ctx context.Context, space *workspace.Workspace, trial *Trial, fix bool) *doctor {
+	return &doctor{ctx: ctx, space: space, catalogue: needs.NewCatalogue(space.Tree), trial: trial, fix: fix}
+}
+
+// maxPrescribed bounds the problems for which a cure is worked out.
+const maxPrescribed = 10
+
+// prescribe words the cure of each problem. With fix, it returns the first that is an edit, or nil.
+func (d *doctor) prescribe(file *easyconfig.File, last attempt) *cure {
+	f := last.failure
+	if f.Of != "" {
+		return nil
+	}
+	var chosen *cure
+	for _, p := range f.Problems[:min(len(f.Problems), maxPrescribed)] {
+		// The sanity check names all that is missing at once, and each further round would be a whole build.
+		joins := chosen != nil && f.Step == sanityStep && p.Kind == Missing
+		patient := file
+		if joins {
+			patient = chosen.file
+		}
+		edited, what := d.treat(patient, f, p)
+		if edited == nil || edited.Source() == patient.Source() {
+			continue
+		}
+		p.Cure, p.Fixable = what, true
+		if chosen == nil {
+			chosen, joins = &cure{}, true
+		}
+		if joins {
+			chosen.file, chosen.problems, chosen.reasons = edited, append(chosen.problems, p), append(chosen.reasons, what+": "+p.Cause)
+		}
+	}
+	if chosen == nil && f.Step == sanityStep {
+		chosen = d.mendChecks(file, last)
+	}
+	if !d.fix {
+		return nil
+	}
+	return chosen
+}
+
+// treat returns the file with a problem's cure, and says what that is. Without one, it may reword the problem's advice.
+func (d *doctor) treat(file *easyconfig.File, f *Failure, p *Problem) (*easyconfig.File, string) {
+	switch p.Kind {
+	case Missing, PipCheck:
+		return d.provide(file, f, p)
+	case CMakePolicy:
+		if block := file.Easyblock(); f.Step == configureStep && block != nil && block.Is("CMakeMake") {
+			return extend(file, f, "configopts", "-DCMAKE_POLICY_VERSION_MINIMUM=3.5")
+		}
+		return export(file, f, "CMAKE_POLICY_VERSION_MINIMUM=3.5")
+	case NoGitVersion:
+		return export(file, f, "SETUPTOOLS_SCM_PRETEND_VERSION=%(version)s")
+	case StrictC:
+		return compileWith(file, f, cCompiler, "-Wno-error="+p.Subject)
+	case NewerC:
+		return compileWith(file, f, cCompiler, "-std=gnu17")
+	case CommonSymbol:
+		return compileWith(file, f, cCompiler, "-fcommon")
+	case ArgumentMismatch:
+		return compileWith(file, f, fortranCompiler, "-fallow-argument-mismatch")
+	}
+	return nil, ""
+}
+
+// applied evaluates the result of an edit verb, or returns nil if the file is written in a way that the verb cannot edit.
+func applied(file *easyconfig.File) func([]text.Edit, error) *easyconfig.File {
+	return func(edits []text.Edit, err error) *easyconfig.File {
+		if err != nil {
+			return nil
+		}
+		edited, err := file.Apply(edits...)
+		if err != nil {
+			return nil
+		}
+		return edited
+	}
+}

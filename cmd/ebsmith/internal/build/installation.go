@@ -1,0 +1,106 @@
+package build
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// An installation is what a trial has installed. Its names come from an untrusted archive, so it holds only plain ones,
+// which are safe in Python, in templates and in a shell.
+type installation struct {
+	// files and dirs are sorted by how well they stand for the software. No folder is empty.
+	files, dirs []string
+	// programs holds the names of those in bin.
+	programs []string
+}
+
+var plainName = regexp.MustCompile(`^\w[\w.+-]*$`)
+
+// samplePaths is how many files of each sort a sanity check names.
+const samplePaths = 3
+
+func survey(dir, software string) (in installation) {
+	root := os.DirFS(dir)
+	_ = fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == ".":
+		case entry.IsDir() && (name == "easybuild" || !plainName.MatchString(entry.Name())):
+			return fs.SkipDir
+		case entry.IsDir():
+			if inside, _ := fs.ReadDir(root, name); len(inside) > 0 {
+				in.dirs = append(in.dirs, name)
+			}
+		case plainName.MatchString(entry.Name()):
+			if info, err := fs.Stat(root, name); err == nil && info.Mode().IsRegular() {
+				in.files = append(in.files, name)
+				if path.Dir(name) == "bin" && info.Mode()&0o100 != 0 {
+					in.programs = append(in.programs, entry.Name())
+				}
+			}
+		}
+		return nil
+	})
+	software = strings.TrimPrefix(strings.ToLower(software), "lib")
+	distance := func(name string) int {
+		stem, _, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(path.Base(name)), "lib"), ".")
+		switch {
+		case stem == software:
+			return 0
+		case strings.Contains(stem, software) || strings.Contains(software, stem):
+			return 1
+		}
+		return 2
+	}
+	for _, names := range [][]string{in.files, in.dirs, in.programs} {
+		slices.SortStableFunc(names, func(a, b string) int {
+			return cmp.Or(distance(a)-distance(b), strings.Count(a, "/")-strings.Count(b, "/"))
+		})
+	}
+	return in
+}
+
+// sample returns some programs, libraries and headers, and the folders that stand for the rest.
+func (in installation) sample() (files, dirs []string) {
+	take := func(names []string, patterns ...string) (taken []string) {
+		for _, name := range names {
+			if len(taken) < samplePaths && slices.ContainsFunc(patterns, func(pattern string) bool { ok, _ := path.Match(pattern, name); return ok }) {
+				taken = append(taken, name)
+			}
+		}
+		return taken
+	}
+	for _, name := range take(in.programs, "*") {
+		files = append(files, "bin/"+name)
+	}
+	files = slices.Concat(files, take(in.files, "lib/lib*.so", "lib/lib*.a", "lib64/lib*.so", "lib64/lib*.a"),
+		take(in.files, "include/*.h*", "include/*/*.h*", "include/*.mod", "include/*/*.mod"))
+	if dirs = take(in.dirs, "lib/python*/site-packages"); files == nil && dirs == nil {
+		return take(in.files, "*"), take(in.dirs, "*")
+	}
+	return files, dirs
+}
+
+var pythonModule = regexp.MustCompile(`^lib/python[\d.]+/site-packages/([A-Za-z]\w*)(?:/__init__)?\.py$`)
+
+func (in installation) pythonModules() (names []string) {
+	for _, file := range in.files {
+		if m := pythonModule.FindStringSubmatch(file); m != nil && m[1] != "tests" {
+			names = append(names, m[1])
+		}
+	}
+	return names
+}
+
+// movedTo returns where a file or folder of that name lies now, if there is just one such place.
+func movedTo(names []string, missing string) string {
+	namesakes := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return path.Base(name) != path.Base(missing) })
+	if len(namesakes) != 1 {
+		return ""
+	}
+	return namesakes[0]
+}

@@ -1,0 +1,149 @@
+package build
+
+import (
+	"bytes"
+	"compress/gzip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/ebsmith/ebsmith/easyconfig"
+)
+
+func wren(t testing.TB, more string) *easyconfig.File {
+	t.Helper()
+	file, err := easyconfig.Parse("wren-1.0.eb", "easyblock = 'ConfigureMake'\nname = 'wren'\nversion = '1.0'\ntoolchain = SYSTEM\n"+more, easyconfig.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func failureIn(t testing.TB, log string) *Failure {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "job.log")
+	if err := os.WriteFile(path, []byte(log), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	failure, err := ReadLog(t.Context(), path, wren(t, ""))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return failure
+}
+
+func (f *Failure) summary() string {
+	var parts []string
+	for _, p := range f.Problems {
+		part := string(p.Kind)
+		if p.Kind == Missing {
+			part += strings.TrimPrefix(nouns[p.need.Kind], "the")
+		}
+		parts = append(parts, strings.TrimSpace(part+" "+p.Subject))
+	}
+	return strings.Join(parts, "; ")
+}
+
+const entry = "== 2026-01-02 03:04:05,678 run.py:1 "
+
+func failedCommandIn(step Step, output string) string {
+	return entry + "INFO Starting " + string(step) + " step\n" + entry + "WARNING 'make ...' shell command FAILED (exit code 2)\n" +
+		entry + "INFO Output of 'make ...' shell command (stdout + stderr):\n" + output +
+		entry + "ERROR EasyBuild encountered an error: shell command 'make ...' failed with exit code 2 in " + string(step) + " step for wren-1.0.eb\n"
+}
+
+func TestTheWordingOfRealTools(t *testing.T) {
+	cases, err := txtar.ParseFile("testdata/causes.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases.Files {
+		step := buildStep
+		if c.Name == string(FailedTests) {
+			step = testStep
+		}
+		f := failureIn(t, failedCommandIn(step, string(c.Data)))
+		if f.summary() != c.Name || len(f.Problems[0].Lines) == 0 {
+			t.Errorf("got %s with %q, want %s, from\n%s", f.summary(), f.Problems[0].Lines, c.Name, c.Data)
+		}
+	}
+}
+
+func TestEachFormOfALog(t *testing.T) {
+	for _, name := range []string{"eb4.log", "eb5.log"} {
+		log, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var packed bytes.Buffer
+		w := gzip.NewWriter(&packed)
+		_, _ = w.Write(log)
+		_ = w.Close()
+		whole := string(log)
+		_, excerpt, _ := strings.Cut(whole, "gcc -o wren")
+		for form, text := range map[string]string{
+			"plain": whole, "gzip": packed.String(), "gzip cut short": packed.String()[:packed.Len()-6], "CRLF": strings.ReplaceAll(whole, "\n", "\r\n"),
+			"excerpt":    excerpt,
+			"long lines": strings.Replace(whole, "gcc -o wren", strings.Repeat("x", 1<<20), 1),
+		} {
+			if f := failureIn(t, text); f.summary() != "missing header reed.h" || f.Of != "" || f.Step != buildStep && form != "excerpt" {
+				t.Errorf("%s, %s: got %s in %+v", name, form, f.summary(), f)
+			}
+		}
+	}
+}
+
+func TestAJobsOutputLeadsOnlyToALogOfEasyBuilds(t *testing.T) {
+	output := func(log string) string {
+		path, _ := filepath.Abs(log)
+		return "== processing EasyBuild easyconfig /x/wren-1.0.eb\n== building...\n" +
+			"== FAILED: Installation ended unsuccessfully: shell command 'make ...' failed with exit code 2 in build step for wren-1.0.eb (took 0 secs)\n" +
+			"== Results of the build can be found in the log file(s) " + path + "\n"
+	}
+	if f := failureIn(t, output("testdata/eb5.log")); f.summary() != "missing header reed.h" {
+		t.Errorf("got %s", f.summary())
+	}
+	if f := failureIn(t, output("testdata/causes.txtar")); f.summary() != "unknown" || !strings.Contains(f.Problems[0].Cure, "--log") {
+		t.Errorf("got %+v", f.Problems[0])
+	}
+}
+
+func TestOnlyTheFailureCounts(t *testing.T) {
+	const header = "a.c:1:10: fatal error: reed.h: No such file or directory\n"
+	passed := entry + "INFO Starting sanitycheck step\n" + entry + "INFO Starting module step\n"
+	for _, c := range []struct{ name, log, want, shows string }{
+		{"a command that passed", entry + "INFO Output of 'x' shell command:\n" + header + failedCommandIn(buildStep, "b.c:2: error: odd\n"), "unknown", "odd"},
+		{"the first error", failedCommandIn(buildStep, "cc -Werror b.c\nb.c:1: warning: error: no\nb.c:2: error: odd\n"+strings.Repeat("cc c.c\n", 50)+"make: *** [all] Error 1\n"), "unknown", "odd"},
+		{"a program that was not needed", failedCommandIn(buildStep, "sh: 1: git: not found\n"+strings.Repeat("cc c.c\n", 20)+"b.c:2: error: odd\n"), "unknown", "odd"},
+		{"configure's earlier checks", failedCommandIn(configureStep, "checking for a.h... no\nchecking b... yes\nchecking c... yes\nconfigure: error: odd\n"), "unknown", "odd"},
+		{"a package that CMake can do without", failedCommandIn(configureStep, "-- Could NOT find Doxygen\nCMake Error at a.txt:2 (message):\n  odd\n"), "unknown", "odd"},
+		{"one that it cannot", failedCommandIn(configureStep, "-- Could NOT find GSL\nCMake Error at a.txt:2 (message):\n  gsl is needed\n"), "missing CMake package GSL", ""},
+		{"an interpreter that a program lacks", entry + "ERROR Sanity check failed: sanity check command wren -h failed with exit code 127 (output: env: 'perl': No such file or directory\n", "sanity-command wren -h; missing program perl", "perl"},
+		{"memory before its consequences", failedCommandIn(buildStep, header+"cc1: out of memory allocating 9 bytes\n"), "memory", "allocating"},
+		{"a job that was killed", "== building...\nslurmstepd: error: Detected 1 oom_kill event in StepId=1.batch.\n", "memory", "oom"},
+		{"a failed test far from the end", failedCommandIn(testStep, "FAIL: tide\n"+strings.Repeat("PASS: ebb\n", 99)), "tests", "tide"},
+		{"a skipped test step", entry + "INFO Skipping test step as requested via skip-test-step\n" + passed, "unproven", ""},
+		{"another software", passed + entry + "INFO Closing log for application name heron version 2\n", "unproven", ""},
+		{"a later build", "== processing EasyBuild easyconfig wren-1.0.eb\n" + failedCommandIn(buildStep, header) + "== processing EasyBuild easyconfig heron-2.eb\n" + passed, "missing header reed.h", "reed"},
+	} {
+		f := failureIn(t, c.log)
+		if f == nil || !strings.HasPrefix(f.summary(), c.want) || c.shows != "" && !slices.ContainsFunc(f.Problems[0].Lines, func(line string) bool { return strings.Contains(line, c.shows) }) {
+			t.Errorf("%s: got %+v", c.name, f.Problems[0])
+		}
+	}
+	if f := failureIn(t, passed); f != nil {
+		t.Errorf("a build that passed has %s", f.summary())
+	}
+}
+
+func BenchmarkLongOutput(b *testing.B) {
+	log := failedCommandIn(buildStep, strings.Repeat("gcc -O2 -ftree-vectorize -march=native -fno-math-errno -Iinclude -c src/tide.c -o build/tide.o\n", 100_000))
+	b.SetBytes(int64(len(log)))
+	for b.Loop() {
+		failureIn(b, log)
+	}
+}

@@ -1,0 +1,287 @@
+package build
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+)
+
+const (
+	pathsParam    = "sanity_check_paths"
+	commandsParam = "sanity_check_commands"
+)
+
+// Exit statuses of a shell.
+const notFound, abort = 127, 134
+
+// checks is a sanity check on its way to fitting an installation.
+type checks struct {
+	*doctor
+	cure
+	in installation
+}
+
+// mendChecks lets paths follow files that have moved. Only in a first easyconfig, whose checks are guesses, does it
+// replace what the installation lacks. Programs are tried only with fix.
+func (d *doctor) mendChecks(file *easyconfig.File, last attempt) *cure {
+	paths, commands := last.failure.ofKind(SanityPath), last.failure.ofKind(SanityCommand)
+	other := d.otherBuild(file)
+	for _, p := range slices.Concat(paths, commands) {
+		if other != "" {
+			p.Cure += "; the check stays, as this is not the first easyconfig (see " + other + ")"
+		}
+	}
+	if d.trial == nil || !strings.HasPrefix(last.installation, d.trial.Dir+"/") {
+		return nil
+	}
+	c := &checks{doctor: d, cure: cure{file: file, isOfChecks: true}, in: survey(last.installation, file.Name())}
+	paths = slices.DeleteFunc(paths, c.follow)
+	// An easyblock of the software's own knows what must be there.
+	if other == "" && !strings.HasPrefix(file.EasyblockName(), "EB_") {
+		c.nameModule(last.failure.ofKind(Missing))
+		wrote := len(paths) > 0 && c.writePaths(paths)
+		// Where something is missing, another command would only hide that.
+		if !slices.ContainsFunc(last.failure.ofKind(Missing), func(p *Problem) bool { return !p.Fixable }) {
+			c.writeCommand(commands, wrote)
+		}
+	}
+	if c.file == file {
+		return nil
+	}
+	return &c.cure
+}
+
+// otherBuild names another easyconfig of the software, or is "".
+func (d *doctor) otherBuild(file *easyconfig.File) string {
+	for _, entry := range slices.Backward(d.space.Tree.Entries(file.Name())) {
+		if !workspace.SameFile(d.space.Full(entry.Path()), d.space.Full(file.Path())) {
+			return entry.FileName
+		}
+	}
+	return ""
+}
+
+func (c *checks) accept(edited *easyconfig.File, what, why string, problems ...*Problem) bool {
+	if edited == nil {
+		return false
+	}
+	c.file, c.problems, c.reasons = edited, append(c.problems, problems...), append(c.reasons, what+": "+why)
+	for _, p := range problems {
+		p.Cure, p.Fixable = what, true
+	}
+	return true
+}
+
+// entryOf returns the item of files or dirs that a problem is about. Of several alternatives, the log names the first.
+func (c *checks) entryOf(p *Problem) (key string, item easyconfig.Value) {
+	for _, key := range []string{"files", "dirs"} {
+		for _, item := range c.file.Param(pathsParam).Get(key).Items() {
+			if c.file.Resolve(item.Index(0).Or(item).Text()) == p.Subject {
+				return key, item
+			}
+		}
+	}
+	return "", easyconfig.Value{}
+}
+
+func (c *checks) follow(p *Problem) bool {
+	key, item := c.entryOf(p)
+	moved := movedTo(map[string][]string{"files": c.in.files, "dirs": c.in.dirs}[key], p.Subject)
+	// A file in the documentation, say, is not the program of that name.
+	if moved == "" || strings.HasPrefix(moved, "share/") && !strings.HasPrefix(p.Subject, "share/") || c.isChecked(moved) {
+		return false
+	}
+	return c.accept(c.exchange(key, []easyconfig.Value{item}, []string{moved}), "check "+moved+" in place of "+p.Subject, "it has moved", p)
+}
+
+func (c *checks) isChecked(path string) bool {
+	for value := range c.file.Param(pathsParam).Strings() {
+		if c.file.Resolve(value.Text()) == path {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *checks) writePaths(problems []*Problem) bool {
+	files, dirs := c.in.sample()
+	if files == nil && dirs == nil {
+		return false
+	}
+	before := c.file
+	if !c.file.Param(pathsParam).Exists() {
+		q := c.file.Quote
+		c.file = applied(c.file)(c.file.SetParam(pathsParam, "{\n    "+q("files")+": [],\n    "+q("dirs")+": [],\n}"))
+	}
+	var lacking []string
+	for _, p := range problems {
+		lacking = append(lacking, p.Subject)
+	}
+	for _, list := range []struct {
+		key   string
+		found []string
+	}{{"files", files}, {"dirs", dirs}} {
+		if c.file == nil {
+			break
+		}
+		var gone []easyconfig.Value
+		for _, p := range problems {
+			if key, item := c.entryOf(p); key == list.key {
+				gone = append(gone, item)
+			}
+		}
+		c.file = c.exchange(list.key, gone, slices.DeleteFunc(list.found, c.isChecked))
+	}
+	edited := c.file
+	c.file = before
+	return c.accept(edited, "take "+pathsParam+" from the installation", "it lacks "+strings.Join(lacking, ", "), problems...)
+}
+
+// exchange takes items out of the list of files or dirs, and adds paths. It returns nil if it cannot.
+func (c *checks) exchange(key string, gone []easyconfig.Value, paths []string) *easyconfig.File {
+	file, list := c.file, c.file.Param(pathsParam).Get(key)
+	var kept, added []string
+	for _, item := range list.Items() {
+		if !slices.ContainsFunc(gone, item.Equal) {
+			kept = append(kept, item.String())
+		}
+	}
+	for _, path := range paths {
+		added = append(added, c.spell(path))
+	}
+	if len(gone)+len(added) == 0 {
+		return file
+	}
+	// A list that is computed, or of which nothing stays, is written anew.
+	if !list.IsLiteral() || kept == nil {
+		return applied(file)(file.Replace(list, listOf(append(kept, added...))))
+	}
+	if len(gone) == 1 && len(added) == 1 {
+		return applied(file)(file.Replace(gone[0], added[0]))
+	}
+	if gone != nil {
+		file = applied(file)(file.Remove(gone...))
+	}
+	if file == nil || added == nil {
+		return file
+	}
+	return applied(file)(file.Append(file.Param(pathsParam).Get(key), added...))
+}
+
+func listOf(items []string) string {
+	const room = 120 - len("    'files': [],")
+	if line := strings.Join(items, ", "); len(line) <= room {
+		return "[" + line + "]"
+	}
+	return "[\n    " + strings.Join(items, ",\n    ") + ",\n]"
+}
+
+var pythonFolder = regexp.MustCompile(`^lib/python\d+\.\d+/`)
+
+// spell writes a path as Python, with the templates that let it outlast an update.
+func (c *checks) spell(path string) string {
+	if _, has := c.file.Templates().Lookup("pyshortver"); has {
+		path = pythonFolder.ReplaceAllLiteralString(path, "lib/python%(pyshortver)s/")
+	}
+	if version := c.file.Version(); strings.Contains(version, ".") {
+		path = strings.ReplaceAll(path, version, "%(version)s")
+	}
+	if stem, isShared := strings.CutSuffix(path, ".so"); isShared {
+		return "f" + c.file.Quote(stem+".{SHLIB_EXT}")
+	}
+	return c.file.Quote(path)
+}
+
+// nameModule has the check import the one Python module that is installed, if that lacks the software's name.
+func (c *checks) nameModule(problems []*Problem) {
+	modules, options := c.in.pythonModules(), c.file.Param("options")
+	for _, p := range problems {
+		if p.need.Kind != requirement.PythonPackage || facts.PythonName(p.need.Name) != facts.PythonName(c.file.Name()) ||
+			len(modules) != 1 || modules[0] == p.need.Name || options.Exists() || len(c.file.Extensions()) > 0 {
+			continue
+		}
+		edited := applied(c.file)(c.file.SetParam("options", "{"+c.file.Quote("modulename")+": "+c.file.Quote(modules[0])+"}"))
+		c.accept(edited, "import "+modules[0]+" in the check", "it is the module that is installed", p)
+	}
+}
+
+// guessedCommand matches one that only asks a program who it is. Any other tests something, and is never replaced.
+var guessedCommand = regexp.MustCompile(`^(\S+)(?: (?:--?)?(?:help|h|version|V|v))?$`)
+
+// writeCommand replaces guessed commands that fail by ones that work, and gives new paths a command if there is none.
+func (c *checks) writeCommand(problems []*Problem, hasNewPaths bool) {
+	if len(problems) == 0 && hasNewPaths && c.fix && !c.file.Param(commandsParam).Truth() {
+		if command := c.probe(c.in.programs); command != "" {
+			c.accept(applied(c.file)(c.file.SetParam(commandsParam, "["+c.file.Quote(command)+"]")), "check with "+command, "it exits with 0")
+		}
+	}
+	for _, p := range problems {
+		m, list := guessedCommand.FindStringSubmatch(p.Subject), c.file.Param(commandsParam)
+		var item easyconfig.Value
+		for _, command := range list.Items() {
+			if c.file.Resolve(command.Text()) == p.Subject {
+				item = command
+			}
+		}
+		// A crash is a failure. Only an abort may be a program's way to refuse an option.
+		if m == nil || !item.Exists() || p.status < 0 && p.status != 128-abort || p.status > 128 && p.status != abort && p.status < 160 {
+			continue
+		}
+		programs := c.in.programs
+		if slices.Contains(programs, m[1]) {
+			programs = []string{m[1]}
+		} else if p.status != notFound {
+			continue
+		}
+		if len(programs) == 0 {
+			edited := applied(c.file)(c.file.Remove(item))
+			if list.Len() == 1 {
+				edited = applied(c.file)(c.file.RemoveParam(commandsParam))
+			}
+			c.accept(edited, "drop the command "+p.Subject, "no program is installed", p)
+		} else if !c.fix {
+			p.Cure, p.Fixable = "take a command that the installation answers to", true
+		} else if command := c.probe(programs); command != "" {
+			c.accept(applied(c.file)(c.file.Replace(item, c.file.Quote(command))), "check with "+command, "it exits with 0, and "+p.Subject+" does not", p)
+		}
+	}
+}
+
+// questions are the ways to ask a program, best first. The last are for those that answer, but never with 0.
+var questions = []string{" --help", " --version", " -h", " -V", " -v", " version", "", " --help 2>&1 | grep -i usage", " 2>&1 | grep -i usage"}
+
+// probe returns the first command that exits with 0 within ten seconds, or "". It has eb try them as the sanity check
+// of a copy of the file, where they find the module loaded. One that works leaves a file with its number.
+func (c *checks) probe(programs []string) string {
+	var candidates, chain []string
+	for _, program := range programs[:min(len(programs), samplePaths)] {
+		for _, question := range questions {
+			chain = append(chain, fmt.Sprintf(`(timeout -k 2 10 bash -c '%s' </dev/null >/dev/null 2>&1 && echo %d >"$%s/answer")`,
+				program+question, len(candidates), trialVariable))
+			candidates = append(candidates, program+question)
+		}
+	}
+	copied := applied(c.file)(c.file.SetParam(commandsParam, "["+c.file.Quote(strings.Join(chain, " || "))+"]"))
+	if candidates == nil || copied == nil {
+		return ""
+	}
+	answer := filepath.Join(c.trial.Dir, "answer")
+	defer os.Remove(answer) //nolint:errcheck // there may be none
+	if _, err := c.trial.try(c.ctx, c.space, copied, true); err != nil {
+		return ""
+	}
+	said, _ := workspace.ReadText(answer) // without one, none has worked
+	if i, err := strconv.Atoi(strings.TrimSpace(said)); err == nil && i >= 0 && i < len(candidates) {
+		return candidates[i]
+	}
+	return ""
+}
