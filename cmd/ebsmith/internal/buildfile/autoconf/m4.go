@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -181,9 +182,11 @@ func (e *expander) token() string {
 	return ""
 }
 
+// unprefixed holds the macros of m4 that Autoconf leaves under their own names.
+var unprefixed = strings.Fields("define pushdef popdef undefine defn ifelse ifdef include sinclude builtin translit changequote changecom divert esyscmd patsubst regexp")
+
 func looksLikeMacro(name string) bool {
-	return name != strings.ToLower(name) || strings.HasPrefix(name, "m4_") ||
-		strings.Contains(" define pushdef popdef undefine defn ifelse ifdef include sinclude builtin translit changequote changecom divert esyscmd patsubst regexp ", " "+name+" ")
+	return name != strings.ToLower(name) || strings.HasPrefix(name, "m4_") || slices.Contains(unprefixed, name)
 }
 
 func (e *expander) push(text string) {
@@ -197,9 +200,10 @@ func (e *expander) quoted() string {
 	e.take(1)
 	for depth, top := 1, e.peek(); top != ""; top = e.peek() {
 		for i := range len(top) {
-			if top[i] == e.close {
+			switch top[i] {
+			case e.close:
 				depth--
-			} else if top[i] == e.open {
+			case e.open:
 				depth++
 			}
 			if depth == 0 {

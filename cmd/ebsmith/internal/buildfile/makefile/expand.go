@@ -99,9 +99,10 @@ func closing(text string) int {
 		closer = '}'
 	}
 	for i := range len(text) {
-		if text[i] == text[0] {
+		switch text[i] {
+		case text[0]:
 			depth++
-		} else if text[i] == closer {
+		case closer:
 			if depth--; depth == 0 {
 				return i
 			}

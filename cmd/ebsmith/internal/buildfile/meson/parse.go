@@ -102,7 +102,7 @@ func (p *parser) next() {
 	case n > 0 && p.rest[0] <= '9':
 		p.kind = digits
 	case n > 0:
-	case len(p.rest) > 1 && p.rest[1] == '=' && strings.Contains("+=!<>", p.rest[:1]):
+	case len(p.rest) > 1 && p.rest[1] == '=' && strings.ContainsAny(p.rest[:1], "+=!<>"):
 		n = 2
 	default:
 		n = 1

@@ -161,10 +161,10 @@ func (r *run) entry(v, key value) (value, survey.Truth) {
 
 func (r *run) contains(whole, part value) survey.Truth {
 	found := survey.No
-	switch {
-	case whole.kind == isDictionary:
+	switch whole.kind {
+	case isDictionary:
 		_, found = r.entry(whole, part)
-	case whole.kind == isList:
+	case isList:
 		for _, item := range r.flatten(whole) {
 			found = max(found, r.equal(item, part))
 		}
