@@ -106,7 +106,7 @@ var unnamed = map[string]string{
 	"binutils":       "lib/libbfd.a lib/libiberty.a lib/libopcodes.a include/bfd.h",
 	"Bison":          "bin/yacc",
 	"bzip2":          "lib/libbz2.so include/bzlib.h",
-	"CUDA":           "bin/nvcc cmake/CUDAToolkit include/cuda_runtime.h lib/libcudart.so lib/libcublas.so lib/libcufft.so lib/libcurand.so lib/libcusolver.so lib/libcusparse.so lib/libnvrtc.so",
+	"CUDA":           "bin/nvcc cmake/CUDAToolkit include/cuda_runtime.h lib/libcudart.so lib/libcublas.so lib/libcufft.so lib/libcurand.so lib/libcusolver.so lib/libcusparse.so lib/libnvrtc.so lib/libnvToolsExt.so include/nvToolsExt.h",
 	"flex":           "bin/lex lib/libfl.a include/FlexLexer.h",
 	"freetype":       "include/ft2build.h",
 	"gettext":        "bin/msgfmt bin/msgmerge bin/xgettext bin/autopoint",
@@ -130,6 +130,7 @@ var unnamed = map[string]string{
 	"Rust":           "bin/cargo bin/rustc",
 	"SciPy-bundle":   "cmake/NumPy",
 	"SuiteSparse":    "lib/libamd.so lib/libcolamd.so lib/libcholmod.so lib/libcxsparse.so lib/libklu.so lib/libspqr.so lib/libumfpack.so lib/libsuitesparseconfig.so",
+	"Vala":           "bin/valac bin/vapigen",
 	"XZ":             "lib/liblzma.so include/lzma.h",
 }
 

@@ -45,6 +45,7 @@ func (p *pipeline) lint() (err error) {
 		findings[d] = again[d]
 	}
 	for _, d := range p.drafts {
+		d.leaveToRules(findings[d])
 		d.takeFindings(slices.DeleteFunc(findings[d], func(f lint.Finding) bool { return alreadySaid(d, f) }), ofBases[d])
 	}
 	return err
@@ -80,6 +81,14 @@ func (p *pipeline) mend(drafts []*Draft, ofBases map[*Draft][]lint.Finding) (men
 func isTreeError(f lint.Finding) bool {
 	rule, _ := release.Catalogue().Lookup(f.Rule) // a finding's rule is declared
 	return (f.Severity == lint.Error || rule.Style) && rule.Scope == lint.ScopeTree && !isOfRelease(f)
+}
+
+// leaveToRules drops what an origin has said of a requirement that a rule finds to be an error.
+func (d *Draft) leaveToRules(findings []lint.Finding) {
+	d.Remarks = slices.DeleteFunc(d.Remarks, func(r remark.Remark) bool {
+		return r.Kind == remark.Requirement && r.Subject != "" &&
+			slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Severity == lint.Error && f.Subject == r.Subject })
+	})
 }
 
 // alreadySaid reports whether an earlier step has told what a finding is about: a missing dependency,

@@ -19,6 +19,9 @@ type wish struct {
 }
 
 func wishOf(r requirement.Requirement) wish {
+	if r.Kind == requirement.Header && libraryIn(r.Name) != "" { // CMake's find_file looks for any file
+		r.Kind = requirement.Library
+	}
 	w := wish{Requirement: r}
 	if r.Kind == requirement.Library {
 		if bare := libraryIn(r.Name); bare != "" {

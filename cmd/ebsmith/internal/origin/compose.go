@@ -117,6 +117,7 @@ func (a *attempt) result() *draft.Draft {
 		}
 		d.Choices = append(d.Choices, choice)
 	}
+	// These stand only where the archive does not tell the rules as much as the index has told.
 	for _, gap := range a.gaps {
 		switch {
 		case gap.Have.By != "" && gap.Build:
@@ -130,6 +131,7 @@ func (a *attempt) result() *draft.Draft {
 		default:
 			d.Remarks.Open(remark.Requirement, "it requires %s, which no easyconfig provides for %s", gap, a.toolchain)
 		}
+		d.Remarks[len(d.Remarks)-1].Subject = gap.Name
 	}
 	return d
 }

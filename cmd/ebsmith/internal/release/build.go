@@ -98,14 +98,15 @@ func (h *hearing) spanOf(r *Reading, name string) text.Span {
 
 func (h *hearing) checkDownloads(r *Reading) {
 	var downloads []string
+	var subject string
 	for _, need := range requirement.OfKind(r.Of(r.recipe.first()).Requires, requirement.Download) {
 		if what := need.Name + " (" + need.Place() + ")"; need.Necessity == requirement.Required && !slices.Contains(downloads, what) && r.editorOf(need, false) == "" {
-			downloads = append(downloads, what)
+			downloads, subject = append(downloads, what), need.Name
 		}
 	}
 	if downloads != nil {
 		h.ReportAs("build-downloads", placeOf(r.Source), "%sthe build downloads %s; turn that off, or give it a source or a dependency to use",
-			r.owner(), words.Some(downloads, 3))
+			r.owner(), words.Some(downloads, 3)).Subject = subject
 	}
 	hasCargoClass := h.File.Param("crates").Exists() || h.File.Easyblock().Is("Cargo")
 	if !hasCargoClass && !r.vendors && !isWheel(r.Source) && r.runsCargo() && len(r.Of(buildfile.Cargo).Locks.Crates) > 0 {

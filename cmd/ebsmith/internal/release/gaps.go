@@ -177,6 +177,13 @@ func (s *survey) supply(g Gap) {
 	if facts.IsOftenOnTheSystem(supply.Software) {
 		g.Leeway = "the system may have it"
 	}
+	// A sanity check names only some of a software's programs.
+	isOther := func(dep easyconfig.Dependency) bool {
+		return dep.Name != facts.Binutils && !facts.IsBuildTool(dep.Name)
+	}
+	if g.Kind == requirement.Program && supply.From == needs.FromNowhere && slices.ContainsFunc(s.file.Dependencies(), isOther) {
+		g.Leeway = "a dependency or the system may have it all the same"
+	}
 	s.add(g)
 }
 
@@ -240,6 +247,10 @@ func (s *survey) weighPackages(lang needs.Language, readings []Reading) {
 			g.Have, g.Offer, g.Fits, g.ForBuild = found.Have, found.Offer, found.Fits, g.Build
 			if g.lack = "no easyconfig provides it for " + s.file.Toolchain().String(); g.Offer != nil {
 				g.Software, g.lack = g.Offer.Name(), g.Offer.Name()+" provides it"
+			} else if g.Have.By == "" {
+				if supply := s.suppliers.Best(g.Requirement); !supply.Level.IsZero() {
+					g.lack = supply.Lack(g.Requirement)
+				}
 			}
 			g.Excuse, g.Leeway = g.Reading.editorOf(g.Requirement, g.Have.By != ""), g.Reading.leewayOf(g)
 			s.add(g)

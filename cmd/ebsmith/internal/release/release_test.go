@@ -117,7 +117,8 @@ func TestVerdicts(t *testing.T) {
 		return files{"setup.py": "", "PKG-INFO": "Metadata-Version: 2.2\nName: Demo\nRequires-Dist: " + line + "\n"}
 	}
 	others := files{
-		"r/reed/reed-1.0.eb": "name = 'reed'\n", "c/CMake/CMake-4.0.eb": "name = 'CMake'\nversion = '4.0'\n",
+		"r/reed/reed-1.0.eb": "name = 'reed'\n", "c/CMake/CMake-4.0.eb": "name = 'CMake'\nversion = '4.0'\ndependencies = [('reed', '1.0')]\n",
+		"s/sedge/sedge-1.0.eb": "easyblock = 'EB_LLVM'\nname = 'sedge'\n", "l/LLVM/LLVM-1.0.eb": "name = 'LLVM'\n",
 		"p/Python/Python-3.12.3.eb": "easyblock = 'EB_Python'\nname = 'Python'\nversion = '3.12.3'\nexts_list = [('knot', '3.0')]\n",
 		"d/Demo/no-reed.patch":      "--- a/CMakeLists.txt\n+++ b/CMakeLists.txt\n@@ -2,2 +2 @@\n project(Demo C)\n-" + needsReed,
 	}
@@ -139,6 +140,11 @@ func TestVerdicts(t *testing.T) {
 			"easyblock = 'Bundle'\ncomponents = [('part', '1', {'easyblock': 'CMakeMake', 'sources': ['Demo-1.0.tar.gz'], 'start_dir': 'Demo-1.0'})]\n",
 			cmakeProject(needsReed), "error requirement-missing: part: CMakeLists.txt",
 		},
+		"a dependency is built as it is": {
+			demoCMake + "dependencies = [('sedge', '1.0')]\n", cmakeProject("find_package(LLVM REQUIRED)\n"), "",
+		},
+		"the compiler has the file": {demoCMake, cmakeProject("find_file(CXX libstdc++.a REQUIRED)\n"), ""},
+		"only a tool loads it":      {demoCMake + "builddependencies = [('CMake', '4.0')]\n", cmakeProject(needsReed), "error requirement-missing"},
 		"CMake 4 refuses": {
 			demoCMake + "builddependencies = [('CMake', '4.0')]\n", files{"CMakeLists.txt": "cmake_minimum_required(VERSION 2.8)\n"},
 			"error requirement-version...-DCMAKE_POLICY_VERSION_MINIMUM=3.5",

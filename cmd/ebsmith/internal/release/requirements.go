@@ -7,6 +7,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
@@ -115,7 +116,7 @@ func (h *hearing) reportVersion(g Gap, demands Demands) *lint.Finding {
 	}
 	if lifted := g.Bounds; lifted.LiftedBy != "" {
 		if lifted.Below = ""; lifted.Allows(g.Have.Version) {
-			f.Message += "; take an older " + g.Have.By + ", or add -D" + lifted.LiftedBy + "=3.5 to configopts"
+			f.Message += "; take an older " + g.Have.By + ", or add -D" + lifted.LiftedBy + "=" + facts.OldestCMakePolicy + " to configopts"
 		}
 	}
 	if isDirect && demands.Limits.On(dep.Name).Excludes(dep.Version) {
