@@ -104,15 +104,15 @@ func TestNewMeetsRequirements(t *testing.T) {
 			"'PythonBundle'", "('PyYAML', '6.0.2')", "exts_list = [\n+    ('knot', '2.1', {", "SOURCE_ZIP",
 		}},
 		"no index unless named": {[]string{"wade", "--url", pythonSource(t, "[project]\ndependencies = ['knot<3']")}, 1, []string{
-			"'PythonPackage'", "it requires knot<3, which no easyconfig provides", "with --pypi as well",
+			"'PythonPackage'", "asks for knot<3, which no dependency brings; no easyconfig provides", "with --pypi as well",
 		}},
-		"missing in R": {[]string{"reeve", "--cran"}, 1, []string{"it requires unheard, which no easyconfig provides"}},
+		"missing in R": {[]string{"reeve", "--cran"}, 1, []string{"asks for unheard, which no dependency brings; no easyconfig provides"}},
 		"backend and wrapped tool": {[]string{"wade", "--url", pythonSource(t,
 			"[build-system]\nrequires = ['poetry-core', 'cmake', 'setuptools>=77', 'pywin32; os_name == \"nt\"']")}, 0, []string{
 			"wade-1.0-GCCcore-13.3.0.eb", "('poetry', '1.8.3')", "('CMake', '3.29.3')", "asks for setuptools>=77, but Python/3.12.3 has 70.0.0",
 		}},
 		"toolchain too low": {[]string{"wade", "-t", "GCCcore/13.3.0", "--url", pythonSource(t, "[project]\ndependencies = ['numpy']")}, 1,
-			[]string{"it requires numpy, which takes --toolchain gfbf/2024a"}},
+			[]string{"SciPy-bundle provides it, which takes the toolchain gfbf/2024a"}},
 		"interpreter too old": {[]string{"wade", "--url", pythonSource(t, "[project]\nrequires-python = '>=3.13'")}, 1,
 			[]string{"Python 3.12.3 will not do"}},
 	} {

@@ -122,7 +122,7 @@ func TestADraftGetsWhatItsReleaseNeeds(t *testing.T) {
 		"a bound that nothing meets": {"CMakeMake", cmake, "CMakeLists.txt", "", "cmake_minimum_required(VERSION 5.1)", []string{"open: line 15: CMake 4.0.3 will not do"}},
 		"a package of the tree": {
 			"PythonPackage", python, "pyproject.toml", project, project + "dependencies = ['knot>=2', 'old; python_version < \"3\"']",
-			[]string{"('knot', '2.1')", "knot: pyproject.toml asks for knot>=2; ", "!open:"},
+			[]string{"('knot', '2.1')", "knot: pyproject.toml:3 asks for knot>=2; ", "!open:"},
 		},
 		"a package that nothing has": {
 			"PythonPackage", python, "pyproject.toml", project, project + "dependencies = ['stint']", []string{"open: line 12: pyproject.toml", "asks for stint", "no easyconfig provides it"},

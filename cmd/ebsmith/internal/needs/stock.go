@@ -77,7 +77,7 @@ func stockOf(file *easyconfig.File) *stock {
 		s.add(requirement.Software, stem(part.Name), claim{why: "it has the component " + part.Name, version: part.Version})
 	}
 	if other, isOwnClass := strings.CutPrefix(file.EasyblockName(), "EB_"); isOwnClass && other != s.software {
-		s.add(requirement.Software, stem(other), claim{why: "it is built as " + other + " is", isAside: true})
+		s.add(requirement.Software, stem(other), claim{why: "it is built as " + other + " is", version: s.version, isAside: true})
 	}
 	for _, name := range facts.UnnamedFiles(s.software) {
 		s.addPath(name, false, "it is known to")

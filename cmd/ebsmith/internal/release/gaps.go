@@ -82,6 +82,9 @@ func (j *Judge) DemandsOn(file *easyconfig.File, trees *tree.Tree, readings []Re
 	}
 	for i := range readings {
 		r := &readings[i]
+		if r.misfit != "" { // that build will not run
+			continue
+		}
 		for _, build := range r.Builds {
 			for _, need := range build.Requires {
 				s.weigh(r, build.System, need)
@@ -154,10 +157,11 @@ func (s *survey) supply(g Gap) {
 	if g.Leeway = r.recipe.steered; r.recipe.first() == buildfile.Make && r.option("prebuildopts").Truth() {
 		g.Leeway = "prebuildopts may change what make does"
 	}
+	var aside string
 	// A library that only a build tool loads is gone when the module is used. Every toolchain stands on binutils.
 	if supply.Has && !supply.Loaded && !supply.Direct && !supply.Build && !s.comesWithBinutils(supply.Software) {
 		if best := s.suppliers.Best(g.Requirement); best.Offer != nil && !best.Build {
-			supply = best
+			supply, aside = best, ", but only a build dependency loads that"
 		}
 	}
 	switch {
@@ -171,10 +175,10 @@ func (s *survey) supply(g Gap) {
 	case supply.Namesake && g.Necessity == requirement.Required:
 		s.Limits.Add(supply.Software, g.Requirement)
 	}
-	g.Software, g.Offer, g.ForBuild, g.lack = supply.Software, supply.Offer, supply.Build, supply.Lack(g.Requirement)
+	g.Software, g.Offer, g.ForBuild, g.lack = supply.Software, supply.Offer, supply.Build, supply.Lack(g.Requirement)+aside
 	g.Fits = supply.Version == "" || g.Allows(supply.Version)
 	g.Excuse = cmp.Or(r.editorOf(g.Requirement, supply.Has), r.bringerOf(g.Requirement))
-	if facts.IsOftenOnTheSystem(supply.Software) {
+	if facts.IsOftenOnTheSystem(cmp.Or(supply.Software, g.Name)) {
 		g.Leeway = "the system may have it"
 	}
 	// A sanity check names only some of a software's programs.

@@ -95,7 +95,11 @@ func (h *hearing) checkRequirements() {
 }
 
 func (h *hearing) reportMissing(g Gap, demands Demands) *lint.Finding {
-	f := h.ReportAs("requirement-missing", placeOf(g.Reading.Source), "%s%s, which no dependency brings; %s", g.Reading.owner(), g.Why(), g.lack)
+	why := g.Why()
+	if g.Reason != "" {
+		why += ", so the build needs " + g.Name
+	}
+	f := h.ReportAs("requirement-missing", placeOf(g.Reading.Source), "%s%s, which no dependency brings; %s", g.Reading.owner(), why, g.lack)
 	if dep, ok := g.AsDependency(h.File, h.Tree); ok {
 		h.offerSolved(f, "add "+dep.Name, bump.Request{Deps: []bump.Dep{dep}, Bounds: demands.Limits.Bounds()})
 	}
