@@ -7,9 +7,9 @@ import (
 
 // This file names the software that meets what a release asks for, and the customs for adding it.
 
-// IsBoundedByBuildFiles reports whether build files say which versions of a tool will do.
-func IsBoundedByBuildFiles(software string) bool {
-	return slices.Contains([]string{"CMake", "Meson", "Rust", "Go"}, software)
+// SystemOfTool returns the build system whose files say which versions of a tool will do, or "".
+func SystemOfTool(software string) string {
+	return map[string]string{"CMake": "cmake", "Meson": "meson", "Rust": "cargo", "Go": "go"}[software]
 }
 
 // GeneratorOf returns the software that turns a grammar into code, by the ending of the grammar's file, or "".

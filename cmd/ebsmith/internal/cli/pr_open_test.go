@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ebsmith/ebsmith/checksum/archive/archivetest"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github/githubtest"
 )
 
@@ -101,6 +102,18 @@ func TestPROpenOfflineAsksNothing(t *testing.T) {
 	p.api.Intercept = func(_ http.ResponseWriter, r *http.Request, _ http.Handler) { t.Errorf("asked for %s", r.URL) }
 	mustHave(t, p.open(statusDone, "--dry-run", "--offline"), true, "title: {tools}[system/system] Wren v2.0", "--offline forbids")
 	mustHave(t, p.open(statusFailure, "--offline"), true, "needs --dry-run")
+}
+
+func TestPROpenJudgesTheSourcesOnDisk(t *testing.T) {
+	p := newProposal(t, nil)
+	p.withFork()
+	more := "\nsource_urls = ['" + server + "']\nsources = [SOURCE_TAR]\nchecksums = ['" + strings.Repeat("5e", 32) + "']\n"
+	p.Write(wrenFile("2.0"), strings.Replace(wrenText("2.0", more), "Bundle", "Tarball", 1))
+	mustHave(t, p.open(statusDone, "--dry-run", "--sourcepath", t.TempDir()), false, "source-")
+
+	sources := filepath.Dir(archivetest.Save(t, "Wren-2.0.tar", archivetest.Tar(t, map[string]string{"wren/README": ""})))
+	mustHave(t, p.open(statusOpen, "--sourcepath", sources), true, "[source-checksum]", "nothing is pushed")
+	mustHave(t, p.open(statusDone, "--dry-run", "--force", "--sourcepath", sources), false, sources)
 }
 
 func TestPROpenTakesTheTokenOfGH(t *testing.T) {

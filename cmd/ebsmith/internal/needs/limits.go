@@ -50,8 +50,3 @@ func (l Limits) Bounds() map[string]solve.Bound {
 	}
 	return bounds
 }
-
-// Stops reports whether a software is limited as a tool or an interpreter, and not only as a package, for which pip may not look.
-func (l Limits) Stops(software string) bool {
-	return len(requirement.OfKind(l[software], requirement.Software, requirement.Interpreter)) > 0
-}

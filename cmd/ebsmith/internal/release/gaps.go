@@ -120,7 +120,7 @@ func (s *survey) weigh(r *Reading, system buildfile.System, need requirement.Req
 		need.Bounds.Below = ""
 	}
 	g := Gap{Gap: needs.Gap{Requirement: need}, Reading: r}
-	isOwn, isTool := slices.Contains(r.recipe.own, system), need.Kind == requirement.Software && systemsOfTool[need.Name] == system
+	isOwn, isTool := slices.Contains(r.recipe.own, system), need.Kind == requirement.Software && facts.SystemOfTool(need.Name) == string(system)
 	dep, isDirect := s.file.Dependency(need.Name)
 	switch {
 	case need.Necessity == requirement.Off || need.Kind == requirement.Download || g.IsPackage():

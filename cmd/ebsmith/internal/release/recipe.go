@@ -67,9 +67,6 @@ var systemsOfClass = []struct {
 	{"MesonNinja", buildfile.Meson}, {"ConfigureMake", buildfile.Autotools}, {"PythonPackage", buildfile.Python}, {"Cargo", buildfile.Cargo},
 }
 
-// systemsOfTool holds the system whose files bound the version of a dependency.
-var systemsOfTool = map[string]buildfile.System{"CMake": buildfile.CMake, "Meson": buildfile.Meson, "Rust": buildfile.Cargo, "Go": buildfile.Go}
-
 func recipeOf(file *easyconfig.File, list *easyconfig.SourceList) (r recipe) {
 	option := func(name string) easyconfig.Value { return optionOf(file, list, name) }
 	texts := func(name string) (all []string) {
@@ -164,7 +161,7 @@ func (r *recipe) chooseSystems(file *easyconfig.File, list *easyconfig.SourceLis
 		r.others = append(r.others, buildfile.Cargo)
 	}
 	for _, dep := range file.Dependencies() {
-		if system, bounds := systemsOfTool[dep.Name]; bounds && !slices.Contains(r.systems(), system) {
+		if system := buildfile.System(facts.SystemOfTool(dep.Name)); system != "" && !slices.Contains(r.systems(), system) {
 			r.others = append(r.others, system)
 		}
 	}
