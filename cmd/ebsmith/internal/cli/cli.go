@@ -32,6 +32,7 @@ type commands struct {
 	New        newCmd        `cmd:"" help:"Write a first easyconfig from a template."`
 	Checksum   checksumCmd   `cmd:"" help:"Fill in or verify SHA256 sums."`
 	Lint       lintCmd       `cmd:"" help:"Report what upstream's CI and reviewers would object to."`
+	Build      buildCmd      `cmd:"" help:"Have eb build an easyconfig in a scratch folder; say why it fails, and mend it."`
 	Rules      rulesCmd      `cmd:"" help:"List the lint rules, or explain one."`
 	Diff       diffCmd       `cmd:"" help:"Compare with the nearest easyconfig of the same software."`
 	Show       showCmd       `cmd:"" help:"Print what an easyconfig means."`
@@ -53,7 +54,7 @@ type globalFlags struct {
 	Env   []string `sep:"none" placeholder:"NAME=VALUE" help:"Variable that os.getenv sees in an easyconfig; repeatable."`
 }
 
-const description = `ebsmith writes, checks and compares EasyBuild easyconfigs, without executing them.
+const description = `ebsmith writes, checks and compares EasyBuild easyconfigs. Only build has one executed.
 
     ebsmith bump UCC-CUDA --toolchain 2023b
 
@@ -109,7 +110,7 @@ func (s *session) run(args []string) error {
 	if err != nil {
 		panic(err)
 	}
-	call, err := parser.Parse(respell(args))
+	call, err := parser.Parse(grammar.Build.takeWords(parser, respell(args)))
 	if err != nil {
 		return fmt.Errorf("%w (see --help)", err)
 	}

@@ -81,5 +81,8 @@ func (s *session) printPlan(plan report.Plan, output outputFlags) error {
 	for _, line := range plan.Closing(brief) {
 		s.note("%s", line)
 	}
+	if next := plan.Next(); next != "" {
+		s.note("%s", next)
+	}
 	return nil
 }

@@ -58,11 +58,15 @@ func (p *progressLine) update(state fetch.Progress) {
 		fmt.Fprint(p.out, eraseLine)
 		p.drawn = time.Time{}
 	case len(p.active) > 0 && time.Since(p.drawn) >= redrawEvery:
-		// A line that wraps could not be erased.
-		line := []rune(text.Printable(p.describe()))
-		fmt.Fprint(p.out, eraseLine+string(line[:min(len(line), p.width()-1)]))
+		p.show(p.describe())
 		p.drawn = time.Now()
 	}
+}
+
+// show cuts a text to the width, as a line that wraps could not be erased.
+func (p *progressLine) show(said string) {
+	line := []rune(text.Printable(said))
+	fmt.Fprint(p.out, eraseLine+string(line[:min(len(line), p.width()-1)]))
 }
 
 // describe names the download that has come furthest, which is the one that people wait for.

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
@@ -90,6 +92,25 @@ func (f PlannedFile) Reasons(written, brief bool) []string {
 		lines = append(lines, remarkLines("open", open)...)
 	}
 	return lines
+}
+
+// Next names the command that tries what was written, or is "".
+func (p Plan) Next() string {
+	const most = 3
+	var files []string
+	for _, file := range p.Files {
+		if p.Written && strings.HasSuffix(file.File, ".eb") {
+			word, _ := syntax.Quote(file.File, syntax.LangBash) // only a NUL cannot be quoted, and no path has one
+			files = append(files, word)
+		}
+	}
+	if len(files) == 0 {
+		return ""
+	}
+	if len(files) > most {
+		files = []string{"FILE..."}
+	}
+	return "to try it: ebsmith build " + strings.Join(files, " ") + " --fix"
 }
 
 func writing(written bool) string {
