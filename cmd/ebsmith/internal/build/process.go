@@ -21,7 +21,7 @@ const trialVariable = "EBSMITH_TRIAL"
 func (t *Trial) execute(ctx context.Context, args []string, each func(line string)) (passed bool, err error) {
 	cmd := exec.CommandContext(ctx, t.eb, args...)
 	mark := trialVariable + "=" + t.Dir
-	cmd.Env = slices.Concat(os.Environ(), t.env, []string{mark, "PYTHONUNBUFFERED=1"})
+	cmd.Env = slices.Concat(os.Environ(), t.env, []string{mark, "TMPDIR=" + t.Dir, "PYTHONUNBUFFERED=1"})
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	out, in := io.Pipe()
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = in, in, time.Second
