@@ -35,6 +35,15 @@ func Builtin() *Set { return builtin() }
 // Release returns the EasyBuild version that the facts describe.
 func (s *Set) Release() string { return s.lists["release"] }
 
+// EBOptions returns all that may follow the dashes of an option of eb. Facts that an earlier ebsmith has synced have none.
+func (s *Set) EBOptions() []string {
+	names := s.list("eb-options")
+	for _, name := range s.list("eb-switches") {
+		names = append(names, name, "enable-"+name, "disable-"+name)
+	}
+	return names
+}
+
 // Constant returns the value of a constant such as SOURCE_TAR_GZ, under its usual or its
 // alternative name. Constants that describe the host, such as ARCH, are not facts.
 func (s *Set) Constant(name string) (python string, ok bool) {

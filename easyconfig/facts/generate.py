@@ -27,6 +27,7 @@ from easybuild.framework.easyconfig.format import pyheaderconfigobj as header
 from easybuild.framework.easyconfig.licenses import EASYCONFIG_LICENSES_DICT
 from easybuild.tools.config import DEFAULT_MODULECLASSES, module_classes
 from easybuild.tools.filetools import STRING_ENCODING_CHARMAP
+from easybuild.tools.options import EasyBuildOptions
 from easybuild.tools.toolchain.utilities import search_toolchain
 
 Row = Sequence[str]
@@ -199,6 +200,16 @@ def template_names() -> Iterator[str]:
         yield from (prefix + part for part in ("majver", "minver", "shortver", "ver"))
 
 
+def eb_options() -> Iterator[Row]:
+    """Yield the names of eb's options. A switch also has a form with enable- and one with disable-."""
+    parser = EasyBuildOptions(go_args=[], go_useconfigfiles=False).parser
+    options = [*parser.option_list, *(option for group in parser.option_groups for option in group.option_list)]
+    names = {name.lstrip("-") for option in options for name in str(option).split("/")}
+    switches = {name for name in names if "disable-" + name in names}
+    yield "eb-switches", words(sorted(switches))
+    yield "eb-options", words(sorted(names - {prefix + name for name in switches for prefix in ("", "enable-", "disable-")}))
+
+
 def sections() -> "dict[str, Iterable[Row]]":
     classes = easyblock_classes()
     option_sets: "dict[str, str]" = {}
@@ -212,6 +223,7 @@ def sections() -> "dict[str, Iterable[Row]]":
             ("templates", words(sorted(set(template_names())))),
             ("last-parameters", words(layout.LAST_PARAMS)),
             ("site-toolchains", words(site_toolchains())),
+            *eb_options(),
         ],
         "first-parameters": [[words(group)] for group in layout.GROUPED_PARAMS],
         "constants": constants(),

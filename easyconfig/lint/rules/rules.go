@@ -47,7 +47,8 @@ func advice() []lint.Rule {
 	return slices.Concat(
 		filerules.DependencyAdvice(), treerules.ToolchainAdvice(), filerules.SuffixAdvice(), treerules.ClosureAdvice(),
 		filerules.ChecksumKeyAdvice(), treerules.CopiedChecksumAdvice(), filerules.SourceAdvice(), treerules.DownloadAdvice(),
-		filerules.ExtensionAdvice(), filerules.CommandAdvice(), filerules.StringAdvice(), filerules.PathAdvice(),
+		filerules.ExtensionAdvice(), filerules.CommandAdvice(), filerules.ShellAdvice(), filerules.StepAdvice(),
+		filerules.StringAdvice(), filerules.PathAdvice(),
 		filerules.LeftoverAdvice(), filerules.OptionAdvice(), treerules.ModuleClassAdvice(), filerules.OrderAdvice(),
 		filerules.ConstantAdvice(), filerules.BundleAdvice(), filerules.CmakeAdvice(), treerules.BuildAdvice(), filerules.WordingAdvice(),
 	)

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -21,6 +23,8 @@ type File struct {
 	Entries []Entry
 	// SecondDocument is the line at which the file goes on with another YAML document, which EasyBuild refuses, or 0.
 	SecondDocument int
+	// Faults are the entries' settings that EasyBuild stops at. They have no path.
+	Faults []Error
 
 	source string
 }
@@ -33,8 +37,17 @@ type Entry struct {
 	// Options holds what the entry gives to eb. A list is joined with commas.
 	Options map[string]string
 
+	// Flags are what EasyBuild makes of the options.
+	Flags []Flag
+
 	stem text.Span  // the name without .eb
 	node *yaml.Node // the name, or the mapping that has it as its one key
+}
+
+// A Flag is an option as it stands on eb's command line, without dashes and value.
+type Flag struct {
+	Name string
+	Line int
 }
 
 // IsFileName tells an easystack by its name.
@@ -80,11 +93,11 @@ func Parse(path, src string) (*File, error) {
 	if line := misencodedLine(src); line > 0 {
 		return nil, &Error{path, line, "this is not UTF-8; save the file in that encoding"}
 	}
-	file, lines := &File{source: src}, text.NewLines(src)
+	file, lines, hasList := &File{source: src}, text.NewLines(src), false
 	for decoder, first := yaml.NewDecoder(strings.NewReader(src)), true; ; first = false {
 		var node yaml.Node
 		var document struct {
-			Easyconfigs []yaml.Node `yaml:"easyconfigs"`
+			Easyconfigs *[]yaml.Node `yaml:"easyconfigs"`
 		}
 		err := decoder.Decode(&node)
 		if errors.Is(err, io.EOF) {
@@ -100,27 +113,38 @@ func Parse(path, src string) (*File, error) {
 		if !first {
 			file.SecondDocument = cmp.Or(file.SecondDocument, node.Line)
 		}
-		for _, item := range document.Easyconfigs {
-			entry, ok := readEntry(&item, src, lines)
+		if document.Easyconfigs == nil {
+			continue
+		}
+		hasList = true
+		for _, item := range *document.Easyconfigs {
+			entry, ok := file.readEntry(&item, lines)
 			if !ok {
 				return nil, &Error{path, item.Line, "an entry must be the name of an easyconfig, with its options indented beneath it"}
 			}
 			file.Entries = append(file.Entries, entry)
 		}
 	}
-	if len(file.Entries) == 0 {
+	if !hasList {
 		return nil, &Error{path, 0, needsList}
 	}
 	return file, nil
 }
 
-func readEntry(item *yaml.Node, src string, lines *text.Lines) (Entry, bool) {
-	name, entry := item, Entry{Line: item.Line, node: item, Options: map[string]string{}}
-	if item.Kind == yaml.MappingNode && len(item.Content) == 2 {
-		name, entry.Options = item.Content[0], optionsOf(item.Content[1])
+// resolved returns what an alias stands for, and any other node as it is.
+func resolved(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }
+
+func (f *File) readEntry(item *yaml.Node, lines *text.Lines) (Entry, bool) {
+	name, entry, src := resolved(item), Entry{Line: item.Line, node: item, Options: map[string]string{}}, f.source
+	if name.Kind == yaml.MappingNode && len(name.Content) == 2 {
+		f.readSettings(&entry, resolved(name.Content[1]))
+		name = resolved(name.Content[0])
 	}
 	stem, line := strings.TrimSuffix(name.Value, ".eb"), lines.Line(name.Line)
 	from := min(line.Start+name.Column-1, line.End)
+	if name.Anchor != "" {
+		from = min(from+len("&"+name.Anchor), line.End)
+	}
 	at := strings.Index(src[from:line.End], stem)
 	entry.FileName, entry.stem = stem+".eb", text.Span{Start: from + at, End: from + at + len(stem)}
 	return entry, name.Kind == yaml.ScalarNode && stem != "" && at >= 0
@@ -149,20 +173,48 @@ func describeYAMLError(err error, src string) string {
 	return complaint
 }
 
-// optionsOf follows aliases and merges, by which entries often share their options.
-func optionsOf(node *yaml.Node) map[string]string {
-	var settings struct{ Options map[string]yaml.Node }
-	_ = node.Decode(&settings) // what is no mapping has no options
-	options := map[string]string{}
-	for name, value := range settings.Options {
+// readSettings follows aliases and merges, by which entries often share their options.
+func (f *File) readSettings(entry *Entry, node *yaml.Node) {
+	fault := func(line int, format string, args ...any) {
+		f.Faults = append(f.Faults, Error{Line: line, Message: fmt.Sprintf(format, args...)})
+	}
+	isEmpty := func(n *yaml.Node) bool { return len(n.Content) == 0 && (n.Value == "" || n.Tag == "!!null") }
+	var settings, options map[string]yaml.Node
+	if !isEmpty(node) && node.Decode(&settings) != nil && node.Kind != yaml.MappingNode {
+		fault(node.Line, "only the key options may stand beneath an entry, without a dash")
+	}
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		value := settings[key]
+		switch list := resolved(&value); {
+		case key != "options":
+			fault(keyLine(node, key), "EasyBuild refuses the key %q of an entry; an option goes beneath the key options", key)
+		case !isEmpty(list) && list.Decode(&options) != nil && list.Kind != yaml.MappingNode:
+			fault(list.Line, "options must be lines such as `rebuild: true`, without dashes")
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		value := options[name]
 		var plain string
 		var items []string
 		if value.Decode(&plain) != nil && value.Decode(&items) == nil {
 			plain = strings.Join(items, ",")
 		}
-		options[name] = plain
+		flag, isOn := Flag{name, value.Line}, true
+		if resolved(&value).Style == 0 && len(plain) > 1 && value.Decode(&isOn) == nil && !isOn { // to PyYAML, n is no boolean
+			flag.Name = "disable-" + name
+		}
+		entry.Options[name], entry.Flags = plain, append(entry.Flags, flag)
 	}
-	return options
+}
+
+// keyLine returns that of a key, or of the mapping if it comes by a merge.
+func keyLine(mapping *yaml.Node, key string) int {
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if pair[0].Value == key {
+			return pair[0].Line
+		}
+	}
+	return mapping.Line
 }
 
 // Source returns the text of the file.

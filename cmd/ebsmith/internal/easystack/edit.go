@@ -20,9 +20,10 @@ type Change struct {
 // An option that is shared with other entries, or not on a line of its own, stays too: the new file tells.
 func (f *File) Edit(changes []Change) (string, *File, error) {
 	var edits []text.Edit
-	lines := text.NewLines(f.source)
+	lines, renamed := text.NewLines(f.source), map[text.Span]bool{}
 	for i, entry := range f.Entries {
-		if name := changes[i].FileName; name != "" {
+		if name := changes[i].FileName; name != "" && !renamed[entry.stem] {
+			renamed[entry.stem] = true // an alias shares the name with its anchor
 			edits = append(edits, text.Edit{Span: entry.stem, New: strings.TrimSuffix(name, ".eb")})
 		}
 		edits = append(edits, f.withoutOptions(entry, changes[i].Drop, lines)...)

@@ -41,9 +41,13 @@ func ReadEasystack(plan *draft.Plan, w *workspace.Workspace, path string) (*Easy
 	if stack.SecondDocument > 0 {
 		plan.Remarks.Open(remark.Value, "%s:%d: %s", path, stack.SecondDocument, easystack.SecondDocumentAdvice)
 	}
+	for _, fault := range stack.Faults {
+		plan.Remarks.Open(remark.Value, "%s:%d: %s", path, fault.Line, fault.Message)
+	}
 	stack.Bases = make([]*easyconfig.File, len(stack.Entries))
 	for i, entry := range stack.Entries {
-		switch base, err := w.LoadNamed(entry.FileName); {
+		found, _ := w.LocateEntry(path, entry) // loading tells why there is none
+		switch base, err := w.LoadNamed(cmp.Or(found, entry.FileName)); {
 		case errors.Is(err, fs.ErrNotExist):
 			plan.Remarks.Open(remark.Missing, "%s:%d: no tree has %s, so the entry stays as it is", path, entry.Line, entry.FileName)
 		case workspace.IsUnreadable(err):

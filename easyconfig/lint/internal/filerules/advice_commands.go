@@ -53,73 +53,101 @@ const ownCommand = "easyblocks_own_command"
 // takeNoCommand are the programs that never run their arguments.
 const takeNoCommand = "cd pushd popd unset source . ulimit umask mkdir ln cp mv rm chmod touch sed patch tar autoreconf"
 
-func checkCommands(p *lint.Pass) {
-	seen := map[text.Span]bool{} // defaults serve many parts
-	checkCommandsOf(p, p.File.Param, seen)
-	for _, part := range slices.Concat(p.File.Components(), p.File.Extensions()) {
-		// Most extensions have nothing but a checksum.
-		if part.Options.Len() > 1 || part.Options.Len() == 1 && !part.Options.Get("checksums").Exists() {
-			checkCommandsOf(p, part.Option, seen)
-		}
-	}
+// A command is what the shell gets in one step: the easyblock's own between two options, or a whole one.
+type command struct {
+	before, own, after easyconfig.Value
+	param              string // that of after, or of a whole command
+	text               string
 }
 
-func checkCommandsOf(p *lint.Pass, option func(string) easyconfig.Value, seen map[text.Span]bool) {
-	check := func(pieces ...easyconfig.Value) {
-		if at, rule, message := judgeCommand(pieces); rule != "" && !seen[at.Site()] {
-			seen[at.Site()] = true
-			p.ReportAs(rule, at.Site(), "%s", message)
-		}
+func newCommand(param string, before, own, after easyconfig.Value) command {
+	joined := before.Text() + " " + cmp.Or(own.Text(), ownCommand) + " " + after.Text()
+	return command{before, own, after, param, strings.TrimRight(joined, " ")}
+}
+
+// pieceAt returns the value that an offset in the text comes from.
+func (c command) pieceAt(offset uint) easyconfig.Value {
+	switch {
+	case int(offset) <= len(c.before.Text()) && c.before.Text() != "":
+		return c.before
+	case c.isInAfter(offset) && c.after.Text() != "":
+		return c.after
 	}
-	for _, step := range buildSteps {
-		before, command, after := option(step.before), option(step.command), option(step.after)
-		if !before.Truth() && !command.Truth() && !after.Truth() {
-			continue
-		}
-		// With lists, the step is repeated for each item.
-		for i := range max(1, before.Len(), after.Len()) {
-			check(before.Index(i).Or(before), command, after.Index(i).Or(after))
-		}
-	}
-	for _, name := range wholeCommands {
-		for _, command := range option(name).Items() {
-			if command.Text() != "" {
-				check(easyconfig.Value{}, command, easyconfig.Value{})
+	pieces := []easyconfig.Value{c.before, c.own, c.after}
+	return pieces[max(0, slices.IndexFunc(pieces, func(v easyconfig.Value) bool { return v.Text() != "" }))]
+}
+
+func (c command) isInAfter(offset uint) bool {
+	return int(offset) > len(c.before.Text())+1+len(cmp.Or(c.own.Text(), ownCommand))
+}
+
+func (c command) textOf(node shell.Node) string {
+	return c.text[node.Pos().Offset():min(int(node.End().Offset()), len(c.text))]
+}
+
+// eachCommand visits the commands of a file, its components and its extensions.
+func eachCommand(p *lint.Pass, visit func(command)) {
+	eachCommandOf(p.File.Param, visit)
+	for _, parts := range [...][]easyconfig.Extension{p.File.Components(), p.File.Extensions()} {
+		for _, part := range parts {
+			// Most extensions have nothing but a checksum.
+			if part.Options.Len() > 1 || part.Options.Len() == 1 && !part.Options.Get("checksums").Exists() {
+				eachCommandOf(part.Option, visit)
 			}
 		}
 	}
 }
 
-// judgeCommand joins three pieces, and returns the one at fault with the rule that it breaks.
-func judgeCommand(pieces []easyconfig.Value) (at easyconfig.Value, rule, message string) {
-	before, command, after := pieces[0].Text(), cmp.Or(pieces[1].Text(), ownCommand), pieces[2].Text()
-	joined := strings.TrimRight(before+" "+command+" "+after, " ")
+func eachCommandOf(option func(string) easyconfig.Value, visit func(command)) {
+	for _, step := range buildSteps {
+		before, own, after := option(step.before), option(step.command), option(step.after)
+		if !before.Truth() && !own.Truth() && !after.Truth() {
+			continue
+		}
+		// With lists, the step is repeated for each item.
+		for i := range max(1, before.Len(), after.Len()) {
+			visit(newCommand(step.after, before.Index(i).Or(before), own, after.Index(i).Or(after)))
+		}
+	}
+	for _, name := range wholeCommands {
+		for _, whole := range option(name).Items() {
+			if whole.Text() != "" {
+				visit(newCommand(name, easyconfig.Value{}, whole, easyconfig.Value{}))
+			}
+		}
+	}
+}
+
+func checkCommands(p *lint.Pass) {
+	seen := map[text.Span]bool{} // defaults serve many parts
+	eachCommand(p, func(c command) {
+		if at, rule, message := judgeCommand(c); rule != "" && !seen[at.Site()] {
+			seen[at.Site()] = true
+			p.ReportAs(rule, at.Site(), "%s", message)
+		}
+	})
+}
+
+// judgeCommand returns the piece at fault with the rule that it breaks.
+func judgeCommand(c command) (at easyconfig.Value, rule, message string) {
+	before, joined := c.before.Text(), c.text
 	if before == "" && !strings.ContainsAny(withoutTemplates(joined), "\"'`(){}[&|;<>\n") && !strings.Contains(joined, "export ") {
 		return at, "", ""
-	}
-	pieceAt := func(offset uint) easyconfig.Value {
-		switch at := int(offset); {
-		case at <= len(before) && before != "":
-			return pieces[0]
-		case at > len(before)+1+len(command) && after != "":
-			return pieces[2]
-		}
-		return pieces[slices.IndexFunc(pieces, func(v easyconfig.Value) bool { return v.Text() != "" })]
 	}
 	script, err := parseShell(joined)
 	if fault := new(shell.ParseError); errors.As(err, fault) {
 		near := strings.TrimSpace(strings.Replace(joined[min(int(fault.Pos.Offset()), len(joined)):], ownCommand, "...", 1))
-		return pieceAt(fault.Pos.Offset()), "shell-syntax", fmt.Sprintf("bash cannot read this command at %.40q: %s", near, fault.Text)
+		return c.pieceAt(fault.Pos.Offset()), "shell-syntax", fmt.Sprintf("bash cannot read this command at %.40q: %s", near, fault.Text)
 	} else if err != nil {
 		return at, "", ""
 	}
 	shell.Walk(script, func(node shell.Node) bool {
 		if program, word := swallowed(node, uint(len(before)+1)); word != nil && rule == "" {
-			what := strconv.Quote(joined[word.Pos().Offset():word.End().Offset()])
+			what := strconv.Quote(c.textOf(word))
 			if strings.Contains(what, ownCommand) {
 				what = "the easyblock's command"
 			}
-			at, rule = pieceAt(node.Pos().Offset()), "swallowed-command"
+			at, rule = c.pieceAt(node.Pos().Offset()), "swallowed-command"
 			message = fmt.Sprintf("%.60s would become an argument of %s; put && before it", what, program)
 		}
 		return rule == ""

@@ -37,6 +37,13 @@ func PatchRules() []lint.Rule {
 			Good:      lint.Example{Text: patched + "checksums = ['" + ExamplePatchSum + "']\n", Files: with(ExamplePatch)},
 		},
 		lint.Rule{
+			ID: "patch-ending", Severity: lint.Error, Scope: lint.ScopeTree, Site: true,
+			Finds: "A patch, given by its name alone or as a dict without `copy`, that does not end in `.patch`, `.patch.gz`, `.patch.bz2` or `.patch.xz`.",
+			Why:   "EasyBuild refuses it before it builds anything.",
+			Bad:   lint.Example{Text: "patches = ['zlib.diff']\n"},
+			Good:  lint.Example{Text: patched, Files: with(ExamplePatch)},
+		},
+		lint.Rule{
 			ID: "patch-level", Severity: lint.Warning, Harm: lint.Stops, Scope: lint.ScopeTree, Site: true,
 			Finds: "A patch without a level that only adds or deletes files, or that is no unified diff.",
 			Why:   "EasyBuild guesses the level from a `+++` line that names a file of the source. Without one, the build stops.",
@@ -66,12 +73,21 @@ func checkPatches(p *lint.Pass) {
 	}
 	for _, list := range p.File.SourceLists() {
 		for _, patch := range list.Sources {
-			// Other files in patches are copied, and may be downloaded.
-			if patch.IsPatch() && patch.Kind != easyconfig.KindOptionalPatch && strings.HasSuffix(patch.Name, ".patch") && patch.Err() == nil {
+			switch {
+			case !patch.IsPatch() || patch.Kind == easyconfig.KindOptionalPatch || patch.Err() != nil:
+			case strings.HasSuffix(patch.Name, ".patch"): // other files are copied, or may be downloaded
 				checkPatch(p, patch)
+			case !patch.Spec.IsSequence() && !patch.Spec.Get("copy").Exists() && !isPackedPatch(patch.Name):
+				p.ReportAs("patch-ending", patch.Spec.Get("name").Or(patch.Spec).Site(),
+					"EasyBuild refuses %s, as it does not end in .patch; rename it, or give a level or a folder to copy it to, as in ('%[1]s', 1)", patch.Name)
 			}
 		}
 	}
+}
+
+func isPackedPatch(name string) bool {
+	ending := path.Ext(name)
+	return inspect.Listed(".gz .bz2 .xz", ending) && strings.HasSuffix(name, ".patch"+ending)
 }
 
 func checkPatch(p *lint.Pass, patch easyconfig.Source) {

@@ -10,6 +10,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/lint/internal/inspect"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
 // ClosureAdvice is about what the dependencies bring along.
@@ -27,6 +28,12 @@ func ClosureAdvice() []lint.Rule {
 		Finds: "A Python extension that a runtime dependency installs too, in the same version.",
 		Why:   "The second copy takes time and space, and hides the first when that gets a patch.",
 		Bad:   lint.Example{Text: bundle + "dependencies = [('Pool', '1.0')]\nexts_list = [('six', '1.16.0'), (name, version)]\n", Files: pool},
+		Good:  lint.Example{Text: bundle + "dependencies = [('Pool', '1.0')]\nexts_list = [(name, version)]\n", Files: pool},
+	}, {
+		ID: "ext-hides-newer", Severity: lint.Hint, Scope: lint.ScopeTree, Needs: lint.NeedsTree, Check: checkExtHidesNewer,
+		Finds: "A Python extension of which a runtime dependency installs a newer version.",
+		Why:   "The older copy comes first on the path, also for the packages that were built for the newer one.",
+		Bad:   lint.Example{Text: bundle + "dependencies = [('Pool', '1.0')]\nexts_list = [('six', '1.12.0'), (name, version)]\n", Files: pool},
 		Good:  lint.Example{Text: bundle + "dependencies = [('Pool', '1.0')]\nexts_list = [(name, version)]\n", Files: pool},
 	}, {
 		ID: "toolchain-too-high", Severity: lint.Hint, Scope: lint.ScopeTree, Needs: lint.NeedsTree, Check: checkToolchainTooHigh,
@@ -128,46 +135,67 @@ func rootVariableUses(p *lint.Pass) map[string]text.Span {
 	return uses
 }
 
-// distributionKey spells a Python package as its index does, with its version.
-func distributionKey(name, version string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "_", "-"), ".", "-") + " " + version
-}
+// A distribution is a Python package, named as its index does.
+type distribution struct{ name, version string }
 
 type distributionsKey struct{ node *graph.Node }
 
-// distributionsOf returns the keys of the Python packages that a build installs.
-func distributionsOf(p *lint.Pass, n *graph.Node) []string {
-	return lint.Shared(p, distributionsKey{n}, func() (keys []string) {
+// distributionsOf returns the Python packages that a build installs.
+func distributionsOf(p *lint.Pass, n *graph.Node) []distribution {
+	return lint.Shared(p, distributionsKey{n}, func() (all []distribution) {
 		file, err := n.Entry().Peek()
 		if err != nil || !inspect.InstallsPython(file) && file.Name() != facts.Python {
 			return nil
 		}
 		for _, ext := range file.Extensions() {
-			keys = append(keys, distributionKey(ext.Name, ext.Version))
+			all = append(all, distribution{facts.PythonName(ext.Name), ext.Version})
 		}
-		return append(keys, distributionKey(file.Name(), file.Version()))
+		if all == nil { // a bundle's own name may be that of another package, as with Arrow
+			return []distribution{{facts.PythonName(file.Name()), file.Version()}}
+		}
+		return all
 	})
 }
 
-func checkExtProvided(p *lint.Pass) {
+// eachSecondCopy visits the extensions that a runtime dependency installs too, with that one's version, until visit reports one.
+func eachSecondCopy(p *lint.Pass, visit func(ext easyconfig.Extension, theirs string, n *graph.Node) (reported bool)) {
 	if len(p.File.Extensions()) == 0 || !inspect.InstallsPython(p.File) {
 		return
 	}
 	own := map[string]easyconfig.Extension{}
 	for _, ext := range p.File.Extensions() {
-		if ext.Version != "" && !ext.Options.Get("patches").Truth() {
-			own[distributionKey(ext.Name, ext.Version)] = ext
+		if ext.Version != "" {
+			own[facts.PythonName(ext.Name)] = ext
 		}
 	}
 	loaded, _ := loadedWith(p, graph.Runtime)
 	for _, n := range loaded {
-		for _, key := range distributionsOf(p, n) {
-			if ext, ok := own[key]; ok {
-				p.Report(ext.Entry.Index(0).Site(), "%s %s comes with %s already; drop the extension", ext.Name, ext.Version, n.Spec())
-				delete(own, key)
+		for _, theirs := range distributionsOf(p, n) {
+			if ext, ok := own[theirs.name]; ok && visit(ext, theirs.version, n) {
+				delete(own, theirs.name)
 			}
 		}
 	}
+}
+
+func checkExtProvided(p *lint.Pass) {
+	eachSecondCopy(p, func(ext easyconfig.Extension, theirs string, n *graph.Node) bool {
+		isSame := ext.Version == theirs && !ext.Options.Get("patches").Truth()
+		if isSame {
+			p.Report(ext.Entry.Index(0).Site(), "%s %s comes with %s already; drop the extension", ext.Name, ext.Version, n.Spec())
+		}
+		return isSame
+	})
+}
+
+func checkExtHidesNewer(p *lint.Pass) {
+	eachSecondCopy(p, func(ext easyconfig.Extension, theirs string, n *graph.Node) bool {
+		hides := theirs != "" && version.Compare(ext.Version, theirs) < 0
+		if hides {
+			p.Report(ext.Entry.Index(0).Site(), "%s %s hides the %s that comes with %s; drop the extension, unless the software needs the older one", ext.Name, ext.Version, theirs, n.Spec())
+		}
+		return hides
+	})
 }
 
 func checkToolchainTooHigh(p *lint.Pass) {
