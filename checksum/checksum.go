@@ -35,6 +35,8 @@ type Options struct {
 	OnDisk func(easyconfig.Source) bool
 	// Others, if set, reads the other builds of the software, whose sums show which release a stored file is.
 	Others func() []*easyconfig.File
+	// Keeps, if set, tells Renew of the files whose entries are right although the base lacks them.
+	Keeps func(easyconfig.Source) bool
 }
 
 // Status is what became of one file's sum.

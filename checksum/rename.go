@@ -27,7 +27,7 @@ type Renaming struct {
 // download: one of base, of result itself, or of the other builds of the software. Addresses stay as they are.
 func Rename(base, result *easyconfig.File, others func() []*easyconfig.File) (*easyconfig.File, []Renaming) {
 	after := everyFile(result)
-	r := newRenewal(base, after)
+	r := newRenewal(base, after, nil)
 	if len(r.changed) == 0 {
 		return result, nil
 	}

@@ -17,7 +17,7 @@ import (
 func Renew(ctx context.Context, base, result *easyconfig.File, finder *Finder, options Options) (*easyconfig.File, []Outcome, error) {
 	options.Mode = Fill
 	after := everyFile(result)
-	r := newRenewal(base, after)
+	r := newRenewal(base, after, options.Keeps)
 	if len(r.changed) == 0 {
 		return result, nil, nil
 	}
@@ -56,7 +56,7 @@ type renewal struct {
 	unmoved map[ownedFile]bool
 }
 
-func newRenewal(base *easyconfig.File, after filesByArch) *renewal {
+func newRenewal(base *easyconfig.File, after filesByArch, keeps func(easyconfig.Source) bool) *renewal {
 	r := &renewal{
 		oldFiles:     map[string][]easyconfig.Source{},
 		oldDownloads: map[string][]string{},
@@ -83,7 +83,7 @@ func newRenewal(base *easyconfig.File, after filesByArch) *renewal {
 			if isNextVersion(source, old) && source.Name == old.Name && origin(source) == origin(old) {
 				r.unmoved[fileOf(source)] = true
 			}
-			if r.isNew(source, old) {
+			if r.isNew(source, old) && (keeps == nil || !keeps(source)) {
 				r.changed[fileOf(source)], r.touched[ownerOf(source)] = true, true
 			}
 		}

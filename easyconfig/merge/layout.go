@@ -11,6 +11,8 @@ import (
 const (
 	maxWidth   = 120 // upstream's limit for a line
 	indentStep = "    "
+	// maxItems bounds the lines of a list and the words of a string that are merged one by one. Real ones have a third at most.
+	maxItems = 5000
 )
 
 // An element is a statement, an item, an entry of a dict or a line of comment, with the bytes around it.
@@ -70,7 +72,7 @@ func (s *side) sequenceOf(region text.Span, kind syntax.Kind, kids []*syntax.Nod
 		}
 		return strings.TrimSpace(next.margin) == ""
 	}
-	for i := 0; i < len(kids); i++ {
+	for i := 0; i < len(kids) && len(q.elements) <= maxItems; i++ {
 		e, start := &element{}, kids[i].Span.Start
 		if kind == syntax.Dict {
 			e.key = node{s, kids[i]}
@@ -84,12 +86,21 @@ func (s *side) sequenceOf(region text.Span, kind syntax.Kind, kids []*syntax.Nod
 		q.elements = append(q.elements, e)
 		last, done = e, e.Span.End
 	}
-	return q, reach(&q.closer, region.End)
+	return q, reach(&q.closer, region.End) && len(q.elements) <= maxItems
 }
 
 // items returns the elements that are no comments.
 func (q *sequence) items() []*element {
 	return slices.DeleteFunc(slices.Clone(q.elements), (*element).isComment)
+}
+
+// predecessors leads from each element to the one before it.
+func (q *sequence) predecessors() pairs {
+	above := pairs{}
+	for i := 1; i < len(q.elements); i++ {
+		above[q.elements[i]] = q.elements[i-1]
+	}
+	return above
 }
 
 // margin returns the indentation of the elements that begin a line, or else a fallback.

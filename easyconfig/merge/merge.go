@@ -51,12 +51,17 @@ type Conflict struct {
 	Old, New, Target string
 }
 
+// IsOfDependency reports whether the conflict lies in the entry of one dependency, which Path then names first.
+func (c Conflict) IsOfDependency() bool { return place{c.Param}.holdsDependencies() && len(c.Path) > 0 }
+
 func (c Conflict) String() string {
 	place := strings.Join(append([]string{c.Param}, c.Path...), " > ")
 	var does string
 	switch {
+	case c.Param == wholeFile && c.Old == c.New:
+		return "the change cannot be made without breaking this file"
 	case c.Old == c.New:
-		return text.Printable(place + ": the change does not fit what this file does with it")
+		return text.Printable(place + ": the change would break it, or give it a value that nobody wrote")
 	case c.Old == "":
 		does = "adds " + c.New
 	case c.New == "":
@@ -86,36 +91,34 @@ func (c Change) Onto(target *easyconfig.File) Result {
 		return resultOf(target, c.New.Source(), nil)
 	}
 	m := newMerger(c, target)
+	unchanged := m.target.src
 	var unfit []Conflict
 	for range maxRounds {
 		m.conflicts = nil
-		src := m.file()
-		if src == m.target.src && m.verify(m.target) == nil {
-			return Result{File: target, Conflicts: append(m.conflicts, unfit...)}
+		merged, faults := m.evaluate(m.file())
+		if len(faults) > 0 && m.learnOrder(merged) || m.reword(faults) {
+			continue
 		}
-		faults := m.faultsOf(src)
 		if len(faults) == 0 {
+			src := m.withoutForeignSums(merged)
+			if src == unchanged {
+				return Result{File: target, Conflicts: append(m.conflicts, unfit...)}
+			}
 			return resultOf(target, inFormOf(target.Source(), src), append(m.conflicts, unfit...))
 		}
 		progress := false
 		for _, fault := range faults {
-			mended, report := m.leaveOut(fault)
+			mended, costs := m.leaveOut(fault)
 			progress = progress || mended
-			if report {
+			if costs {
 				unfit = append(unfit, fault.Conflict)
 			}
 		}
 		if !progress {
-			if len(unfit) == 0 {
-				unfit = append(unfit, faults[0].Conflict)
-			}
 			break
 		}
 	}
-	if len(unfit) == 0 {
-		unfit = []Conflict{{Kind: Unfit, Param: wholeFile}}
-	}
-	return Result{File: target, Conflicts: append(m.conflicts, unfit...)}
+	return Result{File: target, Conflicts: slices.Concat(m.conflicts, unfit, []Conflict{{Kind: Unfit, Param: wholeFile}})}
 }
 
 // wholeFile stands for the parameter in a conflict that belongs to none.
@@ -139,7 +142,9 @@ type merger struct {
 	versions *strings.Replacer
 	// left holds the places whose change stays behind, and lent the variables that the target takes although they are not new.
 	left, lent map[string]bool
-	conflicts  []Conflict
+	// order holds the position of each file in its list, once a round has merged the lists.
+	order     map[summedFile]int
+	conflicts []Conflict
 }
 
 func newMerger(c Change, target *easyconfig.File) *merger {
@@ -151,7 +156,7 @@ func newMerger(c Change, target *easyconfig.File) *merger {
 		}
 		m.versions = strings.NewReplacer(a, "%(version)s", b, "%(version)s")
 	}
-	m.old, m.new, m.target = m.sideOf(c.Old), m.sideOf(c.New), m.sideOf(target)
+	m.old, m.new, m.target = m.sideOf(c.Old), m.sideOf(c.adapted(target)), m.sideOf(target)
 	for _, name := range c.Except {
 		m.left[name] = true
 	}
@@ -206,7 +211,7 @@ func conflictAt(at place, kind Kind, old, now, target string) Conflict {
 	if len(at) == 0 {
 		at = place{wholeFile}
 	}
-	return Conflict{Kind: kind, Param: at[0], Path: at[1:], Old: oneLine(old), New: oneLine(now), Target: oneLine(target)}
+	return Conflict{kind, at[0], at[1:], gist(old, now, target), gist(now, old, target), gist(target, old, now)}
 }
 
 func (m *merger) conflict(at place, old, now, target string) {
@@ -217,9 +222,28 @@ func (m *merger) conflict(at place, old, now, target string) {
 	m.conflicts = append(m.conflicts, conflictAt(at, kind, old, now, target))
 }
 
-func oneLine(code string) string {
-	const longest = 240
-	line := []rune(strings.Join(strings.Fields(code), " "))
+// gist puts code on one line. If it is long, dots stand for the words that the other files have too.
+func gist(code string, others ...string) string {
+	const short, longest = 60, 240
+	words := strings.Fields(code)
+	others = slices.DeleteFunc(others, func(other string) bool { return other == "" })
+	if len(code) > short && len(others) > 0 {
+		holders := map[string]int{}
+		for _, other := range others {
+			for _, word := range text.Distinct(strings.Fields(other)) {
+				holders[word]++
+			}
+		}
+		for i, word := range words {
+			if holders[word] == len(others) {
+				words[i] = "..."
+			}
+		}
+		if words = slices.Compact(words); len(words) == 1 && words[0] == "..." {
+			words = strings.Fields(code)
+		}
+	}
+	line := []rune(strings.Join(words, " "))
 	if len(line) > longest {
 		return string(line[:longest/2]) + " ... " + string(line[len(line)-longest/2:])
 	}

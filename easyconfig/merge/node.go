@@ -90,6 +90,15 @@ func (m *merger) mergeParts(at place, o, n, t node) (string, bool) {
 		return m.mergeAssignment(at, o, n, t)
 	case syntax.String, syntax.FString, syntax.Name, syntax.Number:
 		return "", false
+	case syntax.If:
+		// A branch goes if nothing is left in it.
+		if !n.exists() && len(o.Kids) == 2 && len(t.Kids) == 2 && same(o.kid(0), t.kid(0)) {
+			rest, ok := m.mergeSequence(at, o.kid(1), n, t.kid(1))
+			if rest != "" {
+				rest = t.src[t.Span.Start:t.kid(1).extent().Start] + rest
+			}
+			return rest, ok
+		}
 	}
 	if !whole || o.Text != t.Text || n.Text != t.Text || len(t.Kids) == 0 {
 		return "", false

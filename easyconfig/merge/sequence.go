@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -63,7 +64,7 @@ func (m *merger) mergeSequence(at place, o, n, t node) (string, bool) {
 	case len(w.result.items()) == 0 && !n.exists():
 		return "", true
 	case t.Kind != syntax.Block:
-		return w.result.layOut(t, w.t, w.n.closer.ownLine && !w.o.closer.ownLine && o.exists() && w.adds()), true
+		return w.result.layOut(t, w.t, w.n.closer.ownLine && w.adds()), true
 	}
 	for _, e := range w.result.elements {
 		if e.added {
@@ -100,6 +101,8 @@ func (w *weave) run() {
 	w.result.opener.trail = pick(w.o.opener.trail, w.n.opener.trail, w.t.opener.trail)
 	from, twin := w.has.reversed(), shared.reversed()
 	moved := became.moved(w.o.elements, w.n.elements)
+	oldAbove, newAbove := w.o.predecessors(), w.n.predecessors()
+	// gap stands for the elements that have just been taken out.
 	var gap *element
 	for _, t := range w.t.elements {
 		o, n := from[t], twin[t]
@@ -119,7 +122,11 @@ func (w *weave) run() {
 			}
 			continue
 		}
-		if gap != nil && len(gap.blank) > len(t.blank) && e.ownLine {
+		// Empty lines that the change has edited for the sake of a neighbour follow what becomes of that.
+		if o != nil && n != nil && (gap != nil || became[oldAbove[o]] == newAbove[n]) {
+			e.blank = pick(o.blank, n.blank, t.blank)
+		}
+		if gap != nil && len(gap.blank) > len(t.blank) && e.ownLine && (n == nil || from[gap] == nil || n.blank != "") {
 			e.blank = gap.blank
 		}
 		if gap != nil && len(w.result.elements) == 0 {
@@ -128,6 +135,9 @@ func (w *weave) run() {
 		w.result.elements, gap = append(w.result.elements, e), nil
 	}
 	w.addNew()
+	if w.kind == syntax.List && w.at.holdsSums() && w.order != nil {
+		w.sortSums(w.result)
+	}
 }
 
 func unpaired(elements []*element, paired pairs) []*element {
@@ -166,15 +176,15 @@ func (w *weave) mergeElement(o, n, t *element) *element {
 		return &e
 	}
 	if o == nil {
-		o = &element{blank: n.blank, head: n.head}
+		o = &element{head: n.head}
 	}
-	if n == nil && (t.isComment() || w.kind == syntax.List && (w.at.holdsNamed() || w.at.holdsSums()) && t.name != "") {
+	if n == nil && (t.isComment() || w.goesByName(t)) {
 		return nil
 	}
 	if n == nil {
-		n = &element{blank: o.blank, head: o.head, trail: o.trail}
+		n = &element{head: o.head, trail: o.trail}
 	}
-	e.blank, e.head, e.trail = pick(o.blank, n.blank, t.blank), pick(o.head, n.head, t.head), pick(o.trail, n.trail, t.trail)
+	e.head, e.trail = pick(o.head, n.head, t.head), pick(o.trail, n.trail, t.trail)
 	switch {
 	case t.isComment():
 		e.text = pick(o.text, n.text, t.text)
@@ -189,6 +199,15 @@ func (w *weave) mergeElement(o, n, t *element) *element {
 		return nil
 	}
 	return &e
+}
+
+// goesByName reports whether removing an element removes the target's too, whatever version or value that has.
+// A local variable that is still read comes back in the next round.
+func (w *weave) goesByName(t *element) bool {
+	if w.kind == syntax.Block {
+		return t.is(syntax.Assign) && easyconfig.IsLocal(t.name) && !slices.ContainsFunc(w.n.elements, func(n *element) bool { return n.name == t.name })
+	}
+	return w.kind == syntax.List && (w.at.holdsNamed() || w.at.holdsSums()) && t.name != ""
 }
 
 // newElement returns the result's form of an element that the target lacks, or nil if it is not to have it.
@@ -206,8 +225,6 @@ func (w *weave) newElement(n *element) *element {
 	case n.isComment():
 	case w.kind == syntax.List && w.at.holdsSums():
 		e.text = w.newSum(n.node, w.result)
-	case w.kind == syntax.List && w.at.holdsDependencies():
-		e.text = w.movedDependency(w.at, n)
 	}
 	return &e
 }
@@ -259,19 +276,11 @@ func (m *merger) additions(at place, o, n node) (string, bool) {
 	count := len(m.conflicts)
 	code := m.merge(at, o, node{}, n)
 	ok := len(m.conflicts) == count
+	if words := strings.Fields(strings.Trim(code, `'"`)); n.Kind != syntax.List && n.Kind != syntax.Dict && len(words) > 0 {
+		ok = ok && isWhole(words) && !endsCommand(words[0])
+	}
 	m.conflicts = m.conflicts[:count]
 	return code, ok
-}
-
-// movedDependency returns the code of an added dependency. One that comes from another list is taken as the target writes it.
-func (m *merger) movedDependency(at place, n *element) string {
-	was, _ := m.old.file.Dependency(n.name)
-	now, _ := m.new.file.Dependency(n.name)
-	has, found := m.target.file.Dependency(n.name)
-	if found && len(at) == 1 && was.Spec == now.Spec && has.Entry.Kind() == now.Entry.Kind() {
-		return has.Entry.Site().Of(m.target.src)
-	}
-	return n.text
 }
 
 // addNew puts the elements that are new or have moved into the result, each run of them beside its neighbours.
@@ -332,11 +341,11 @@ func (w *weave) anchor(run []*element, previous, next, source *element, position
 	elements := w.result.elements
 	at := 0
 	switch last := run[len(run)-1]; {
-	case next == nil && (w.kind != syntax.Block || previous == nil):
+	case next == nil:
 		return nil
-	case next != nil && source.blank == "" && last.isComment():
+	case source.blank == "" && last.isComment():
 		at = positions[next]
-	case next != nil && (previous == nil || source.blank == "" && run[0].blank != ""):
+	case previous == nil || source.blank == "" && run[0].blank != "":
 		at = positions[next]
 		for at > 0 && elements[at-1].isComment() && elements[at].blank == "" && (previous != nil || at > 1 || w.kind != syntax.Block) {
 			at--
@@ -354,9 +363,7 @@ func (w *weave) anchor(run []*element, previous, next, source *element, position
 	if at == len(elements) {
 		return nil
 	}
-	if follower := elements[at]; follower == next && source.blank == "" && follower.ownLine {
-		follower.blank = ""
-	} else if w.kind == syntax.Block && follower.blank == "" && next != nil && (run[0].blank != "" || at == 0) {
+	if follower := elements[at]; follower == next && follower.ownLine || w.kind == syntax.Block && follower.blank == "" && (run[0].blank != "" || at == 0) {
 		follower.blank = source.blank
 	}
 	return elements[at]
@@ -365,13 +372,14 @@ func (w *weave) anchor(run []*element, previous, next, source *element, position
 // earliest returns the first position at which statements find all that they read or add to.
 func (w *weave) earliest(run []*element, next *element) int {
 	needs := map[string]bool{}
-	for _, e := range run {
+	for _, e := range slices.Backward(run) {
 		if e.isComment() {
 			continue
 		}
 		read := e.Node
-		if e.is(syntax.Assign) {
+		if e.is(syntax.Assign) && e.kid(0).is(syntax.Name) {
 			read = e.Last()
+			delete(needs, e.kid(0).Text)
 		}
 		syntax.Walk([]*syntax.Node{read}, func(n *syntax.Node) bool {
 			needs[n.Text] = needs[n.Text] || n.Kind == syntax.Name
@@ -399,10 +407,13 @@ func (w *weave) joinStatements() {
 	for _, e := range w.result.items() {
 		if earlier := last[e.name]; isAssignment(e.node) && e.kid(0).is(syntax.Name) {
 			head, value, _ := strings.Cut(e.text, "=")
-			switch {
-			case earlier == nil && strings.HasSuffix(head, "+"):
+			switch adds := strings.HasSuffix(head, "+"); {
+			case earlier == nil && adds:
 				e.text = strings.TrimSuffix(head, "+") + "=" + value
-			case earlier != nil && e.added != earlier.added && (place{e.name}).holdsOptions() && !w.gluesOptions(e.name):
+			case earlier != nil && !adds && e.is(syntax.AugAssign) && e.Text == "+":
+				e.text = head + "+=" + value
+			}
+			if earlier != nil && e.added != earlier.added && (place{e.name}).holdsOptions() && !w.gluesOptions(e.name) {
 				separate(earlier, value)
 			}
 		}

@@ -94,14 +94,22 @@ func (n node) code() string {
 // extent is the node's span. That of a block takes in the line end and the comments before its first statement.
 func (n node) extent() text.Span {
 	span := n.Span
-	if n.Kind == syntax.Block && text.FollowsLineEnd(n.src, span.Start) {
+	if n.Kind != syntax.Block {
+		return span
+	}
+	if span.Start = n.Kids[0].Span.Start; text.FollowsLineEnd(n.src, span.Start) {
 		span.Start = n.module.CommentsAbove(span.Start) - 1
 	}
 	return span
 }
 
 // indent returns the blanks that begin the node's line.
-func (n node) indent() string { return text.Indent(n.src, n.Span.Start) }
+func (n node) indent() string {
+	if n.Kind == syntax.Block {
+		return n.kid(0).indent()
+	}
+	return text.Indent(n.src, n.Span.Start)
+}
 
 // shape spells a node without its layout, quotes and comments.
 func (n node) shape() string { return n.spell(false) }

@@ -8,6 +8,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/eval"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // summedFile names the file that an entry of checksums is for. An archive goes by its position, as its name has the version.
@@ -107,15 +108,45 @@ func sumsByFile(file *easyconfig.File) map[summedFile]string {
 	return sums
 }
 
+// learnOrder takes note of where the files have come to stand, and reports whether that is news.
+func (m *merger) learnOrder(merged *easyconfig.File) bool {
+	if merged == nil || m.order != nil {
+		return false
+	}
+	m.order = map[summedFile]int{}
+	for _, source := range merged.Sources() {
+		m.order[summedFile{source.List.Owner.Name, source.Name}] = source.Position
+	}
+	return true
+}
+
+// sortSums puts the entries of checksums in the order of their files, each with the comments above it.
+func (m *merger) sortSums(list *sequence) {
+	ranks, rank, done := map[*element]int{}, 0, 0
+	for i, e := range list.elements {
+		if e.isComment() {
+			ranks[e] = len(list.elements) // unless an entry follows
+			continue
+		}
+		if source, ok := e.summed[e.Span]; ok {
+			if position, known := m.order[summedFile{source.List.Owner.Name, source.Name}]; known {
+				rank = position
+			}
+		}
+		for ; done <= i; done++ {
+			ranks[list.elements[done]] = rank
+		}
+	}
+	slices.SortStableFunc(list.elements, func(a, b *element) int { return ranks[a] - ranks[b] })
+}
+
 // verifySums makes sure that no file has lost its sum, or got that of another.
 func verifySums(old, now, target, result *easyconfig.File) []fault {
 	var faults []fault
 	was, is, has := sumsByFile(old), sumsByFile(now), sumsByFile(target)
-	owners := map[string]bool{}
-	for _, sums := range []map[summedFile]string{is, has} {
-		for file, sum := range sums {
-			owners[sum] = owners[sum] || strings.HasSuffix(file.name, ".patch")
-		}
+	ofPatch := map[string]bool{}
+	for _, source := range slices.Concat(now.Sources(), target.Sources()) {
+		ofPatch[sumsOf(source)] = source.IsPatch()
 	}
 	for _, source := range result.Sources() {
 		file, sum := summedFile{source.List.Owner.Name, source.Name}, sumsOf(source)
@@ -124,7 +155,7 @@ func verifySums(old, now, target, result *easyconfig.File) []fault {
 		switch {
 		case kept && sum == own || brought && sum == theirs && (!kept || own == "" || theirs != was[file] || own == was[file]):
 		case !kept && sum == "":
-		case !kept && !brought && !owners[sum]: // a renamed archive, which only a download can tell
+		case own == "" && !brought && source.Kind == easyconfig.KindSource && !ofPatch[sum]: // a renamed archive, or a foreign sum
 		default:
 			at := place{"checksums"}
 			if scope := source.List.Scope; scope == easyconfig.InExtension {
@@ -136,4 +167,32 @@ func verifySums(old, now, target, result *easyconfig.File) []fault {
 		}
 	}
 	return faults
+}
+
+// withoutForeignSums returns the text of a merged file, with an empty string for each sum that has come from another release's archive.
+func (m *merger) withoutForeignSums(merged *easyconfig.File) string {
+	theirs, own := map[string]bool{}, map[string]bool{}
+	for _, source := range m.target.file.Sources() {
+		own[sumsOf(source)] = true
+	}
+	is := sumsByFile(m.new.file)
+	for _, sum := range is {
+		theirs[sum] = sum != "" && !own[sum]
+	}
+	var edits []text.Edit
+	for _, source := range merged.Sources() {
+		sum := sumsOf(source)
+		if sum == "" && source.Checksum.Kind() == easyconfig.Dict { // it is keyed by the other release's name
+			for _, keyed := range source.Checksum.Entries() {
+				sum = keyed.Text()
+			}
+		}
+		if theirs[sum] && is[summedFile{source.List.Owner.Name, source.Name}] != sum && source.List.Checksums.IsSequence() {
+			edits = append(edits, text.Edit{Span: source.Checksum.Site(), New: "''"})
+		}
+	}
+	if blanked, err := merged.Apply(edits...); err == nil {
+		return blanked.Source()
+	}
+	return merged.Source()
 }

@@ -19,12 +19,12 @@ type fault struct {
 	undefined string
 }
 
-// faultsOf evaluates a merged text.
-func (m *merger) faultsOf(src string) []fault {
+// evaluate reads a merged text. Without faults, the file is as the change and the target together ask.
+func (m *merger) evaluate(src string) (*easyconfig.File, []fault) {
 	file, err := easyconfig.Parse(m.target.file.Path(), src, m.target.file.Options())
 	var stop *easyconfig.Error
 	if !errors.As(err, &stop) {
-		return m.verify(m.sideOf(file))
+		return file, m.verify(m.sideOf(file))
 	}
 	// The text may not parse, so the statement is found by its first line.
 	f := fault{Conflict: Conflict{Kind: Unfit, Param: wholeFile}}
@@ -36,7 +36,7 @@ func (m *merger) faultsOf(src string) []fault {
 	if stop.Kind == easyconfig.Undefined {
 		f.undefined = stop.Span.Of(src)
 	}
-	return []fault{f}
+	return nil, []fault{f}
 }
 
 // leaveOut arranges that the next round avoids a fault. It tells whether there is a way, and whether that costs a part of the change.
@@ -106,6 +106,12 @@ func (m *merger) verify(result *side) []fault {
 				names[file.Options().Facts.CanonicalParameter(name)] = true
 			}
 		}
+		// A parameter that is written alike is only as right as the variables that it reads.
+		for name := range setters[3] {
+			if easyconfig.IsLocal(name) && !slices.ContainsFunc(files[:], func(f *easyconfig.File) bool { return !f.Param(name).Exists() }) {
+				names[name] = true
+			}
+		}
 		for _, name := range slices.Sorted(maps.Keys(names)) {
 			if m.left[name] || !alike(name, 1, 3) || !alike(name, 0, 2) && !alike(name, 1, 2) {
 				faults = append(faults, m.check(place{name}, files[0].Param(name), files[1].Param(name), files[2].Param(name), files[3].Param(name))...)
@@ -152,7 +158,9 @@ func (m *merger) check(at place, o, n, t, r easyconfig.Value) []fault {
 	switch {
 	case at.holdsSums():
 		return nil
-	case was == now || m.left[at.key()]:
+	case m.left[at.key()]:
+		ok = r.Equal(t)
+	case was == now:
 		ok = got == has
 	case m.hasConflict(at), got == now && (has == was || has == now || !t.Exists()), !r.Exists() && !n.Exists():
 		return nil
@@ -170,10 +178,11 @@ func (m *merger) check(at place, o, n, t, r easyconfig.Value) []fault {
 		}
 		for _, name := range slices.Sorted(maps.Keys(all)) {
 			below := at.with(name)
-			if at.parent().holdsNamed() && r.IsSequence() {
-				below = at.with("")
+			// A field of a named item has that item's place, unless it could be taken for such an item itself.
+			if at.parent().holdsNamed() && r.IsSequence() && !members[3][name].IsSequence() {
+				below = at
 			}
-			faults = append(faults, m.checkMember(below, members[0][name], members[1][name], members[2][name], members[3][name], len(below) == len(at))...)
+			faults = append(faults, m.check(below, members[0][name], members[1][name], members[2][name], members[3][name])...)
 		}
 		return faults
 	case r.Kind() == easyconfig.String || r.IsSequence() || !r.Exists():
@@ -183,14 +192,6 @@ func (m *merger) check(at place, o, n, t, r easyconfig.Value) []fault {
 		return nil
 	}
 	return []fault{{Conflict: conflictAt(at, Unfit, o.String(), n.String(), t.String())}}
-}
-
-// checkMember is check, but does not take a field of a named item for such an item again.
-func (m *merger) checkMember(at place, o, n, t, r easyconfig.Value, isField bool) []fault {
-	if isField && r.IsSequence() {
-		at = at.with("field")
-	}
-	return m.check(at, o, n, t, r)
 }
 
 // membersOf names the entries of a dict, the items of a list of named things, or the fields of such an item.

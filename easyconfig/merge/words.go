@@ -102,7 +102,7 @@ func (m *merger) mergeWords(at place, o, n, t node) (string, bool) {
 	if !oldOK || !newOK || !targetOK || max(len(was.words), len(now.words), len(has.words)) < 2 && !at.holdsOptions() {
 		return "", false
 	}
-	if !at.holdsOptions() && (!o.exists() || !n.exists()) {
+	if !at.holdsOptions() && (!o.exists() || !n.exists()) || max(len(was.words), len(now.words), len(has.words)) > maxItems {
 		return "", false
 	}
 	// The order of flags is free, unless they belong to different commands.
@@ -125,8 +125,10 @@ func (m *merger) mergeWords(at place, o, n, t node) (string, bool) {
 		return "", ok
 	}
 	if o.exists() && n.exists() {
-		last := &merged.gaps[len(merged.words)]
-		*last = pick(was.gaps[len(was.words)], now.gaps[len(now.words)], *last)
+		// A blank at the end stays, as the target may go on after it.
+		if last := &merged.gaps[len(merged.words)]; *last == "" {
+			*last = pick(was.gaps[len(was.words)], now.gaps[len(now.words)], "")
+		}
 		merged.prefix = pick(was.prefix, now.prefix, has.prefix)
 	}
 	return merged.code(edits, now.quote), true
@@ -143,7 +145,7 @@ func (h hunk) asFlags(was, now, has phrase, kept []int) ([]hunk, bool) {
 	} else if h.start == 0 && h.end < len(was.words) {
 		at = 0
 	}
-	for at < len(has.words) && at > 0 && !flagPattern.MatchString(has.words[at]) && h.end == len(was.words) {
+	for at > 0 && at < len(has.words) && !flagPattern.MatchString(has.words[at]) { // the value of the target's flag
 		at++
 	}
 	// A last word that is no flag, such as a folder, stays last.

@@ -29,6 +29,7 @@ type commands struct {
 	Bump       bumpCmd       `cmd:"" help:"Write an easyconfig for another toolchain or version, and print its diff."`
 	Migrate    migrateCmd    `cmd:"" help:"Move a generation, or part of one, to another."`
 	Rebase     rebaseCmd     `cmd:"" help:"Bring upstream's later changes into a site's copies."`
+	CherryPick cherryPickCmd `cmd:"" help:"Make one easyconfig's change in other builds of the software."`
 	New        newCmd        `cmd:"" help:"Write a first easyconfig from a template."`
 	Checksum   checksumCmd   `cmd:"" help:"Fill in or verify SHA256 sums."`
 	Lint       lintCmd       `cmd:"" help:"Report what upstream's CI and reviewers would object to."`

@@ -158,7 +158,7 @@ func (s *session) valuesFor(value *kong.Value, word string) []string {
 		return ids
 	case "generation", "lacking-in", "from", "to":
 		return w.Tree.Generations()
-	case "easyconfig":
+	case "easyconfig", "onto":
 		return fileWords(w.Tree, word)
 	case "file-or-name":
 		names := w.Tree.Names()

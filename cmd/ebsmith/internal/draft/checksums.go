@@ -19,8 +19,10 @@ import (
 const namedSums = 5
 
 // renewChecksums brings the draft's sums in line with its sources.
-func (p *pipeline) renewChecksums(d *Draft) error {
-	options := checksum.Options{Known: d.KnownSums, Folders: d.sourceFolders(), Others: otherBuilds(p.Tree, d.File)}
+func (p *pipeline) renewChecksums(d *Draft) error { return p.renew(d, checksum.Options{}) }
+
+func (p *pipeline) renew(d *Draft, options checksum.Options) error {
+	options.Known, options.Folders, options.Others = d.KnownSums, d.sourceFolders(), otherBuilds(p.Tree, d.File)
 	renewed, outcomes, err := checksum.Renew(p.ctx, d.Base, d.File, p.Finder(), options)
 	if err != nil {
 		return storeAdvice(p.Dir, err)

@@ -15,6 +15,8 @@ import (
 type Draft struct {
 	// Base is the file that it started from, with its full path; nil for new software.
 	Base *easyconfig.File
+	// Donor is the file whose change was merged into the base, if any. Its patches may lie beside it.
+	Donor *easyconfig.File
 	// File is the draft so far. Once it is placed, its path is the destination.
 	File    *easyconfig.File
 	Choices []solve.Choice

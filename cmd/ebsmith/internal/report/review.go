@@ -61,7 +61,7 @@ type limits struct{ findings, params, items int }
 func ReviewMarkdown(files []review.File, page Page) string {
 	var sections []section
 	for _, f := range files {
-		if s := page.section(f); s.hasDetails() || f.Status == review.NewSoftware && !page.Unfolded || f.Users > 0 {
+		if s := page.section(f); s.hasDetails() || f.Status == review.NewSoftware && !page.Unfolded || f.Users+len(f.LeftOut) > 0 {
 			sections = append(sections, s)
 		}
 	}
@@ -243,10 +243,11 @@ func ReviewJSON(w io.Writer, r *review.Review, comment string, name Namer) error
 		Status      review.Status      `json:"status"`
 		Comparisons []comparisonRecord `json:"comparisons"`
 		Findings    []findingRecord    `json:"findings"`
+		LeftOut     []string           `json:"left_out"`
 	}
 	files := make([]file, len(r.Files))
 	for i, f := range r.Files {
-		files[i] = file{f.Path, f.Status, comparisonRecords(f.Comparisons, name, false), []findingRecord{}}
+		files[i] = file{f.Path, f.Status, comparisonRecords(f.Comparisons, name, false), []findingRecord{}, append([]string{}, f.LeftOut...)}
 		for _, found := range f.Findings {
 			files[i].Findings = append(files[i].Findings, recordOf(found))
 		}

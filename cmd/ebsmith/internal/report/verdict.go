@@ -47,6 +47,13 @@ func (s section) verdict() string {
 		parts = append(parts, "needed by "+words.Count(s.file.Users, "easyconfig"))
 	}
 	lines := append([]string{s.heading + ": " + strings.Join(parts, "; ")}, lossLines(s.file)...)
+	if len(s.file.LeftOut) > 0 {
+		var names []string
+		for _, build := range s.file.LeftOut {
+			names = append(names, codeSpan(path.Base(build)))
+		}
+		lines = append(lines, "**not changed alike:** "+words.Some(names, 8)+"; if they need it too, run `ebsmith cherry-pick --since` with the base branch")
+	}
 	if len(s.file.Rivals) > 0 {
 		lines = append(lines, "**also added by** "+references(s.file.Rivals))
 	}

@@ -51,6 +51,8 @@ type File struct {
 	Rivals []int
 	// Lacks holds what it needs and the checkout does not have.
 	Lacks []Lack
+	// LeftOut holds the paths of the other builds of its version that lack its change.
+	LeftOut []string
 	// Reason says why it is Unread.
 	Reason string
 
@@ -122,6 +124,7 @@ func analyze(ctx context.Context, request pullRequest) (*Review, error) {
 	a.lint()
 	a.countUsers()
 	a.findLacks()
+	a.findLeftOut()
 	return &a.Review, ctx.Err()
 }
 

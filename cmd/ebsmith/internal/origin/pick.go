@@ -1,0 +1,181 @@
+package origin
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/merge"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+)
+
+// Pick asks for the change of one file to be made in other builds.
+type Pick struct {
+	File string
+	// Was is the file before the change. Without it, that is File at the commit Since.
+	Was, Since string
+	// Onto names the targets. Without any, they are the other builds of File's version.
+	Onto []string
+}
+
+// Picked tells what came of a Pick, besides the edits in the plan.
+type Picked struct {
+	// Targets holds a draft for each, edited or not. Others holds one for each remaining build, which is never written.
+	Targets, Others []*draft.Draft
+}
+
+// AddTo adds the edits to a plan.
+func (p Pick) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) (picked Picked, err error) {
+	change, err := p.change(ctx, plan, w)
+	if err != nil {
+		return picked, err
+	}
+	w.Tree = w.Tree.With(change.New)
+	var paths []string
+	for _, name := range p.Onto {
+		path, err := w.Locate(name)
+		if err != nil {
+			return picked, err
+		}
+		paths = append(paths, w.Full(path))
+	}
+	if len(p.Onto) == 0 {
+		for _, entry := range w.Tree.ReadEntries(change.New.Name()) {
+			paths = append(paths, entry.Path())
+		}
+	}
+	seen := []string{change.New.Path()}
+	if len(p.Onto) == 0 {
+		seen = append(seen, change.Old.Path()) // a copy kept for --was is no build
+	}
+	for _, path := range paths {
+		if slices.ContainsFunc(seen, func(other string) bool { return workspace.SameFile(other, path) }) {
+			continue
+		}
+		seen = append(seen, path)
+		switch target, err := w.Load(path); {
+		case workspace.IsUnreadable(err):
+			// One whose name has another version does not matter.
+			if len(p.Onto) > 0 || strings.HasPrefix(filepath.Base(path), change.New.Name()+"-"+change.New.Version()) {
+				plan.Unread = append(plan.Unread, err)
+			}
+		case err != nil:
+			return picked, err
+		case len(p.Onto) > 0 || target.Version() == change.New.Version() && isOwn(w, change.New.Path(), path):
+			picked.Targets = append(picked.Targets, pickOnto(change, target))
+		default:
+			picked.Others = append(picked.Others, pickOnto(change, target))
+		}
+	}
+	if err := plan.AddEdits(ctx, w, picked.Targets); err != nil {
+		return picked, err
+	}
+	for _, d := range picked.Targets {
+		if !d.IsRefused() && !d.Edits() {
+			plan.Kept = append(plan.Kept, write.File{Path: d.Base.Path(), Text: d.Base.Source()})
+		}
+	}
+	return picked, draft.TryEdits(ctx, w, picked.Others)
+}
+
+// change reads both sides. What gives a build its name stays behind.
+func (p Pick) change(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) (change merge.Change, err error) {
+	if change.New, err = w.LoadNamed(p.File); err != nil {
+		return change, err
+	}
+	was := p.Was
+	if was != "" {
+		change.Old, err = w.LoadNamed(was)
+	} else {
+		was = "its text at " + p.Since
+		change.Old, err = atCommit(ctx, w, change.New.Path(), p.Since)
+	}
+	switch old, now := change.Old, change.New; {
+	case err != nil:
+		return change, err
+	case old.Source() == now.Source():
+		return change, fmt.Errorf("%s does not differ from %s; name the state before the change with --since REF or --was FILE", p.File, was)
+	case old.Name() != now.Name() || old.Version() != now.Version():
+		return change, fmt.Errorf("%s is %s %s, but %s is %s %s; for a new version, use bump", p.File, now.Name(), now.Version(), was, old.Name(), old.Version())
+	case old.Toolchain() != now.Toolchain():
+		change.Except = append(change.Except, "toolchain")
+	}
+	if change.Old.Suffix() != change.New.Suffix() {
+		change.Except = append(change.Except, "versionsuffix")
+	}
+	for _, name := range change.Except {
+		plan.Remarks.Note(remark.Value, "the change of %s stays behind, as it would rename the other builds", name)
+	}
+	return change, nil
+}
+
+func atCommit(ctx context.Context, w *workspace.Workspace, path, ref string) (*easyconfig.File, error) {
+	const advice = "give the file as it was with --was FILE"
+	repo, err := git.Open(ctx, filepath.Dir(path))
+	if err != nil {
+		return nil, fmt.Errorf("%w; %s", err, advice)
+	}
+	files, err := repo.Snapshot(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	defer files.Close()
+	name, inside := repo.Name(path)
+	if !inside || !files.Has(name) {
+		return nil, fmt.Errorf("%s is not in %s; %s", w.Short(path), ref, advice)
+	}
+	src, err := files.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return easyconfig.Parse(ref+":"+name, string(src), w.Parse)
+}
+
+// isOwn reports whether a build lies where the changed file does. Another tree, such as EasyBuild's installation, is edited only on request.
+func isOwn(w *workspace.Workspace, changed, build string) bool {
+	rootOf := func(path string) int {
+		return slices.IndexFunc(w.Roots, func(root string) bool { return strings.HasPrefix(path, root+string(filepath.Separator)) })
+	}
+	known := map[string]string{}
+	top := workspace.NearestWith(".git", filepath.Dir(changed), known)
+	return workspace.SameFile(filepath.Dir(changed), filepath.Dir(build)) ||
+		rootOf(changed) >= 0 && (rootOf(changed) == rootOf(build) || top != "" && top == workspace.NearestWith(".git", filepath.Dir(build), known))
+}
+
+// pickOnto merges the change into a target, which takes all of it or none.
+func pickOnto(change merge.Change, target *easyconfig.File) *draft.Draft {
+	change, remarks := withPatchesFor(change, target)
+	result := change.Onto(target)
+	d := &draft.Draft{Base: target, File: result.File, Donor: change.New, Remarks: remarks, ReplacesBase: true}
+	for _, conflict := range result.Conflicts {
+		d.Remarks.Open(remark.Refused, "%s", conflict)
+	}
+	if name := d.File.FileName(); name != target.FileName() {
+		d.Remarks.Open(remark.Refused, "the change would turn it into %s", name)
+	}
+	if theirs := change.New.Version(); theirs != target.Version() && strings.Contains(theirs, ".") {
+		for _, name := range result.Carried {
+			if mentions(d.File, name, theirs) > mentions(target, name, theirs) {
+				d.Remarks.Open(remark.Value, "check %s: it now mentions %s, the version that the change was made for", name, theirs)
+			}
+		}
+	}
+	return d
+}
+
+// mentions counts the strings of a parameter that spell out a version. Names of patches and versions of other software do not count.
+func mentions(file *easyconfig.File, param, version string) (count int) {
+	for value := range file.Param(param).Strings() {
+		if s := value.Text(); s != version && strings.Contains(s, version) && !strings.HasSuffix(s, ".patch") {
+			count++
+		}
+	}
+	return count
+}

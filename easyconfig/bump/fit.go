@@ -1,0 +1,47 @@
+package bump
+
+import (
+	"slices"
+
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/solve"
+)
+
+// Fit chooses anew the dependencies that a file has taken from a donor of another toolchain, and leaves those of its base as they are.
+// The result has the file's path. As with [File], it has no file if the choices cannot be written.
+func Fit(solver *solve.Solver, base, donor, file *easyconfig.File) *Result {
+	u := &update{
+		Result: &Result{Base: donor, File: file}, solver: solver, tree: solver.Tree(), target: file.Toolchain(),
+		added: map[string]bool{}, gone: map[string]string{},
+	}
+	own := file.Options().Arch
+	arches := append([]string{own}, slices.DeleteFunc(facts.Arches(), func(arch string) bool { return arch == own })...)
+	for i, arch := range arches {
+		before, baseErr := base.ForArch(arch)
+		variant, err := u.File.ForArch(arch)
+		if baseErr != nil || err != nil {
+			continue // a file may refuse a CPU that it does not know
+		}
+		u.File = variant
+		u.settled = u.settledFor(arches[:i])
+		for j, dep := range u.dependencies() {
+			u.settled[j] = u.settled[j] || slices.ContainsFunc(before.Dependencies(), func(old easyconfig.Dependency) bool {
+				return old.Name == dep.Name && (old.Role == dep.Role || old.Spec == dep.Spec)
+			})
+		}
+		if !slices.Contains(u.settled, false) {
+			continue
+		}
+		if err := u.solve(); err != nil {
+			refused := &Result{Base: base}
+			refused.Remarks.Open(remark.Refused, "%v", err)
+			return refused
+		}
+	}
+	u.Base = base
+	u.File, _ = u.File.ForArch(own) // the edits changed only versions and suffixes
+	u.Remarks = slices.DeleteFunc(u.Remarks, func(said remark.Remark) bool { return said.Kind == remark.Downgrade })
+	return u.Result
+}
