@@ -332,7 +332,7 @@ func (w *weave) addNew() {
 	for _, e := range w.result.elements {
 		all = append(append(all, before[e]...), e)
 	}
-	w.result.elements = append(all, before[nil]...)
+	w.result.elements = slices.Concat(all, before[nil])
 }
 
 // anchor returns the element before which a run goes, or nil for the end. Previous and next are the run's neighbours, as far as
