@@ -75,7 +75,9 @@ func (p *pipeline) fitDependencies(d *Draft) {
 		d.Choices = append(d.Choices, result.Choices...)
 		for _, said := range result.Remarks {
 			if said.Kind == remark.Missing {
-				said.Kind = remark.Refused
+				if said.Kind = remark.Refused; !p.Tree.HasToolchain(own) {
+					said.Text += "; no tree has that toolchain, so name one that does with --robot"
+				}
 			}
 			d.Remarks.Add(said)
 		}

@@ -48,7 +48,11 @@ func (p Pick) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspac
 	}
 	if len(p.Onto) == 0 {
 		for _, entry := range w.Tree.ReadEntries(change.New.Name()) {
-			paths = append(paths, entry.Path())
+			path := filepath.Join(filepath.Dir(change.New.Path()), entry.FileName)
+			if !workspace.IsFile(path) { // one beside the changed file counts even if a tree hides it
+				path = entry.Path()
+			}
+			paths = append(paths, path)
 		}
 	}
 	seen := []string{change.New.Path()}
