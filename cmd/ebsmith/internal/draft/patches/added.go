@@ -26,7 +26,9 @@ func TryAdded(base, file *easyconfig.File, read func([]*easyconfig.SourceList) [
 	for _, source := range base.Sources() {
 		known[keyOf(source)] = true
 	}
-	isAdded := func(s easyconfig.Source) bool { return s.Kind == easyconfig.KindPatch && release.IsDiff(s) && !known[keyOf(s)] }
+	isAdded := func(s easyconfig.Source) bool {
+		return s.Kind == easyconfig.KindPatch && release.IsDiff(s) && !known[keyOf(s)]
+	}
 	lists := slices.DeleteFunc(slices.Clone(file.SourceLists()), func(list *easyconfig.SourceList) bool { return !slices.ContainsFunc(list.Sources, isAdded) })
 	var remarks remark.List
 	var merged []easyconfig.Source
