@@ -39,6 +39,9 @@ type folder struct {
 
 	foldOnce sync.Once
 	folded   []*Entry // the entries, sorted without regard to letter case
+
+	spellOnce sync.Once
+	spellings map[string][]string // see subfoldersLike
 }
 
 func (x *index) folder(dir string) *folder {
@@ -119,25 +122,39 @@ func (x *index) softwareFolders(like string) []string {
 	if x.Flat {
 		return nil
 	}
-	var dirs []string
-	fits := func(software string) bool { return like == "" || strings.EqualFold(software, like) }
-	letter := easyconfig.Folder(like)[:1]
-	isSoftware := func(name string) bool { return !isLetter(name) }
-	if like == "" {
-		x.listAll(slices.DeleteFunc(slices.Clone(x.folder(".").subfolders), isSoftware))
+	top, isSoftware := x.folder("."), func(name string) bool { return !isLetter(name) }
+	if like != "" {
+		dirs := slices.DeleteFunc(slices.Clone(top.subfoldersLike(like)), isLetter)
+		if letter := easyconfig.Folder(like)[:1]; has(top.subfolders, letter) {
+			for _, software := range x.folder(letter).subfoldersLike(like) {
+				dirs = append(dirs, letter+"/"+software)
+			}
+		}
+		return dirs
 	}
-	for _, name := range x.folder(".").subfolders {
+	x.listAll(slices.DeleteFunc(slices.Clone(top.subfolders), isSoftware))
+	var dirs []string
+	for _, name := range top.subfolders {
 		if isSoftware(name) {
-			if fits(name) {
-				dirs = append(dirs, name)
-			}
-		} else if like == "" || name == letter {
-			for _, software := range x.folder(name).subfolders {
-				if fits(software) {
-					dirs = append(dirs, name+"/"+software)
-				}
-			}
+			dirs = append(dirs, name)
+			continue
+		}
+		for _, software := range x.folder(name).subfolders {
+			dirs = append(dirs, name+"/"+software)
 		}
 	}
 	return dirs
+}
+
+// subfoldersLike returns those that equal a name but for letter case. The slice is shared.
+func (f *folder) subfoldersLike(name string) []string {
+	fold := func(s string) string { return strings.ToLower(strings.ToUpper(s)) } // some letters have two small forms
+	f.spellOnce.Do(func() {
+		f.spellings = make(map[string][]string, len(f.subfolders))
+		for _, subfolder := range f.subfolders {
+			key := fold(subfolder)
+			f.spellings[key] = append(f.spellings[key], subfolder)
+		}
+	})
+	return f.spellings[fold(name)]
 }
