@@ -13,14 +13,14 @@ import (
 )
 
 // A batch is the units that are in memory together. All files of a software are in one, as rules compare them.
-// It holds what their passes share; see SharedNearby.
+// It holds each unit by its entry, and what their passes share; see SharedNearby.
 type batch map[any]any
 
 // readAhead is the number of batches whose texts are fetched at once.
 const readAhead = 256
 
-// leastAtOnce batches are in memory however few the CPUs, so that one which waits for a file leaves none idle.
-const leastAtOnce = 8
+// atOnce is the number of batches in memory. It has a floor, so that one which waits for a file leaves no CPU idle.
+func atOnce() int { return max(8, runtime.GOMAXPROCS(0)) }
 
 // inBatches visits a read copy of each unit, with its index. It takes several batches at a time, and lets go of each when it is done.
 // Unless needsValues is set, a file is evaluated only if a rule needs that.
@@ -31,7 +31,7 @@ func (l *Linter) inBatches(needsValues bool, visit func(i int, u *unit, b batch)
 			entries = append(entries, l.units[i].entry)
 		}
 		tree.Read(entries)
-		parallel.Within(len(batches), max(leastAtOnce, runtime.GOMAXPROCS(0)), func(n int) { l.visitBatch(batches[n], needsValues, visit) })
+		parallel.Within(len(batches), atOnce(), func(n int) { l.visitBatch(batches[n], needsValues, visit) })
 	}
 }
 
@@ -45,9 +45,15 @@ func (l *Linter) visitBatch(indexes []int, needsValues bool, visit func(i int, u
 			continue
 		}
 		defer u.entry.Release()
-		_, err := u.entry.Source()
-		if u.unevaluated = err == nil && !needsValues && l.needsOnlyLayout(u); !u.unevaluated {
+		if _, err := u.entry.Source(); err != nil {
 			l.read(u)
+		} else if u.unevaluated = !needsValues && l.needsOnlyLayout(u); !u.unevaluated {
+			var giveBack func()
+			u.file, giveBack, u.loadErr = u.entry.Borrow()
+			b[u.entry] = u
+			if !l.opts.Sources { // what is read of a file's sources is kept for other files
+				defer giveBack()
+			}
 		}
 	}
 	for k, i := range indexes {

@@ -17,6 +17,9 @@ func (l *Linter) newPass(u *unit, b batch) *Pass {
 	if u.file != nil {
 		p.Source = u.file.Source()
 	}
+	if u.lazy && l.tree != nil && u.evaluates() && !u.unevaluated && l.tree.Find(u.file.Spec()) == u.entry {
+		p.node = l.graph.Node(u.entry)
+	}
 	return p
 }
 
@@ -54,6 +57,8 @@ func (p *Pass) runChecks() {
 // atHand returns the most that a check of this file can ask for.
 func (p *Pass) atHand() Need {
 	switch {
+	case p.File == nil && p.node != nil: // see postpone
+		return NeedsTree
 	case p.File == nil:
 		return NeedsPatch
 	case p.Err != nil && p.module().Body == nil:

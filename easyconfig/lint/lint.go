@@ -19,6 +19,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/lint/variants"
+	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -139,6 +140,7 @@ func (l *Linter) Check() ([]Finding, error) {
 		}
 		outcomes[i] = l.judge(u, b)
 	})
+	parallel.Within(len(outcomes), atOnce(), func(i int) { outcomes[i].finish() })
 	for _, patch := range l.unitsOf(slices.Concat(patches...), maps.Clone(l.seen), false) {
 		patch.rules, patch.site = l.opts.rulesFor(patch.Path, false)
 		outcomes = append(outcomes, l.judge(patch, batch{}))
@@ -158,6 +160,7 @@ type outcome struct {
 	target   Target
 	findings []Finding
 	err      error
+	rest     *Pass // the checks that are still to run, if any
 }
 
 func (l *Linter) judge(u *unit, b batch) outcome {
@@ -165,6 +168,7 @@ func (l *Linter) judge(u *unit, b batch) outcome {
 		return outcome{target: u.Target, err: u.readErr}
 	}
 	p := l.newPass(u, b)
+	rest := p.postpone()
 	p.check()
-	return outcome{target: u.Target, findings: p.located()}
+	return outcome{target: u.Target, findings: p.located(), rest: rest}
 }

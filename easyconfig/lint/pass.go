@@ -24,6 +24,7 @@ type Pass struct {
 	Proposed bool   // the file is held to the rules of ScopePR too
 	Site     bool   // the site preset holds: report only what breaks a build or is style
 	// File is nil for a patch. If Err tells why it does not evaluate, it has no parameters.
+	// Its memory serves again for other software, so neither it nor its values may be kept in [Shared].
 	File *easyconfig.File
 	Err  error
 
@@ -62,6 +63,14 @@ func (p *Pass) Node() *graph.Node {
 		p.node = p.Graph.NodeOf(p.File)
 	}
 	return p.node
+}
+
+// Peek is [tree.Entry.Peek], but does not evaluate a file again that is being checked with this one. What holds for File holds for the result.
+func (p *Pass) Peek(entry *tree.Entry) (*easyconfig.File, error) {
+	if u, ok := p.batch[entry].(*unit); ok {
+		return u.file, u.loadErr
+	}
+	return entry.Peek()
 }
 
 // Patch tells of the patch at a path in Options.FS.

@@ -50,6 +50,9 @@ type Rule struct {
 	Style bool
 
 	Needs Need
+	// BySummaries marks a check of the graph that takes the file from [Pass.Evaluated], and only if it must, as for a finding.
+	// It runs after the other checks of all files, which leave the summaries that it needs.
+	BySummaries bool
 	// Check reports the rule's findings in one file. It is nil if they come from elsewhere.
 	Check func(*Pass)
 

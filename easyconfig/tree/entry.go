@@ -77,6 +77,23 @@ func (e *Entry) Peek() (*easyconfig.File, error) {
 	return e.evaluate()
 }
 
+// Borrow is Peek in the manner of [easyconfig.Borrow]. It leaves the summary with the entry, which spares another evaluation.
+func (e *Entry) Borrow() (file *easyconfig.File, giveBack func(), err error) {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	if e.file != nil {
+		return e.file, func() {}, e.loadErr
+	}
+	if e.read(); e.readErr != nil {
+		return nil, func() {}, e.readErr
+	}
+	file, giveBack, err = easyconfig.Borrow(e.Path(), e.src, e.index.options)
+	if e.summary.Load() == nil {
+		e.summarise(file, err)
+	}
+	return file, giveBack, err
+}
+
 // HasLoaded reports whether a file is the very one that Load returns. It reads nothing.
 func (e *Entry) HasLoaded(file *easyconfig.File) bool {
 	e.lock.Lock()

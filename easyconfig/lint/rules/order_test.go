@@ -121,3 +121,37 @@ func TestLayoutAloneFindsTheSameInATree(t *testing.T) {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
 }
+
+func TestPostponedRulesFindTheSameInTheSameOrder(t *testing.T) {
+	fsys := fstest.MapFS{}
+	var targets []lint.Target
+	for _, s := range []sketch{
+		"zlib 1", "zlib 2", "png 1: zlib 2", "Hen 1: Egg 1, png 1, zlib 1, zlib 1", "Egg 1: +Hen 1, Gone 1",
+		"Many 1: png 1; multi_deps = {'zlib': ['1', '2']}",
+		"Quiet 1: png 1, zlib 1; # ebsmith: ignore[dep-cycle]",
+	} {
+		place, src := sketchedFile(s)
+		fsys["tree/"+place] = &fstest.MapFile{Data: []byte(src)}
+		targets = append(targets, lint.Target{Path: "tree/" + place})
+	}
+	root, _ := fs.Sub(fsys, "tree")
+	check := func(rules []lint.Rule) (found string) {
+		trees := tree.New(easyconfig.Options{}, tree.Root{FS: root, Path: "tree"})
+		findings, _ := lint.New(lint.Options{Catalogue: lint.NewCatalogue(rules...), FS: fsys, Tree: trees}, targets...).Check()
+		for _, f := range findings {
+			found += fmt.Sprintln(f.File, f.Start, f.Rule, f.Message)
+		}
+		return found
+	}
+	rules := Catalogue().Rules()
+	for range 2 {
+		slices.Reverse(rules)
+		atOnce := slices.Clone(rules)
+		for i := range atOnce {
+			atOnce[i].BySummaries = false
+		}
+		if got, want := check(rules), check(atOnce); got != want || strings.Count(got, "dep-conflict") < 3 || !strings.Contains(got, "depends on itself") {
+			t.Errorf("got:\n%s\nwant:\n%s", got, want)
+		}
+	}
+}

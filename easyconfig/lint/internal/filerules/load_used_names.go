@@ -42,7 +42,7 @@ func isInUse(p *lint.Pass, used usedName) bool {
 		if !entry.IsSettled() || entry.FileName == p.FileName() {
 			return false
 		}
-		other, err := entry.Peek()
+		other, err := p.Peek(entry)
 		return err == nil && sharesName(p, other, used)
 	}
 	// The files of the same software mostly spare a search of the whole tree.

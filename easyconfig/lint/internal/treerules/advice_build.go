@@ -101,7 +101,7 @@ func latestEarlierBuilds(p *lint.Pass) (builds []*easyconfig.File) {
 		if core.Version != newest {
 			builds, newest = nil, core.Version
 		}
-		if file, err := entry.Peek(); err == nil {
+		if file, err := p.Peek(entry); err == nil {
 			builds = append(builds, file)
 		}
 	}

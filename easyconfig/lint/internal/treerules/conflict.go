@@ -23,14 +23,14 @@ func ConflictRules() []lint.Rule {
 		Why:   "Only one module of a name can be loaded, so something would run with a version that it was not built for.",
 		Bad:   lint.Example{Text: "dependencies = [\n    ('libpng', '1.6.43'),\n    ('zlib', '1.2.13'),\n]\n", Files: tree},
 		Good:  lint.Example{Text: "dependencies = [\n    ('libpng', '1.6.43'),\n    ('zlib', '1.3.1'),\n]\n", Files: tree},
-		Needs: lint.NeedsTree, Check: checkConflicts,
+		Needs: lint.NeedsTree, BySummaries: true, Check: checkConflicts,
 	}, {
 		ID: "dep-cycle", Severity: lint.Error, Scope: lint.ScopeTree, Site: true,
 		Finds: "An easyconfig that depends on itself, directly or through others.",
 		Why:   "There is no order in which the files of a cycle can be installed.",
 		Bad:   lint.Example{Text: "builddependencies = [('Plugin', '2.0')]\n", Files: plugin},
 		Good:  lint.Example{Text: "builddependencies = []\n", Files: plugin},
-		Needs: lint.NeedsTree, Check: checkCycle,
+		Needs: lint.NeedsTree, BySummaries: true, Check: checkCycle,
 	}}
 }
 
@@ -44,7 +44,7 @@ func checkConflicts(p *lint.Pass) {
 			w.Add(e)
 			continue
 		}
-		iteration := p.File.Dependencies()[e.Index].Iteration
+		iteration := p.Evaluated().Dependencies()[e.Index].Iteration
 		for len(choices) < iteration {
 			choices = append(choices, nil)
 		}

@@ -65,7 +65,7 @@ func (g *treeIndex) release(w *graph.Walk) {
 // spanOf tells where the file being checked names one of its edges.
 func spanOf(p *lint.Pass, e *graph.Edge) text.Span {
 	if e.Kind == graph.Toolchain {
-		return p.File.Param("toolchain").Site()
+		return p.Evaluated().Param("toolchain").Site()
 	}
-	return p.File.Dependencies()[e.Index].Entry.Site()
+	return p.Evaluated().Dependencies()[e.Index].Entry.Site()
 }

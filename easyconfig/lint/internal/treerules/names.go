@@ -53,7 +53,7 @@ func checkDuplicateModule(p *lint.Pass) {
 	}
 	// Of two files, the one that is named and placed after its module is in the right.
 	for _, entry := range others {
-		other, err := entry.Peek()
+		other, err := p.Peek(entry)
 		if err == nil && moduleOf(other).String() == module.String() {
 			p.Report(p.File.Param("version").Site(), "%s gives the module %s too; change the version, toolchain or suffix, or remove one file",
 				path.Join(path.Base(path.Dir(entry.Path())), entry.FileName), module)
@@ -65,7 +65,7 @@ func checkDuplicateModule(p *lint.Pass) {
 // isStrayCopy reports whether a file lies in the wrong folder of the tree that holds entry in the right one.
 func isStrayCopy(p *lint.Pass, entry *tree.Entry) bool {
 	file := p.File
-	if entry.HasLoaded(file) || entry.IsOverlay() || entry.Path() == file.Path() {
+	if entry.IsOverlay() || entry.Path() == file.Path() {
 		return false
 	}
 	root, placed := strings.CutSuffix(path.Dir(entry.Path()), easyconfig.Folder(file.Name()))

@@ -23,7 +23,7 @@ func relativesOf(p *lint.Pass) *relatives {
 		return &relatives{entries, sync.OnceValue(func() claimIndex {
 			index := newClaimIndex()
 			for _, entry := range entries {
-				if file, err := entry.Peek(); err == nil {
+				if file, err := p.Peek(entry); err == nil {
 					claims := claimsOf(p, file)
 					for i := range claims {
 						index.add(&claims[i])

@@ -29,7 +29,7 @@ func VariantRules() []lint.Rule {
 		Why:   "Any two modules of one generation should load together, which they cannot if they disagree on a dependency.",
 		Bad:   lint.Example{Text: toolchain + "\ndependencies = [('zlib', '1.2.13')]\n", Files: tree},
 		Good:  lint.Example{Text: toolchain + "\ndependencies = [('zlib', '1.3.1')]\n", Files: tree},
-		Needs: lint.NeedsTree, Check: checkVariants,
+		Needs: lint.NeedsTree, BySummaries: true, Check: checkVariants,
 	}}
 }
 
@@ -83,7 +83,7 @@ func checkVariantsIn(p *lint.Pass, w *graph.Walk, at place) (found bool) {
 		if group != nil && !slices.Contains(group.tallyWith(dep, fileName).clashing, variantOf(dep)) {
 			continue
 		}
-		if p.Proposed && g.hasPrecedent(dep, at.group, p.File.Spec()) {
+		if p.Proposed && g.hasPrecedent(dep, at.group, p.Node().Spec()) {
 			continue
 		}
 		group = g.usageIn(at.group)
