@@ -123,7 +123,7 @@ var unnamed = map[string]string{
 	"OpenSSL":        "lib/libssl.so lib/libcrypto.so",
 	"pkgconf":        "bin/pkg-config cmake/PkgConfig",
 	"Python":         "bin/python3 bin/python3-config python3-embed.pc cmake/Python3 cmake/PythonInterp cmake/PythonLibs",
-	"imkl":           "cmake/MKL include/mkl.h lib/libmkl_rt.so lib/libmkl_core.so",
+	"imkl":           "cmake/MKL include/mkl.h lib/libmkl_rt.so lib/libmkl_core.so lib/libmkl_sequential.so lib/libmkl_gnu_thread.so lib/libmkl_intel_thread.so lib/libmkl_gf_lp64.so lib/libmkl_intel_lp64.so",
 	"Pango":          "pangocairo.pc pangoft2.pc",
 	"Qt5":            "cmake/Qt5Core cmake/Qt5Gui cmake/Qt5Widgets cmake/Qt5OpenGL cmake/Qt5Network cmake/Qt5Svg cmake/Qt5Xml",
 	"R":              "bin/Rscript",
@@ -150,7 +150,7 @@ func IsAnyProjectsName(name string) bool {
 // ServesOnlyAuthors reports whether a software only documents, tests or examines others, so that a build
 // which can do without it installs the same programs.
 func ServesOnlyAuthors(software string) bool {
-	return slices.Contains(strings.Fields(`Doxygen Graphviz Pandoc texlive texinfo makeinfo help2man gnuplot Ghostscript
+	return slices.Contains(strings.Fields(`Doxygen Graphviz texlive texinfo makeinfo gnuplot Ghostscript
 		googletest googlebenchmark Catch2 Check CppUnit CUnit doctest pytest Valgrind GDB Cppcheck ccache git Subversion Mercurial`), software)
 }
 

@@ -288,7 +288,8 @@ func (w wish) supply(m match) Supply {
 	return Supply{
 		From: FromSoftware, Software: m.software, Why: m.why, Version: m.claim.version,
 		Namesake: m.claim.version != "" && m.claim.version == m.stock.version,
-		Build:    w.Build || w.Kind == requirement.Program || !w.isPackage() && w.Kind != requirement.Library && m.servesOnlyBuilds(),
+		Build: w.Build || w.Kind == requirement.Program || !m.isNamesake && m.rank < len(w.things) && w.things[m.rank].kind == requirement.Program ||
+			!w.isPackage() && w.Kind != requirement.Library && m.servesOnlyBuilds(),
 	}
 }
 

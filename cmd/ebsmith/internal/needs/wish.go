@@ -53,6 +53,9 @@ func wishOf(r requirement.Requirement) wish {
 					thing{requirement.Library, strings.TrimPrefix(fold(name), "lib")}, thing{requirement.Header, strings.ToLower(name) + "/"})
 			}
 		}
+		if r.Kind != requirement.Library { // the package of a code generator has the name of its program
+			w.things = append(w.things, thing{requirement.Program, strings.ToLower(r.Name)})
+		}
 	}
 	return w
 }

@@ -197,27 +197,26 @@ func (a *attempt) readRequirements() {
 	}
 }
 
-// outOfBounds names the dependencies that are not as the source asks.
-func (a *attempt) outOfBounds() (open remark.List) {
-	for _, dep := range a.solved.File.Dependencies() {
-		for _, r := range a.limits[dep.Name] {
-			if !r.Allows(dep.Version) {
-				open.Add(remark.Remark{Kind: remark.Requirement, Open: true, Subject: r.Name, Text: dep.Name + " " + dep.Version + " will not do: " + r.Why()})
-			}
-		}
-	}
-	return open
-}
-
 // flaws counts what is wrong with the dependencies that are listed.
 func (a *attempt) flaws() int {
 	_, open := a.solved.Remarks.Texts()
-	return len(open) + len(a.outOfBounds())
+	count := len(open)
+	for _, dep := range a.solved.File.Dependencies() {
+		if a.limits.On(dep.Name).Excludes(dep.Version) {
+			count++
+		}
+	}
+	return count
 }
 
 // faults weighs what is amiss. A missing dependency outweighs packages, which can still become extensions, and what is optional.
 func (a *attempt) faults() int {
 	const heavy = 100
-	notes, open := a.lacks().Texts()
-	return heavy*(a.flaws()+len(open)) + len(a.gaps) + len(notes)
+	weight := heavy*a.flaws() + len(a.gaps)
+	for _, k := range a.lacks() {
+		if weight++; k.Necessity == requirement.Required {
+			weight += heavy
+		}
+	}
+	return weight
 }

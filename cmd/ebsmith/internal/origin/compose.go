@@ -1,6 +1,7 @@
 package origin
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
@@ -106,7 +107,7 @@ func (a *attempt) requirementsOf(bundle *easyconfig.File) map[string][]requireme
 
 // result returns the attempt as it stands, with all that there is to say about it.
 func (a *attempt) result() *draft.Draft {
-	d := &draft.Draft{File: a.solved.File, Remarks: slices.Concat(a.solved.Remarks, a.lacking, a.outOfBounds(), a.lacks(), a.unread)}
+	d := &draft.Draft{File: a.solved.File, Remarks: slices.Concat(a.solved.Remarks, a.lacking, a.lackRemarks(), a.unread)}
 	if a.why != "" {
 		d.Choices = append(d.Choices, solve.Choice{Subject: "toolchain", To: a.toolchain.String(), Reason: a.why})
 	}
@@ -117,21 +118,19 @@ func (a *attempt) result() *draft.Draft {
 		}
 		d.Choices = append(d.Choices, choice)
 	}
-	// These stand only where the archive does not tell the rules as much as the index has told.
 	for _, gap := range a.gaps {
+		said := remark.Remark{Kind: remark.Requirement, Open: true, Subject: gap.Name}
 		switch {
-		case gap.Have.By != "" && gap.Build:
-			d.Remarks.Note(remark.Requirement, "the build asks for %s, but %s has %s", gap, gap.Have.By, gap.Have.Version)
+		case gap.Have.By == "" && a.higher[gap.Name] != "":
+			said.Text = fmt.Sprintf("it requires %s, which takes --toolchain %s", gap, a.higher[gap.Name])
+		case gap.File != "": // the rules of a release tell what its build files ask for, but not what an index does
+			continue
 		case gap.Have.By != "":
-			d.Remarks.Open(remark.Requirement, "it requires %s, but %s has %s", gap, gap.Have.By, gap.Have.Version)
-		case a.higher[gap.Name] != "":
-			d.Remarks.Open(remark.Requirement, "it requires %s, which takes --toolchain %s", gap, a.higher[gap.Name])
-		case gap.Build:
-			d.Remarks.Open(remark.Requirement, "the build requires %s, which no easyconfig provides for %s", gap, a.toolchain)
+			said.Text = fmt.Sprintf("it requires %s, but %s has %s", gap, gap.Have.By, gap.Have.Version)
 		default:
-			d.Remarks.Open(remark.Requirement, "it requires %s, which no easyconfig provides for %s", gap, a.toolchain)
+			said.Text = fmt.Sprintf("it requires %s, which no easyconfig provides for %s", gap, a.toolchain)
 		}
-		d.Remarks[len(d.Remarks)-1].Subject = gap.Name
+		d.Remarks.Add(said)
 	}
 	return d
 }

@@ -1,7 +1,6 @@
 package origin
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
@@ -62,10 +61,10 @@ func (a *attempt) isWorthHaving(k ask) bool {
 	case facts.CustomarySuffix(s.Software) != "" && !s.Build: // and so is this
 		return false
 	case s.Offer != nil && s.Offer.Toolchain().IsSystem() && !a.toolchain.IsSystem() && s.Offer.Param("sources").Len() > 0:
-		return false // a vendor's product, which may need a licence
+		return k.Kind == requirement.Program // such a library is a vendor's product, which may need a licence
 	}
-	// Nothing of a program ends up in the result, unless it generates code.
-	return k.Kind != requirement.Program || facts.IsBuildTool(s.Software)
+	// A program is not linked, so it is no reason for a higher toolchain.
+	return k.Kind != requirement.Program || s.Offer != nil
 }
 
 func (a *attempt) has(software string) bool {
@@ -105,24 +104,24 @@ func (a *attempt) takeOptional(optional []ask) error {
 	return a.takeOptional(optional[len(optional)/2:])
 }
 
-// lacks returns an open point for each required thing that is not there, and a note for what a higher toolchain would add.
-func (a *attempt) lacks() (remarks remark.List) {
+// lacks returns what no other dependency has made up for.
+func (a *attempt) lacks() []ask {
 	if len(a.unmet) == 0 {
 		return nil
 	}
 	suppliers := a.catalogue.For(a.solved.File)
-	for _, k := range a.unmet {
-		if suppliers.Find(k.Requirement).Has { // through another dependency, or one that the user has named
-			continue
-		}
-		text := fmt.Sprintf("%s; %s", k.Why(), k.supply.Lack(k.Requirement))
+	return slices.DeleteFunc(slices.Clone(a.unmet), func(k ask) bool { return suppliers.Find(k.Requirement).Has })
+}
+
+// lackRemarks says what the rules of a release do not: they tell of the required things that are lacking.
+func (a *attempt) lackRemarks() (remarks remark.List) {
+	for _, k := range a.lacks() {
 		switch {
 		case k.Kind == requirement.Download:
-			text = fmt.Sprintf("%s downloads %s, and a build may have no network; make it a source or a dependency", k.Place(), k.Name)
+			remarks.Open(remark.Requirement, "%s downloads %s, and a build may have no network", k.Place(), k.Name)
 		case k.Necessity == requirement.Optional:
-			text = fmt.Sprintf("%s can use %s; %s", k.Place(), k, k.supply.Lack(k.Requirement))
+			remarks.Note(remark.Requirement, "%s can use %s; %s", k.Place(), k, k.supply.Lack(k.Requirement))
 		}
-		remarks.Add(remark.Remark{Kind: remark.Requirement, Open: k.Necessity == requirement.Required, Subject: k.Name, Text: text})
 	}
 	return remarks
 }

@@ -56,7 +56,7 @@ func (d *Form) take(b buildfile.Build) {
 
 // takeInner adds the libraries of a compiled build that a package's own build runs. The options that it passes
 // are not known, so none counts as required.
-func (d *Form) takeInner(outer buildfile.Build) {
+func (d *Form) takeInner(outer buildfile.Build, folders []string) {
 	var options buildfile.Options
 	if outer.System == buildfile.R {
 		options.Systems = []buildfile.System{buildfile.Autotools}
@@ -69,7 +69,7 @@ func (d *Form) takeInner(outer buildfile.Build) {
 			options = buildfile.Options{Systems: []buildfile.System{buildfile.Meson}}
 		}
 	}
-	if options.Systems == nil {
+	if options.Folders = folders; options.Systems == nil {
 		return
 	}
 	for _, r := range buildfile.Read(d.archive, options).Builds[0].Requires {

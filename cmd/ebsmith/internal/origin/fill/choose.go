@@ -2,6 +2,7 @@ package fill
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ var readmes = []string{"README.md", "README.rst", "README", "README.txt"}
 
 // Reads reports whether choosing or filling in may need the text of the file at this path of an archive.
 func Reads(set *templates.Set, file string) bool {
-	return buildfile.IsBuildFile(file) || slices.Contains(readmes, path.Base(file)) || set.Reads(file)
+	return buildfile.IsBuildFile(file) || slices.Contains(readmes, path.Base(file)) || path.Base(file) == gitModules || set.Reads(file)
 }
 
 // Choose picks the template for a source and says why. The archive is nil if the file is none, or was not fetched.
@@ -80,9 +81,26 @@ func detect(set *templates.Set, software Software, archive Archive) (*templates.
 	return t, reason
 }
 
-// startFolder returns the folder that has the build if the top of an archive has none, or "".
+// folderOfRPackage returns the folder just below the top that has the package of a name, unless the top has it.
+func folderOfRPackage(name string, archive Archive) (folder string) {
+	named := regexp.MustCompile(`(?m)^Package:[ \t]*` + regexp.QuoteMeta(name) + `\s*$`)
+	for _, file := range archive.Files() {
+		if path.Base(file) == "DESCRIPTION" && strings.Count(file, "/") <= 1 && named.MatchString(archive.Text(file)) {
+			if folder = path.Dir(file); !buildfile.IsPlainName(folder) { // nor is the top's
+				return ""
+			}
+		}
+	}
+	return folder
+}
+
+// startFolder returns the folder that has the software's build if the top of an archive does not, or "".
 func startFolder(set *templates.Set, software Software, archive Archive) string {
-	if t, _ := set.Detect(archive); !slices.Contains(t.Inspect, "files") {
+	t, _ := set.Detect(archive)
+	if folder := folderOfRPackage(software.Name, archive); folder != "" && (slices.Contains(t.Inspect, "files") || slices.Contains(t.Inspect, string(buildfile.R))) {
+		return folder
+	}
+	if !slices.Contains(t.Inspect, "files") {
 		return ""
 	}
 	for _, folder := range append([]string{software.Name, strings.ToLower(software.Name)}, facts.SourceFolders()...) {

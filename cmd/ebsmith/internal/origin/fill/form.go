@@ -116,12 +116,13 @@ func New(set *templates.Set, t *templates.Template, software Software, archive A
 	d := &Form{software: software, set: set, template: t, archive: archive, files: archive.Files()}
 	d.found.python = map[string]string{}
 	var folders []string
-	if isCompiled(t) {
+	if isCompiled(t) || slices.Contains(t.Inspect, string(buildfile.R)) {
 		if d.StartDir = startFolder(set, software, archive); d.StartDir != "" {
 			folders = []string{d.StartDir}
 		}
 	}
 	d.follow(t, folders...)
+	d.checkSubmodules()
 	d.guessPaths()
 	d.guessAbout()
 	d.IsFortran = isMostlyFortran(d.files)
@@ -148,7 +149,7 @@ func (d *Form) follow(t *templates.Template, folders ...string) {
 			d.takeComponent()
 		default:
 			d.take(release.Of(system))
-			d.takeInner(release.Of(system))
+			d.takeInner(release.Of(system), folders)
 		}
 	}
 	for _, fault := range release.Damaged {
