@@ -89,6 +89,11 @@ func ToolchainPartFor(sort Sort, name string) (part ToolchainPart, ok bool) {
 	return toolchainParts[at], true
 }
 
+// ImplementsToolchainPart reports whether a software is an MPI, a BLAS or the like.
+func ImplementsToolchainPart(software string) bool {
+	return slices.ContainsFunc(toolchainParts, func(p ToolchainPart) bool { return slices.Contains(p.Software, software) })
+}
+
 // LevelsAbove returns the toolchains that may lie on one, in the order in which to try them.
 func LevelsAbove(toolchain string) []string {
 	for _, ladder := range [][]string{CommonLevels(), {IntelCompilers, "iimpi", "iimkl", "intel"}} {

@@ -168,7 +168,7 @@ func (s *Suppliers) Best(r requirement.Requirement) Supply {
 	})
 }
 
-// bestOf answers for that of a requirement's names which is nearest at hand, and of equals for the first.
+// bestOf answers for that of a requirement's names which is nearest at hand, a toolchain's first.
 func bestOf(r requirement.Requirement, find func(wish) Supply) (best Supply) {
 	if r.Kind == requirement.Download {
 		return best
@@ -179,7 +179,8 @@ func bestOf(r requirement.Requirement, find func(wish) Supply) (best Supply) {
 		if s.Has {
 			return s
 		}
-		if cmp.Or(firstIf(s.IsAtHand(), best.IsAtHand()), firstIf(s.From != FromNowhere, best.From != FromNowhere)) < 0 {
+		if cmp.Or(firstIf(s.IsAtHand(), best.IsAtHand()), firstIf(s.From == FromToolchain, best.From == FromToolchain),
+			firstIf(s.From != FromNowhere, best.From != FromNowhere)) < 0 {
 			best = s
 		}
 	}

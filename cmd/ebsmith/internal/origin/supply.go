@@ -56,6 +56,8 @@ func (a *attempt) isWorthHaving(k ask) bool {
 	switch {
 	case !s.IsAtHand(), s.Version != "" && !k.Allows(s.Version), facts.ServesOnlyAuthors(s.Software):
 		return false
+	case s.From == needs.FromSoftware && facts.ImplementsToolchainPart(s.Software): // the toolchain's own is the one to use
+		return false
 	case isForGPU: // that is a variant with a name of its own, which one has to ask for
 		return a.has(facts.GPUToolkit)
 	case facts.CustomarySuffix(s.Software) != "" && !s.Build: // and so is this

@@ -68,11 +68,12 @@ func TestInspect(t *testing.T) {
 		want     []string
 	}{
 		"autotools": {files{
-			"configure.ac":      "AC_INIT([plover], [1.4.2], [bugs], [plover], [https://example.org/p])\nPKG_CHECK_MODULES([Z], [zlib >= 1])\n",
-			"src/Makefile.am":   "bin_PROGRAMS = wade \\\n  $(EXTRA) dip\nlib_LTLIBRARIES = libwade.la\ninclude_HEADERS = api/wade.h\n",
+			"configure.ac":      "AC_INIT([plover], [1.4.2], [bugs], [plover], [https://example.org/p])\nPKG_CHECK_MODULES([Z], [zlib >= 1])\nAC_OUTPUT\n",
+			"Makefile.am":       "SUBDIRS = src\n",
+			"src/Makefile.am":   "bin_PROGRAMS = wade \\\n  $(EXTRA) dip\nlib_LTLIBRARIES = libwade.la\ninclude_HEADERS = api/wade.h\nwade_SOURCES = parse.y scan.l\n",
 			"tests/Makefile.am": "bin_PROGRAMS = check\n", "src/parse.y": "", "src/scan.l": "", "src/scan.c": "",
 		}, "ConfigureMake", []string{
-			"['bin/wade', 'bin/dip', f'lib/libwade.{SHLIB_EXT}', 'include/wade.h']", "autoreconf", "need Autotools", "need pkgconf",
+			"['bin/wade', 'bin/dip', f'lib/libwade.{SHLIB_EXT}', 'include/wade.h']", "autoreconf", "need Autotools", "looks for pkgconf",
 			"need Bison", "!need flex", "homepage = 'https://example.org/p'", "looks for zlib", "!--help",
 		}},
 		"generated configure": {files{"configure": "", "configure.ac": "AC_INIT"}, "ConfigureMake",
@@ -92,10 +93,10 @@ install(TARGETS cli ${PROJECT_NAME} core)`}, "CMakeMake", []string{
 		}},
 		"meson": {files{"meson.build": "project('wade', meson_version: '>= 1.1')\nz = dependency('zlib')\n" +
 			"library(meson.project_name(), files('a.c'), install : true)\nexecutable('t', 'b.c')\n"}, "MesonNinja",
-			[]string{"[f'lib/libwade.{SHLIB_EXT}']", "need Meson>=1.1", "need pkgconf", "moduleclass = 'lib'", "!sanity_check_commands"}},
+			[]string{"[f'lib/libwade.{SHLIB_EXT}']", "need Meson>=1.1", "looks for pkgconf", "moduleclass = 'lib'", "!sanity_check_commands"}},
 		"readme": {files{"configure": "", "README.md": "# Plover, the bird of our dreams.\n[![CI](a.svg)](b)\n\n**Plover** counts [wading](c) birds\nby night. It is fast.\n"},
 			"ConfigureMake", []string{`"""Plover counts wading birds by night."""`}},
-		"make":                       {files{"Makefile": ".PHONY: all docs\nall: wade docs a.o\n"}, "MakeCp", []string{"[(['wade'], 'bin')]"}},
+		"make":                       {files{"Makefile": ".PHONY: all docs\nall: wade docs a.o\nwade: a.o\n\t$(CC) -o $@ a.o\n"}, "MakeCp", []string{"[(['wade'], 'bin')]"}},
 		"names stay out of commands": {files{"Makefile": "all: a;reboot `b` $(C)\n"}, "MakeCp", []string{"!--help", "!reboot"}},
 		"python": {files{"CMakeLists.txt": "", "src/Plover/__init__.py": "", "pyproject.toml": `[build-system]
 requires = ["hatchling"]

@@ -30,7 +30,8 @@ func (d *Form) checkSubmodules() {
 			continue
 		}
 		if at := slices.IndexFunc(d.files, func(file string) bool {
-			return path.Dir(file) == path.Clean(d.StartDir) && buildfile.IsBuildFile(file) && strings.Contains(d.archive.Text(file), folder)
+			isMain := path.Dir(file) == path.Clean(d.StartDir) || path.Dir(file) == path.Join(d.StartDir, "cmake")
+			return isMain && buildfile.IsBuildFile(file) && strings.Contains(d.archive.Text(file), folder)
 		}); at >= 0 {
 			d.Open = append(d.Open, d.files[at]+" names "+folder+", a git submodule that the archive lacks; add it as a source or a dependency, or take an archive that has it")
 		}
