@@ -198,5 +198,8 @@ const partsOfPerl = `Archive::Tar Attribute::Handlers AutoLoader B Benchmark CPA
 // Perl is the software that has the modules of [IsPartOfPerl].
 const Perl = "Perl"
 
+// PartsOfPerl returns the modules of [IsPartOfPerl].
+func PartsOfPerl() []string { return strings.Fields(partsOfPerl) }
+
 // IsPartOfPerl reports whether a module comes with the interpreter.
 func IsPartOfPerl(module string) bool { return slices.Contains(strings.Fields(partsOfPerl), module) }

@@ -71,7 +71,8 @@ type survey struct {
 	trees        *tree.Tree
 	suppliers    *needs.Suppliers
 	interpreters map[needs.Language]string
-	positions    map[string]int // in Gaps, by fault
+	positions    map[string]int  // in Gaps, by fault
+	namespaces   map[string]bool // see hasPerlNamespace
 }
 
 // DemandsOn compares what some readings of a file ask for with what it has.
@@ -160,7 +161,7 @@ func (s *survey) supply(g Gap) {
 	var aside string
 	// A library that only a build tool loads is gone when the module is used. Every toolchain stands on binutils.
 	if supply.Has && !supply.Loaded && !supply.Direct && !supply.Build && !s.comesWithBinutils(supply.Software) {
-		if best := s.suppliers.Best(g.Requirement); best.Offer != nil && !best.Build {
+		if best := s.suppliers.Best(g.Requirement); best.Offer != nil && !best.Build && !s.wrapsTheSystems(best.Offer) {
 			supply, aside = best, ", but only a build dependency loads that"
 		}
 	}
@@ -181,6 +182,9 @@ func (s *survey) supply(g Gap) {
 	if facts.IsOftenOnTheSystem(cmp.Or(supply.Software, g.Name)) {
 		g.Leeway = "the system may have it"
 	}
+	if g.Kind == requirement.PerlModule && !supply.Has && s.hasPerlNamespace(g.Name) {
+		g.Leeway = "another distribution of its namespace may hold it"
+	}
 	// A sanity check names only some of a software's programs.
 	isOther := func(dep easyconfig.Dependency) bool {
 		return dep.Name != facts.Binutils && !facts.IsBuildTool(dep.Name)
@@ -189,6 +193,31 @@ func (s *survey) supply(g Gap) {
 		g.Leeway = "a dependency or the system may have it all the same"
 	}
 	s.add(g)
+}
+
+// wrapsTheSystems tells software that all generations share, as OpenSSL is, whose library the system has at run time.
+func (s *survey) wrapsTheSystems(offer *easyconfig.File) bool {
+	return offer.Toolchain().IsSystem() && !s.file.Toolchain().IsSystem()
+}
+
+// hasPerlNamespace reports whether the file has a module that starts as another does. An extension is named after
+// only one of its modules.
+func (s *survey) hasPerlNamespace(module string) bool {
+	namespaceOf := func(name string) string { return strings.SplitN(strings.ReplaceAll(name, "-", "::"), "::", 2)[0] }
+	if s.namespaces == nil {
+		s.namespaces = map[string]bool{}
+		loaded, _ := needs.LoadedWith(graph.New(s.trees).NodeOf(s.file))
+		for _, file := range append(loaded, s.file) {
+			s.namespaces[namespaceOf(file.Name())] = true
+			for _, ext := range file.Extensions() {
+				s.namespaces[namespaceOf(ext.Name)] = true
+			}
+		}
+		for _, name := range facts.PartsOfPerl() {
+			s.namespaces[namespaceOf(name)] = true
+		}
+	}
+	return s.namespaces[namespaceOf(module)]
 }
 
 func (s *survey) comesWithBinutils(software string) bool {

@@ -110,11 +110,15 @@ func TestVerdicts(t *testing.T) {
 	type files = map[string]string
 	const (
 		python    = "easyblock = 'PythonPackage'\n" + demoSource + "dependencies = [('Python', '3.12.3')]\n"
+		perl      = "easyblock = 'PerlModule'\n" + demoSource
 		needsReed = "find_package(Reed REQUIRED)\n"
 		failing   = demoSource + "patches = ['no-reed.patch']\n"
 	)
 	requiring := func(line string) files {
 		return files{"setup.py": "", "PKG-INFO": "Metadata-Version: 2.2\nName: Demo\nRequires-Dist: " + line + "\n"}
+	}
+	meta := func(module string) files {
+		return files{"Makefile.PL": "", "META.json": `{"prereqs": {"runtime": {"requires": {"` + module + `": "0"}}}}`}
 	}
 	others := files{
 		"r/reed/reed-1.0.eb": "name = 'reed'\n", "c/CMake/CMake-4.0.eb": "name = 'CMake'\nversion = '4.0'\ndependencies = [('reed', '1.0')]\n",
@@ -157,6 +161,9 @@ func TestVerdicts(t *testing.T) {
 		"a package is too new":          {python, requiring("knot<3"), "error requirement-version...has 3.0"},
 		"a command loosens all pins":    {python + "preinstallopts = \"sed -i 's/==/>=/' setup.py && \"\n", requiring("knot==2"), "warning requirement-version"},
 		"pip's check is off":            {python + "sanity_pip_check = False\n", requiring("stint"), "warning requirement-missing"},
+
+		"a Perl module that nothing has": {perl, meta("Tide::Table"), "error requirement-missing"},
+		"one that an extension may hold": {perl + "exts_list = ['Tide::Clock']\n", meta("Tide::Table"), "warning requirement-missing"},
 
 		"a patch that cannot be tried":  {failing + "unpack_options = '--exclude=x'\n", files{"CMakeLists.txt": "other\n"}, "warning patch-fails"},
 		"a command unpacks the source":  {"sources = [{'filename': SOURCE_TAR_GZ, 'extract_cmd': 'x %s'}]\n", cmakeProject(""), ""},
