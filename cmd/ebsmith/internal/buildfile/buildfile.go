@@ -151,14 +151,6 @@ func (r Release) Of(name System) Build {
 	return Build{}
 }
 
-// Bounded returns what any of the builds asks of the version of a tool or an interpreter.
-func (r Release) Bounded() (bounded []requirement.Requirement) {
-	for _, b := range r.Builds {
-		bounded = append(bounded, requirement.OfKind(b.Requires, requirement.Software, requirement.Interpreter)...)
-	}
-	return slices.DeleteFunc(bounded, func(asked requirement.Requirement) bool { return asked.Bounds.IsZero() })
-}
-
 // Packages returns the packages of Python or R that a build asks for, whether or not they hold here.
 func (b Build) Packages() []requirement.Requirement {
 	return requirement.OfKind(b.Requires, requirement.PythonPackage, requirement.RPackage)

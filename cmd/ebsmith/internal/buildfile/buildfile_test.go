@@ -59,8 +59,16 @@ func TestRead(t *testing.T) {
 		"known to be none": {files{"PKG-INFO": "Metadata-Version: 2.4\nName: a\n"}, nil, `[] ""`},
 	} {
 		release := Read(c.files, Options{Folders: c.folders})
-		if got := fmt.Sprintf("%v %+v %v %q %v", release.Bounded(), release.Of(Cargo).Locks, release.Of(Python).Packages(), release.Of(Python).Unlisted, release.Damaged); !strings.Contains(got, c.want) {
+		if got := fmt.Sprintf("%v %+v %v %q %v", bounded(release), release.Of(Cargo).Locks, release.Of(Python).Packages(), release.Of(Python).Unlisted, release.Damaged); !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
+}
+
+// bounded returns what any of the builds asks of the version of a tool or an interpreter.
+func bounded(r Release) (all []requirement.Requirement) {
+	for _, b := range r.Builds {
+		all = append(all, requirement.OfKind(b.Requires, requirement.Software, requirement.Interpreter)...)
+	}
+	return slices.DeleteFunc(all, func(asked requirement.Requirement) bool { return asked.Bounds.IsZero() })
 }
