@@ -46,6 +46,8 @@ type Options struct {
 	// Existed reports whether a proposed file was there before the change, which spares it the few checks
 	// for added files. It is asked only when that matters. If it is nil, every proposed file is new.
 	Existed func(path string) bool
+	// LacksHistory, unless nil, reports whether Existed has nothing to go by, so that a file which seems new may well have been built.
+	LacksHistory func() bool
 	// Compatibility holds the rules behind the incompatible-* findings.
 	Compatibility compat.Rules
 	// Variants are a site's exceptions to dep-variants, in addition to upstream's.

@@ -89,7 +89,7 @@ func (p *Pass) ReportAs(id string, span text.Span, format string, args ...any) *
 	f := &Finding{Rule: id, Span: span, rule: &p.Options.Catalogue.rules[i]}
 	if p.rules[i] == on {
 		f.Severity, f.Message = f.rule.Severity, fmt.Sprintf(format, args...)
-		if f.rule.Harm == Stops && p.Added() {
+		if f.rule.Harm == Stops && p.Added() && (p.Options.LacksHistory == nil || !p.Options.LacksHistory()) {
 			f.Severity = Error
 		}
 		p.findings = append(p.findings, f)

@@ -119,7 +119,7 @@ func (b *Buffer) lint() (linter *lint.Linter, problems []Problem) {
 	// Without a text, the file on disk would count.
 	target := lint.Target{Path: workspace.LintPath(b.Path), Name: b.Path, Text: cmp.Or(b.Text, "\n"), Proposed: true}
 	options := b.options
-	options.Unchanged, options.Existed = b.unchangedPatches, b.history.Existed
+	options.Unchanged, options.Existed, options.LacksHistory = b.unchangedPatches, b.history.Existed, b.history.LacksHistory
 	var findings []lint.Finding
 	if easystack.IsFileName(b.Path) {
 		linter, findings = lint.New(options), b.LintEasystack(options, target, b.Text)

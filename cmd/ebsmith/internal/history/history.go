@@ -70,6 +70,9 @@ func (b *Baseline) Existed(path string) bool {
 	return inside && b.files().Has(name)
 }
 
+// LacksHistory serves as lint.Options.LacksHistory.
+func (b *Baseline) LacksHistory() bool { return b.files() == nil }
+
 // Differs reports whether the baseline differs from the working tree in a way that could bring a new finding
 // to the inputs. An untracked file counts only if it is one of them, since a CI job leaves many lying around.
 func (b *Baseline) Differs(inputs []workspace.Input) (bool, error) {

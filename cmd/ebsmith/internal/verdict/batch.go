@@ -52,7 +52,7 @@ func (b *batch) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options.Unchanged, options.Existed = b.past.Unchanged, b.past.Existed
+	options.Unchanged, options.Existed, options.LacksHistory = b.past.Unchanged, b.past.Existed, b.past.LacksHistory
 	if b.bystanders {
 		options.Rules = onlyLosses(options)
 	} else if b.Sources {
