@@ -12,11 +12,33 @@ import (
 // Fit chooses anew the dependencies that a file has taken from a donor of another toolchain, and leaves those of its base as they are.
 // The result has the file's path. As with [File], it has no file if the choices cannot be written.
 func Fit(solver *solve.Solver, base, donor, file *easyconfig.File) *Result {
-	u := &update{
-		Result: &Result{Base: donor, File: file}, solver: solver, tree: solver.Tree(), target: file.Toolchain(),
-		added: map[string]bool{}, gone: map[string]string{},
+	return startFit(solver, donor, file, nil).fit(base)
+}
+
+// Carry is Fit for a donor of an earlier generation, so pins hold and the external modules that came from it move too.
+func Carry(solver *solve.Solver, base, donor, file *easyconfig.File, pins map[string]string) *Result {
+	u := startFit(solver, donor, file, pins)
+	if err := u.setExternalModules(); err != nil {
+		return refusal(base, err)
 	}
-	own := file.Options().Arch
+	return u.fit(base)
+}
+
+func startFit(solver *solve.Solver, donor, file *easyconfig.File, pins map[string]string) *update {
+	return &update{
+		Result: &Result{Base: donor, File: file}, solver: solver, tree: solver.Tree(), target: file.Toolchain(),
+		request: Request{Pins: pins}, added: map[string]bool{}, gone: map[string]string{},
+	}
+}
+
+func refusal(base *easyconfig.File, err error) *Result {
+	refused := &Result{Base: base}
+	refused.Remarks.Open(remark.Refused, "%v", err)
+	return refused
+}
+
+func (u *update) fit(base *easyconfig.File) *Result {
+	own := u.File.Options().Arch
 	arches := append([]string{own}, slices.DeleteFunc(facts.Arches(), func(arch string) bool { return arch == own })...)
 	for i, arch := range arches {
 		before, baseErr := base.ForArch(arch)
@@ -35,9 +57,7 @@ func Fit(solver *solve.Solver, base, donor, file *easyconfig.File) *Result {
 			continue
 		}
 		if err := u.solve(); err != nil {
-			refused := &Result{Base: base}
-			refused.Remarks.Open(remark.Refused, "%v", err)
-			return refused
+			return refusal(base, err)
 		}
 	}
 	u.Base = base

@@ -31,6 +31,8 @@ type Migration struct {
 	Latest map[*graph.Node]Release
 	// IsUnmerged tells the files that an earlier run may have written, and that nobody has accepted since.
 	IsUnmerged func(*graph.Node) bool
+	// Site is nil unless a site has a tree of its own. It needs IsUnmerged.
+	Site *Site
 	// Short shortens a path at the start of a message.
 	Short func(string) string
 }
@@ -84,6 +86,7 @@ func Migrate(ctx context.Context, solver *solve.Solver, migration Migration, tic
 		tick()
 	}
 	m.completeHierarchies()
+	m.carryBelow()
 	m.checkPresent(ctx)
 	plan := &Plan{Items: m.needed(), Tree: m.tree(), ByBase: map[*graph.Node]*Item{}, Unsettled: slices.Collect(maps.Keys(m.unsettled))}
 	for asked, item := range m.byBase {

@@ -52,6 +52,9 @@ type Item struct {
 	// Existing is the present file that serves for an input of [Files].
 	Existing *easyconfig.File
 
+	// Carry is nil unless the file is a site's copy of upstream's.
+	Carry *Carry
+
 	// Unmerged is the file of a present item that is still the migration's own work. Origin, unless nil, is what it stands for.
 	Unmerged, Origin *graph.Node
 
@@ -59,6 +62,8 @@ type Item struct {
 	remarks remark.List
 	spec    easyconfig.Spec // of the result
 	base    *graph.Node
+	// donors are the site's old files that it stands for.
+	donors []*graph.Node
 	// asked holds the items of its base's dependencies.
 	asked []*Item
 	// repairs holds the items for what a present file lacks.

@@ -35,6 +35,7 @@ func (m *migrator) reuse(base, existing *graph.Node) *Item {
 		item.base, item.Base = base, base.Path()
 		item.remarks.Add(bump.Downgrade(item.Name, base.Spec().Version, item.spec.Version)...)
 	}
+	m.carry(item, base, existing)
 	return item
 }
 
@@ -49,9 +50,10 @@ func (m *migrator) builds(software string, levels []easyconfig.Toolchain) (build
 }
 
 // counts reports whether a build of the target may stand for a base. One that this run has made from the base's own
-// generation does not, as that generation had a reason for its two builds.
+// generation does not, as that generation had a reason for its two builds. A copy counts as the file that it hides.
 func (m *migrator) counts(build, base *graph.Node) bool {
-	return !build.Entry().IsOverlay() || m.byFileName[build.FileName()].base.Generation() != base.Generation()
+	item := m.byFileName[build.FileName()]
+	return !build.Entry().IsOverlay() || item.Carry != nil || item.base.Generation() != base.Generation()
 }
 
 // existing returns the build among some levels that makes a port needless, or nil. Of several, it is
@@ -70,6 +72,7 @@ func (m *migrator) existing(asked port, levels []easyconfig.Toolchain) *graph.No
 		return cmp.Or(wanted, spec.Version) != spec.Version || !m.solver.Alike(spec, base) || !m.counts(build, asked.base) ||
 			m.suffixBreaksPin(build) || spec.Toolchain.Name != base.Toolchain.Name && m.hadBuildAt(asked.base, spec.Toolchain.Name)
 	})
+	builds = m.preferSites(asked.base, builds)
 	if unread := m.unreadable(base, levels); unread != nil && len(builds) == 0 {
 		return unread
 	}

@@ -24,6 +24,7 @@ const (
 	Extension   Kind = "extension"
 	Patch       Kind = "patch"
 	Checksum    Kind = "checksum"
+	Carried     Kind = "site-edit" // what a site had changed in its old file
 	Lint        Kind = "lint"
 	Risk        Kind = "risk" // a finding that may stop the build, and is no open point as it is not certain or not new
 )

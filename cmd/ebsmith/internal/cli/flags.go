@@ -12,7 +12,7 @@ import (
 
 // outputFlags say where bump and new put their results.
 type outputFlags struct {
-	Out     string `short:"o" unless:"in-place" placeholder:"DIR" help:"Folder for the result. Default: its proper folder inside an easyconfigs checkout, else the current one."`
+	Out     string `short:"o" unless:"in-place" placeholder:"DIR" help:"Folder for the result. Default: its proper folder in the site's own tree or an easyconfigs checkout, else the current one."`
 	Force   bool   `short:"f" help:"Replace a file at the destination."`
 	DryRun  bool   `short:"n" help:"Print the result, but write no easyconfig."`
 	Verbose bool   `short:"v" help:"For several files too, tell what stays as it is and what lint advises."`

@@ -13,7 +13,6 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
-	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 type rebaseCmd struct {
@@ -37,11 +36,9 @@ func (c *rebaseCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	var was *tree.Tree
-	if c.Was != "" {
-		if was, err = s.TreeAt(c.Was); err != nil {
-			return err
-		}
+	was, err := s.TreeAt(c.Was)
+	if err != nil {
+		return err
 	}
 	origins := copies.NewOrigins(s.ctx, was)
 	defer origins.Close()

@@ -173,3 +173,22 @@ func donorHas(d *Draft, source easyconfig.Source) bool {
 		return theirs.Name == source.Name && slices.Equal(theirs.URLs(), source.URLs())
 	})
 }
+
+// finishCopy has the steps for a new file that is upstream's with a site's edits. It gets written whatever they find.
+func (p *pipeline) finishCopy(d *Draft) error {
+	isNewSource, said := d.Donor.Version() != d.File.Version(), d.Remarks
+	d.Remarks = nil
+	if err := p.tryAdded(d, isNewSource); err != nil {
+		return err
+	}
+	for _, r := range d.Remarks {
+		if r.Kind == remark.Refused {
+			r.Kind = remark.Patch
+		} else if r.Open && !isNewSource { // the site has used the patch with this source
+			continue
+		}
+		said.Add(r)
+	}
+	d.Remarks = said
+	return p.sumAdded(d)
+}

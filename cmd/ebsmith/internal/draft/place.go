@@ -19,7 +19,7 @@ func (p *pipeline) place() error {
 	tree.Overlap(len(p.drafts), func(i int) {
 		d := p.drafts[i]
 		paths[i], failures[i] = p.destination(d)
-		if entry := p.Tree.Find(d.File.Spec()); entry != nil && !workspace.SameFile(entry.Path(), paths[i]) {
+		if entry := p.Tree.Find(d.File.Spec()); entry != nil && d.Donor == nil && !workspace.SameFile(entry.Path(), paths[i]) {
 			d.Remarks.Note(remark.Present, "a file of this name exists already: %s", p.Short(entry.Path()))
 		}
 	})

@@ -14,6 +14,9 @@ import (
 // compareWithBase finds, in a file that exists, the open points that the steps tell of a draft and that lint cannot see.
 // The steps that would edit it work on a copy.
 func (p *pipeline) compareWithBase(d *Draft) error {
+	if d.Donor != nil { // a site's copy has not been through those steps
+		return nil
+	}
 	if d.UpdatesExtensions {
 		trial := &Draft{Base: d.Base, File: d.File, UpdatesExtensions: true, PinnedExtensions: d.PinnedExtensions}
 		if err := p.updateExtensions(trial); err != nil {

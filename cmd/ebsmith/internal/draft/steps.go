@@ -65,7 +65,13 @@ func (p *pipeline) run() error {
 		return err
 	}
 	p.judge = p.Judge(p.ctx)
-	without := p.Tree
+	without, made := p.Tree, p.drafts
+	p.Tree = without.With(filesOf(made)...)
+	p.drafts = slices.DeleteFunc(slices.Clone(made), func(d *Draft) bool { return d.Donor == nil })
+	if err := p.forEach("trying patches", p.finishCopy); err != nil {
+		return err
+	}
+	p.drafts = slices.DeleteFunc(slices.Clone(made), func(d *Draft) bool { return d.Donor != nil })
 	for _, step := range []struct {
 		work string
 		run  func(*Draft) error
@@ -75,15 +81,14 @@ func (p *pipeline) run() error {
 		{"checking sources", p.checkOwnSource}, {"finding patches", p.keepPatches}, {"renewing crates", p.renewCrates},
 		{"renewing checksums", p.renewChecksums}, {"trying patches", p.tryPatches},
 	} {
-		p.Tree = without.With(filesOf(p.drafts)...)
+		p.Tree = without.With(filesOf(made)...)
 		p.solver = solver.In(p.Tree)
 		if err := p.forEach(step.work, step.run); err != nil {
 			return err
 		}
 	}
-	p.Tree = without.With(filesOf(p.drafts)...)
+	p.Tree = without.With(filesOf(made)...)
 	p.solver = solver.In(p.Tree)
-	made := p.drafts
 	p.drafts = p.plan.Present
 	if err := p.forEach("judging present files", p.compareWithBase); err != nil {
 		return err

@@ -22,7 +22,7 @@ import (
 // readInputs finds the files to start from.
 func (s *survey) readInputs(plan *draft.Plan) error {
 	generations := newestFirst(s.w.Tree)
-	if s.From == "" && slices.ContainsFunc(s.Inputs, origin.IsSoftwareName) {
+	if s.From == "" && slices.ContainsFunc(s.Inputs, s.isSoftware) {
 		at := slices.IndexFunc(generations, func(g string) bool {
 			return facts.IsGeneration(g) == facts.IsGeneration(s.To) && version.Compare(g, s.To) < 0
 		})
@@ -35,8 +35,12 @@ func (s *survey) readInputs(plan *draft.Plan) error {
 	if s.From != "" && !slices.Contains(generations, s.From) && len(s.asked.Old.Members(s.From)) == 0 {
 		return fmt.Errorf("the tree has no generation %s%s", s.From, words.Nearest(s.From, generations))
 	}
-	if len(s.Inputs) == 0 {
-		s.asked.Roots = s.wholeGeneration()
+	if len(s.Inputs) == 0 && isForSite(s.w) {
+		if err := s.addFolder(s.w.Short(s.w.OwnTree())); err != nil {
+			return err
+		}
+	} else if len(s.Inputs) == 0 {
+		s.asked.Roots = s.rootsAmong(s.asked.Old.Members(s.From), s.asked.Old.All())
 	}
 	for _, input := range s.Inputs {
 		if err := s.addInput(plan, input); workspace.IsUnreadable(err) {
@@ -57,16 +61,27 @@ func (s *survey) namesInInputs() (names []string) {
 		for _, e := range root.Edges() {
 			names = append(names, e.Spec().Name)
 		}
+		if root.Entry().Summary().HasExternal {
+			file, _ := root.Entry().Load() // it has a summary
+			for _, dep := range file.Dependencies() {
+				names = append(names, dep.Name)
+			}
+		}
 	}
 	return names
 }
 
+// isSoftware takes a bare name for a folder only if no software has it.
+func (s *survey) isSoftware(input string) bool {
+	return origin.IsSoftwareName(input) && (!workspace.IsDir(s.w.Full(input)) || len(s.w.Tree.Entries(input)) > 0)
+}
+
 func (s *survey) addInput(plan *draft.Plan, input string) error {
 	switch {
-	case origin.IsSoftwareName(input):
+	case s.isSoftware(input):
 		return s.addSoftware(input)
 	case workspace.IsDir(s.w.Full(input)):
-		return fmt.Errorf("%s is a folder; name the easyconfigs in it", input)
+		return s.addFolder(input)
 	case easystack.IsFileName(input):
 		stack, err := origin.ReadEasystack(plan, s.w, input)
 		if err != nil {
@@ -121,12 +136,11 @@ func (s *survey) addSoftware(name string) error {
 	return fmt.Errorf("generation %s has no %s; the newest that has it is %s", s.From, name, slices.MaxFunc(elsewhere, version.Compare))
 }
 
-// wholeGeneration leaves out older versions, which come along where something needs them. A file that
-// cannot be read belongs to the generation if its name says so.
-func (s *survey) wholeGeneration() []*graph.Node {
-	members := s.asked.Old.Members(s.From)
+// rootsAmong leaves out older versions, which come along where something needs them. One of all files that
+// cannot be read is a member if its name says so.
+func (s *survey) rootsAmong(members, all []*graph.Node) []*graph.Node {
 	roots := s.newestOfEachKind(members)
-	for _, node := range s.asked.Old.All() {
+	for _, node := range all {
 		if node.Err() != nil && slices.ContainsFunc(members, func(member *graph.Node) bool {
 			return !member.Spec().Toolchain.IsSystem() && node.Entry().IsNamedFor(member.Spec().Toolchain)
 		}) {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/copies"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/outdated"
@@ -24,12 +25,15 @@ import (
 
 // Migration asks for easyconfigs in another generation.
 type Migration struct {
-	// Inputs are easyconfigs, easystacks, and names of software in From. Without any, all of From moves.
+	// Inputs are easyconfigs, folders, easystacks, and names of software in From. Without any, all of From moves,
+	// or what the site's own tree has of it.
 	Inputs   []string
 	From, To string
 	// Pins are laid over those of the settings.
 	Pins                     map[string]string
 	Latest, UpdateExtensions bool
+	// Was, unless nil, is the tree of the earlier release that the site's copies were made from.
+	Was *tree.Tree
 }
 
 // Moved is what a migration has come to.
@@ -43,9 +47,12 @@ type Moved struct {
 func (m Migration) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) (Moved, error) {
 	var ported *port.Plan
 	drafts := map[*port.Item]*draft.Draft{}
+	origins := copies.NewOrigins(ctx, m.Was)
+	defer origins.Close()
 	err := plan.Add(ctx, w, draft.OriginFunc(func(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) error {
 		s, err := newSurvey(ctx, &m, plan, w)
 		if err == nil {
+			s.asked.Site = siteOf(w, origins)
 			ported, err = s.plan(ctx)
 		}
 		if err == nil && m.Latest {
@@ -64,6 +71,7 @@ func (m Migration) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Wor
 			}
 		}
 		s.noteVersions(plan, ported)
+		s.noteLostEdits(plan, ported)
 		return s.updateEasystacks(plan, ported)
 	}))
 	if err != nil {
@@ -119,6 +127,9 @@ func (s *survey) draftOf(item *port.Item) *draft.Draft {
 	d := &draft.Draft{
 		Base: item.Result.Base, File: item.Result.File, Choices: item.Result.Choices, Remarks: item.Result.Remarks, Pins: s.asked.Pins,
 		UpdatesExtensions: s.UpdateExtensions, PinnedExtensions: slices.Collect(maps.Keys(s.w.Settings.Bump.PinExts)),
+	}
+	if item.Carry != nil {
+		d.Donor = item.Carry.From
 	}
 	d.ExplainVersion(item.WhyVersion)
 	return d

@@ -18,12 +18,13 @@ import (
 )
 
 // unmergedIn returns the test for a file that lies where results go, and that neither the base branch nor another tree has.
-// Where git knows no base branch, nothing is in it.
+// A site's copy counts too. Where git knows no base branch, nothing is in it.
 func unmergedIn(ctx context.Context, w *workspace.Workspace) func(*graph.Node) bool {
 	base := sync.OnceValue(func() *history.Baseline {
-		if repo, err := git.Open(ctx, w.Out()); err == nil {
+		dir := w.Results()
+		if repo, err := git.Open(ctx, dir); err == nil {
 			if branch := repo.UsualBase(ctx); branch != "" {
-				return history.At(ctx, w.Out(), branch)
+				return history.At(ctx, dir, branch)
 			}
 		}
 		return nil
@@ -33,7 +34,7 @@ func unmergedIn(ctx context.Context, w *workspace.Workspace) func(*graph.Node) b
 		if !w.IsAmongResults(path) || base() != nil && base().Existed(workspace.LintPath(path)) {
 			return false
 		}
-		return node.Err() != nil || !slices.ContainsFunc(w.Roots, func(root string) bool {
+		return node.Err() != nil || isForSite(w) || !slices.ContainsFunc(w.Roots, func(root string) bool {
 			return !strings.HasPrefix(path, root+"/") && (workspace.IsFile(filepath.Join(root, node.FileName())) ||
 				workspace.IsFile(filepath.Join(root, easyconfig.Folder(node.Spec().Name), node.FileName())))
 		})
@@ -53,7 +54,9 @@ func (s *survey) draftOfUnmerged(item *port.Item) *draft.Draft {
 	if d.File, _ = item.Unmerged.Entry().Load(); d.File == nil {
 		return nil
 	}
-	if item.Origin != nil {
+	if item.Carry != nil {
+		d.Base, d.Donor = item.Carry.Onto, item.Carry.From
+	} else if item.Origin != nil {
 		d.Base, _ = item.Origin.Entry().Load()
 	}
 	return d

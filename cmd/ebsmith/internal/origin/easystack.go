@@ -142,7 +142,7 @@ func (s *Easystack) Destination(w *workspace.Workspace, label string) string {
 	ext := filepath.Ext(s.read.Path)
 	stem := strings.TrimSuffix(filepath.Base(s.read.Path), ext)
 	name := stem + "-" + label
-	for _, old := range w.Tree.Generations() {
+	for _, old := range append(w.Tree.Generations(), w.Tree.Releases()...) {
 		if old != label && strings.Contains(stem, old) {
 			name = strings.Replace(stem, old, label, 1)
 		}

@@ -44,6 +44,9 @@ type MigrationItem struct {
 	Open     []string       `json:"open"`
 	Notes    []string       `json:"notes"`
 	Choices  []solve.Choice `json:"choices"`
+	// Hides is upstream's file, for a new copy with the site's edits. Carried names the parameters that have its values.
+	Hides   string   `json:"hides"`
+	Carried []string `json:"carried"`
 
 	remarks  remark.List
 	blockers []*port.Blocker
@@ -66,7 +69,7 @@ func NewMigration(migration migrate.Moved, plan *draft.Plan, dir workspace.Dir) 
 	unblocks := port.Unblocks(items)
 	for _, item := range items {
 		row := MigrationItem{
-			Name: item.Name, File: dir.Short(item.Path), Base: dir.Short(item.Base), State: item.State, Needs: []string{},
+			Name: item.Name, File: dir.Short(item.Path), Base: dir.Short(item.Base), State: item.State, Needs: []string{}, Carried: []string{},
 			Unblocks: unblocks[item], Choices: []solve.Choice{}, remarks: item.Remarks(), blockers: item.Blockers,
 		}
 		row.Notes, row.Open = textsOf(row.remarks)
@@ -75,6 +78,9 @@ func NewMigration(migration migrate.Moved, plan *draft.Plan, dir workspace.Dir) 
 		}
 		if item.Result != nil {
 			row.Choices = append(row.Choices, item.Result.Choices...)
+		}
+		if item.Result != nil && item.Carry != nil {
+			row.Hides, row.Carried = dir.Short(item.Carry.Onto.Path()), append(row.Carried, item.Carry.Params...)
 		}
 		shown.Items = append(shown.Items, row)
 	}

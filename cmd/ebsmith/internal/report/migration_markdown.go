@@ -69,6 +69,9 @@ func (i MigrationItem) checkbox(style checklistStyle, names map[string]string) s
 		}
 		line += " after " + words.Some(needs, 3)
 	}
+	if style.openPoints && len(i.Carried) > 0 {
+		line += ", with the site's " + codeSpan(words.Some(i.Carried, 5))
+	}
 	if !style.openPoints && len(i.Open) > 0 {
 		return fmt.Sprintf("%s (%d open)\n", line, len(i.Open))
 	}

@@ -43,6 +43,8 @@ func (m Migration) Overview() string {
 		}
 		section("Then, in this order:", lines, mostFirst)
 	}
+	carried := m.carriedLines()
+	section("Carried over into upstream's files, to be looked at:", carried, len(carried))
 	var blockers []string
 	for _, c := range m.causes() {
 		blockers = append(blockers, fmt.Sprintf("%s (holds up %s: %s)", c.text, words.Count(len(c.waiting), "file"), words.Some(text.Distinct(c.waiting), 3)))
@@ -55,6 +57,16 @@ func (m Migration) Overview() string {
 	section("Notes:", m.noteLines(), mostNotes)
 	out.WriteString("\n" + text.Printable(m.closing()) + "\n")
 	return out.String()
+}
+
+// carriedLines names every file that has values of the site's old one.
+func (m Migration) carriedLines() (lines []string) {
+	for _, item := range m.Items {
+		if len(item.Carried) > 0 {
+			lines = append(lines, item.label()+": "+words.Some(item.Carried, 5))
+		}
+	}
+	return lines
 }
 
 // atMost counts the lines that have no room.
@@ -120,7 +132,7 @@ func (m Migration) grouped(room int, counts func(remark.Remark) bool) (lines []s
 func (m Migration) noteLines() (lines []string) {
 	var ofEntries []string
 	for _, said := range m.remarks {
-		if !said.Open && said.Kind == remark.Version {
+		if !said.Open && (said.Kind == remark.Version || said.Kind == remark.Carried) {
 			lines = append(lines, said.Text)
 		} else if !said.Open {
 			ofEntries = append(ofEntries, said.Text)

@@ -40,8 +40,11 @@ func (c Call) TreesFor(dir string, settings *config.Settings) ([]string, error) 
 	return treesAt(named), nil
 }
 
-// TreeAt opens a tree that is not among those of the call, for the texts of its files.
+// TreeAt opens a tree that is not among those of the call, for the texts of its files. For "" it is nil.
 func (c Call) TreeAt(dir string) (*tree.Tree, error) {
+	if dir == "" {
+		return nil, nil
+	}
 	if !IsDir(c.Full(dir)) {
 		return nil, fmt.Errorf("the tree %s is not a folder", dir)
 	}

@@ -182,12 +182,23 @@ func (w *Workspace) Destination(file *easyconfig.File) string {
 	return filepath.Join(w.Checkout(), easyconfig.Folder(file.Name()), file.FileName())
 }
 
+// Results returns the folder or the tree that results go to.
+func (w *Workspace) Results() string {
+	if w.out == "" && w.writesToOwnTree() {
+		return w.own
+	}
+	return cmp.Or(w.out, w.Checkout())
+}
+
 // IsAmongResults reports whether an easyconfig lies where results go.
 func (w *Workspace) IsAmongResults(path string) bool {
-	if w.out == "" {
-		return strings.HasPrefix(path, w.Checkout()+"/")
+	switch {
+	case w.out != "":
+		return filepath.Dir(path) == w.out
+	case w.writesToOwnTree():
+		return w.IsOwn(path)
 	}
-	return filepath.Dir(path) == w.out
+	return Holds(w.Checkout(), path)
 }
 
 // Out returns the folder for results that are no easyconfigs.

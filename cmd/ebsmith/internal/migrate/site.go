@@ -1,0 +1,115 @@
+package migrate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/copies"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/port"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/version"
+)
+
+// isForSite reports whether the site has a tree of its own, and the results do not go to a later one, as in upstream's checkout.
+func isForSite(w *workspace.Workspace) bool {
+	return w.OwnTree() != "" && (w.IsOwn(w.Results()) || w.RootOf(w.Results()) == "")
+}
+
+func siteOf(w *workspace.Workspace, origins *copies.Origins) *port.Site {
+	if !isForSite(w) {
+		return nil
+	}
+	upstream := w.Later(w.OwnTree())
+	neighbours := review.NewNeighbours(upstream)
+	return &port.Site{
+		Has:      func(path string) bool { return w.IsOwn(path) || w.IsAmongResults(path) && w.RootOf(path) == "" },
+		Upstream: upstream,
+		Written: func(result *easyconfig.File) *easyconfig.File {
+			if file, err := w.Read(w.Destination(result)); err == nil && w.Destination(result) != result.Path() {
+				return file
+			}
+			return nil // one that cannot be read is refused as a target that exists
+		},
+		OriginalOf: func(ours *easyconfig.File) port.Original {
+			if entry := w.Hidden(ours.Path()); entry != nil {
+				if hidden, err := entry.Load(); err == nil {
+					return originalAmong(origins.Of(w, ours, hidden))
+				}
+			}
+			for _, near := range neighbours.Nearest(review.Document{File: ours}) {
+				if old, err := w.Load(near.Old.Path()); err == nil {
+					original := originalAmong(origins.Of(w, ours, old))
+					original.Doubt = "it is no copy, and that file is the nearest"
+					return original
+				}
+			}
+			return port.Original{}
+		},
+	}
+}
+
+// originalAmong takes the oldest of those that are equally close, so that a value which both sides may have changed is a conflict.
+func originalAmong(originals []copies.Original, gap error) port.Original {
+	original := port.Original{File: originals[len(originals)-1].File}
+	if gap != nil {
+		original.Doubt = gap.Error()
+	}
+	return original
+}
+
+// addFolder takes the files of From, or without that, of all generations before the target.
+func (s *survey) addFolder(dir string) error {
+	files, err := s.w.FilesIn(dir)
+	if err != nil {
+		return err
+	}
+	var nodes []*graph.Node
+	for _, in := range files {
+		if entry := s.w.Tree.At(in.Path); entry != nil {
+			nodes = append(nodes, s.asked.Old.Node(entry))
+		}
+	}
+	graph.Summarise(nodes)
+	members := slices.DeleteFunc(slices.Clone(nodes), func(node *graph.Node) bool {
+		generation := node.Generation()
+		if s.From != "" {
+			return generation != s.From
+		}
+		return generation == "" || version.Compare(generation, s.To) >= 0
+	})
+	switch {
+	case len(members) == 0 && s.From != "":
+		return fmt.Errorf("%s has no easyconfig of %s", dir, s.From)
+	case len(members) == 0:
+		return fmt.Errorf("%s has no easyconfig of a generation before %s; --from names a later one", dir, s.To)
+	}
+	s.asked.Roots = append(s.asked.Roots, s.rootsAmong(members, nodes)...)
+	return nil
+}
+
+// noteLostEdits tells of the edited copies that upstream's files stand in for, as they lie outside the site's own tree.
+func (s *survey) noteLostEdits(plan *draft.Plan, ported *port.Plan) {
+	var lost []string
+	for _, item := range ported.Items {
+		root := s.w.RootOf(item.Base)
+		if item.State != port.Present || item.Base == "" || isForSite(s.w) && s.w.IsOwn(item.Base) || s.w.RootOf(item.Path) == root || s.w.RootOf(item.Path) == "" {
+			continue
+		}
+		if hidden, base := s.w.Hidden(item.Base), s.w.Tree.At(item.Base); hidden != nil && base != nil {
+			theirs, _ := hidden.Source() // one that cannot be read differs
+			if ours, _ := base.Source(); ours != theirs {
+				lost = append(lost, base.FileName)
+			}
+		}
+	}
+	if lost != nil {
+		plan.Remarks.Note(remark.Carried, "what differs from a later tree in %s is not carried over; that takes a site's own tree, and results that go there or to --out",
+			words.Some(lost, 3))
+	}
+}
