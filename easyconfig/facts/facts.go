@@ -15,6 +15,7 @@ type Set struct {
 	lists                 map[string]string // each a row of names with blanks between
 	firstParameters       [][]string
 	moduleClasses         []string
+	templateNames         []string
 	constants             map[string]string
 	alternativeConstants  map[string]string
 	parameters            map[string]string
@@ -93,8 +94,8 @@ func (s *Set) ParameterOrder() (first [][]string, last []string) {
 // any other name unchanged.
 func (s *Set) CanonicalTemplate(name string) string { return translate(s.alternativeTemplates, name) }
 
-// TemplateNames returns the usual names of all templates, sorted, whenever they get their value.
-func (s *Set) TemplateNames() []string { return s.list("templates") }
+// TemplateNames returns the usual names of all templates, sorted, whenever they get their value. The slice is shared.
+func (s *Set) TemplateNames() []string { return s.templateNames }
 
 // SoftwareTemplates maps the software whose version templates can name to their prefix:
 // Python to py, for pyver, pyshortver, pymajver and pyminver.

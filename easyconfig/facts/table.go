@@ -36,6 +36,7 @@ func readTable(table string) *Set {
 		easyblocks:            readEasyblocks(sections["easyblocks"]),
 	}
 	s.moduleClasses = s.list("module-classes")
+	s.templateNames = s.list("templates")
 	for group := range rows(sections["first-parameters"]) {
 		s.firstParameters = append(s.firstParameters, words(string(group)))
 	}

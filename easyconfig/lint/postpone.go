@@ -3,15 +3,15 @@ package lint
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // postpone moves the rules that go by summaries to a pass without the file, so that no other file is evaluated for
 // their sake before its own turn. It returns nil if there are none, or if a comment may silence their findings.
 func (p *Pass) postpone() (rest *Pass) {
-	if p.node == nil || p.atHand() < NeedsTree || strings.Contains(p.Source, directiveMark) {
+	if p.node == nil || p.atHand() < NeedsTree || text.Contains(p.Source, directiveMark) {
 		return nil
 	}
 	for i, state := range p.rules {

@@ -36,7 +36,7 @@ type suppression struct {
 
 // suppress drops the findings that comments silence, and reports the comments that silence none.
 func (p *Pass) suppress() {
-	if !strings.Contains(p.Source, directiveMark) {
+	if !text.Contains(p.Source, directiveMark) {
 		return
 	}
 	all := p.suppressions()

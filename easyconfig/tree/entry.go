@@ -18,6 +18,7 @@ type Entry struct {
 
 	index *index // nil for an overlay
 	dir   string
+	path  string
 
 	summary atomic.Pointer[Summary]
 	isRead  atomic.Bool
@@ -52,12 +53,7 @@ func (e *Entry) SpecByName(software string, toolchain easyconfig.Toolchain) (spe
 }
 
 // Path returns the file's path, beginning with that of its root.
-func (e *Entry) Path() string {
-	if e.IsOverlay() {
-		return e.file.Path()
-	}
-	return path.Join(e.index.Path, e.dir, e.FileName)
-}
+func (e *Entry) Path() string { return e.path }
 
 // Load evaluates the file, and keeps the result until [Entry.Release]. The results are those of
 // [easyconfig.Parse], except that the File is nil if the file cannot be opened or read.

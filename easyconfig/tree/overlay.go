@@ -30,7 +30,7 @@ func (t *Tree) With(files ...*easyconfig.File) *Tree {
 	entries := map[string]*Entry{}
 	for _, file := range files {
 		name := path.Base(file.Path())
-		entries[name] = &Entry{FileName: name, file: file}
+		entries[name] = &Entry{FileName: name, path: file.Path(), file: file}
 	}
 	// Merging layers of like size keeps both their number and the copying small, however files arrive.
 	below := t.layers

@@ -51,7 +51,7 @@ func (x *index) folder(dir string) *folder {
 // list takes a folder that cannot be read for an empty one, as EasyBuild does.
 func (x *index) list(dir string) *folder {
 	defer takeTurn()()
-	f := &folder{}
+	f, prefix := &folder{}, strings.TrimSuffix(path.Join(x.Path, dir, "*"), "*") // cleaned once for all names
 	children, _ := fs.ReadDir(x.FS, dir)
 	for _, child := range children {
 		switch name := child.Name(); {
@@ -59,7 +59,7 @@ func (x *index) list(dir string) *folder {
 		case child.IsDir():
 			f.subfolders = append(f.subfolders, name)
 		case strings.HasSuffix(name, ".eb"):
-			f.entries = append(f.entries, &Entry{FileName: name, index: x, dir: dir})
+			f.entries = append(f.entries, &Entry{FileName: name, index: x, dir: dir, path: prefix + name})
 		case child.Type() == fs.ModeSymlink && isDir(x.FS, path.Join(dir, name)):
 			f.subfolders = append(f.subfolders, name)
 		default:

@@ -75,7 +75,7 @@ func isDefault(p *lint.Pass, name string, value easyconfig.Value) bool {
 }
 
 func checkUnusedLocal(p *lint.Pass) {
-	if !strings.Contains(p.Source, "local_") && !strings.Contains(p.Source, "\n_") {
+	if !text.Contains(p.Source, "local_") && !text.Contains(p.Source, "\n_") {
 		return
 	}
 	isLocal := func(name string) bool { return len(name) > 1 && easyconfig.IsLocal(name) }

@@ -9,6 +9,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/lint/internal/inspect"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // ShellAdvice is about commands that run, and do something else than was meant.
@@ -163,7 +164,7 @@ var packers = [...]struct{ name, letter, endings string }{
 }
 
 func checkPackers(p *lint.Pass) {
-	if !strings.Contains(p.Source, "extract_cmd") {
+	if !text.Contains(p.Source, "extract_cmd") {
 		return
 	}
 	for _, source := range p.File.Sources() {

@@ -43,7 +43,8 @@ func UnreadableRules() []lint.Rule {
 
 func checkReadable(p *lint.Pass) {
 	const withdrawn = "shared_lib_ext"
-	if at := strings.Index(p.Source, withdrawn); at >= 0 {
+	if text.Contains(p.Source, withdrawn) {
+		at := strings.Index(p.Source, withdrawn)
 		p.ReportAs("eval-error", text.Span{Start: at, End: at + len(withdrawn)},
 			"EasyBuild refuses a file that has the text %s anywhere; write SHLIB_EXT", withdrawn)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/lint/internal/inspect"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
@@ -68,7 +69,7 @@ func checkMissing(p *lint.Pass) {
 
 // checkMissingForOtherArches looks at the versions that a dependency lists by CPU family, of which upstream's CI takes any.
 func checkMissingForOtherArches(p *lint.Pass) {
-	if !strings.Contains(p.Source, "arch=") {
+	if !text.Contains(p.Source, "arch=") {
 		return // Without such a key, evaluating the file again would be in vain.
 	}
 	for _, arch := range p.File.Arches()[1:] {
