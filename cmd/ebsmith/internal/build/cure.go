@@ -75,6 +75,9 @@ func (d *doctor) prescribe(file *easyconfig.File, last attempt) *cure {
 	if chosen == nil && f.Step == sanityStep {
 		chosen = d.mendChecks(file, last)
 	}
+	if copies := f.ofKind(NothingToCopy); chosen == nil && len(copies) > 0 {
+		chosen = d.mendCopies(file, last, copies[0])
+	}
 	if !d.fix {
 		return nil
 	}

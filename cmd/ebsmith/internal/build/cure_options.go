@@ -56,12 +56,17 @@ func compileWith(file *easyconfig.File, f *Failure, c compiler, flag string) (*e
 }
 
 func isPlainMake(file *easyconfig.File) bool {
-	for step := range file.Param("skipsteps").Strings() {
-		if step.Text() == string(configureStep) {
+	return skips(file, configureStep) || file.EasyblockName() == "MakeCp" && !file.Param("with_configure").Truth()
+}
+
+// skips reports whether a file itself has eb leave a step out.
+func skips(file *easyconfig.File, step Step) bool {
+	for name := range file.Param("skipsteps").Strings() {
+		if name.Text() == string(step) {
 			return true
 		}
 	}
-	return file.EasyblockName() == "MakeCp" && !file.Param("with_configure").Truth()
+	return file.Param("module_only").Truth()
 }
 
 // export sets variables for the command that has failed.

@@ -54,7 +54,7 @@ func eachLine(r io.Reader, visit func(string) bool) error {
 // what eb printed, or the end of either, plain or compressed.
 func ReadLog(ctx context.Context, path string, file *easyconfig.File) (*Failure, error) {
 	r, err := readLog(ctx, path, file)
-	if err != nil || r.hasPassed() {
+	if err != nil || r.hasPassed() && !r.omitsStep {
 		return nil, err
 	}
 	failure := r.follow(ctx, filepath.Dir(path))
@@ -97,12 +97,18 @@ type course struct {
 	step              Step
 	extension         string
 	installation, log string
+	// startDir is where the build step has run.
+	startDir string
 
 	output, message *passage
 	// into takes the lines that follow, unless it is nil.
 	into                                     *passage
 	awaitsOutput                             bool
 	hasFailed, isChecked, isDone, hasSkipped bool
+	// omitsStep tells that eb has printed a step as skipped which the file does not skip, as it does in a recheck too.
+	omitsStep bool
+	// variant holds the build's toolchain and suffix, if they are not the file's.
+	variant string
 }
 
 func newReader(file *easyconfig.File) *reader {
@@ -133,6 +139,10 @@ func (r *reader) add(line string) {
 		if strings.HasSuffix(line, ":") { // the command follows
 			r.into = nil
 		}
+	case r.step == buildStep && strings.HasPrefix(line, "\t[working dir: "):
+		r.startDir = strings.TrimSuffix(line[len("\t[working dir: "):], "]")
+	case strings.HasPrefix(line, "WARNING: Test failure ignored"):
+		r.hasSkipped = true
 	case line == "Callstack:", line == "ERROR: Shell command failed!":
 		r.into = nil
 	case strings.HasPrefix(line, "slurmstepd"):
@@ -170,11 +180,24 @@ func (r *reader) addEntry(line string) bool {
 	case strings.HasPrefix(text, "Skipping ") && hasAny(text, " as request", "only generating module", "sanity-check-only", "(skip: True"),
 		strings.Contains(text, "Test failure ignored"):
 		r.hasSkipped = true
+	case strings.HasPrefix(text, "Build dir set to ") && !strings.HasSuffix(r.of, ".eb"):
+		// eb's own log names no easyconfig, and this folder is named alike under every naming scheme.
+		toolchain, folder := r.file.Toolchain(), filepath.Base(text)
+		want := r.file.Param("versionprefix").Text() + toolchain.Name + "-" + toolchain.Version + r.file.Suffix()
+		if toolchain.IsSystem() {
+			want = r.file.Param("versionprefix").Text() + "system-system" + r.file.Suffix()
+		}
+		if folder != want && strings.TrimSuffix(folder, filepath.Ext(folder)) != want { // eb may number it
+			r.variant, r.of, r.isOwn = folder, "something for "+folder, false
+		}
 	case strings.HasPrefix(text, "Closing log for application name "):
 		if r.message.count > 0 {
 			r.hasFailed = true
 		}
 		if software := text[len("Closing log for application name "):]; !strings.HasSuffix(r.of, ".eb") {
+			if r.variant != "" {
+				software += " for " + r.variant
+			}
 			r.of, r.isOwn = software, software == r.file.Name()+" version "+r.file.Version()
 		}
 	case hasAny(text, "processing EasyBuild", "installing extension ", "Results of", "COMPLETED: "):
@@ -205,6 +228,9 @@ func (r *reader) addMessage(text string) bool {
 			if strings.HasPrefix(text, step.says) && strings.HasSuffix(text, "...") && !r.hasFailed {
 				r.enter(step.name)
 				return true
+			}
+			if strings.HasPrefix(text, strings.TrimSuffix(step.says, "...")) && strings.HasSuffix(text, " [skipped]") {
+				r.omitsStep = r.omitsStep || step.name.rank() >= configureStep.rank() && !skips(r.file, step.name)
 			}
 		}
 		return hasAny(text, "... (took ", "[skipped]", "Temporary log file", "building and installing", "resolving dependencies")

@@ -115,6 +115,12 @@ func TestAJobsOutputLeadsOnlyToALogOfEasyBuilds(t *testing.T) {
 func TestOnlyTheFailureCounts(t *testing.T) {
 	const header = "a.c:1:10: fatal error: reed.h: No such file or directory\n"
 	passed := entry + "INFO Starting sanitycheck step\n" + entry + "INFO Starting module step\n"
+	printed := func(steps string) string {
+		return "== processing EasyBuild easyconfig wren-1.0.eb\n" + steps + "== sanity checking...\n== COMPLETED: Installation ended successfully\n"
+	}
+	builtIn := func(folder string) string {
+		return entry + "INFO Build dir set to /b/wren/1.0/" + folder + "\n" + passed + entry + "INFO Closing log for application name wren version 1.0\n"
+	}
 	for _, c := range []struct{ name, log, want, shows string }{
 		{"a command that passed", entry + "INFO Output of 'x' shell command:\n" + header + failedCommandIn(buildStep, "b.c:2: error: odd\n"), "unknown", "odd"},
 		{"the first error", failedCommandIn(buildStep, "cc -Werror b.c\nb.c:1: warning: error: no\nb.c:2: error: odd\n"+strings.Repeat("cc c.c\n", 50)+"make: *** [all] Error 1\n"), "unknown", "odd"},
@@ -127,16 +133,23 @@ func TestOnlyTheFailureCounts(t *testing.T) {
 		{"a job that was killed", "== building...\nslurmstepd: error: Detected 1 oom_kill event in StepId=1.batch.\n", "memory", "oom"},
 		{"a failed test far from the end", failedCommandIn(testStep, "FAIL: tide\n"+strings.Repeat("PASS: ebb\n", 99)), "tests", "tide"},
 		{"a skipped test step", entry + "INFO Skipping test step as requested via skip-test-step\n" + passed, "unproven", ""},
+		{"a step that a job's output shows as skipped", printed("== testing [skipped]\n"), "unproven", ""},
+		{"only a module", printed("== building [skipped]\n== installing [skipped]\n"), "unproven", ""},
+		{"an ignored test failure", printed("== testing...\n\nWARNING: Test failure ignored: make check\n"), "unproven", ""},
+		{"another toolchain", builtIn("GCC-13.2.0"), "unproven", ""},
+		{"another suffix", builtIn("system-system-mpi"), "unproven", ""},
 		{"another software", passed + entry + "INFO Closing log for application name heron version 2\n", "unproven", ""},
 		{"a later build", "== processing EasyBuild easyconfig wren-1.0.eb\n" + failedCommandIn(buildStep, header) + "== processing EasyBuild easyconfig heron-2.eb\n" + passed, "missing header reed.h", "reed"},
 	} {
 		f := failureIn(t, c.log)
 		if f == nil || !strings.HasPrefix(f.summary(), c.want) || c.shows != "" && !slices.ContainsFunc(f.Problems[0].Lines, func(line string) bool { return strings.Contains(line, c.shows) }) {
-			t.Errorf("%s: got %+v", c.name, f.Problems[0])
+			t.Errorf("%s: got %+v", c.name, f)
 		}
 	}
-	if f := failureIn(t, passed); f != nil {
-		t.Errorf("a build that passed has %s", f.summary())
+	for _, log := range []string{passed, printed("== testing...\n"), builtIn("system-system"), builtIn("system-system.0")} {
+		if f := failureIn(t, log); f != nil {
+			t.Errorf("a build that passed has %s:\n%s", f.summary(), log)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package build
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
@@ -104,8 +105,22 @@ func (t *Trial) Build(ctx context.Context, job Job, fix bool) (Result, error) {
 		}
 		result.After, result.Edits, last = c.file, append(result.Edits, c.reasons...), next
 	}
+	// Edits are safe from this, as the writer refuses a file that has changed.
+	if result.After == job.File && job.isOutdated() {
+		result.Failure = unproven("the file has changed during the trial, so it was its earlier text that passed")
+		return result, err
+	}
 	result.State, result.Failure = Passed, nil
 	return result, err
+}
+
+func (j Job) isOutdated() bool {
+	path := j.Space.Full(j.File.Path())
+	if !workspace.IsFile(path) { // a pipe cannot be read again
+		return false
+	}
+	now, err := os.ReadFile(path)
+	return err == nil && string(now) != j.File.Source()
 }
 
 // Diagnose reads a log that was made elsewhere. With fix, it applies the first cure, which it cannot try.

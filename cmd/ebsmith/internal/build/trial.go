@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -100,6 +101,9 @@ type attempt struct {
 	failure *Failure
 	// installation is the folder that the file's software went into.
 	installation string
+	// startDir is where the build step has run, and began is when eb was started.
+	startDir string
+	began    time.Time
 }
 
 // try has eb build a file, or with recheck only check the installation that the last attempt left.
@@ -126,6 +130,11 @@ func (t *Trial) try(ctx context.Context, w *workspace.Workspace, file *easyconfi
 		return attempt{}, err
 	}
 	defer printed.Close() //nolint:errcheck // a full disk is for the diagnosis to tell
+	// The clock of a file system is coarser than that of a program, and may be another machine's.
+	info, err := printed.Stat()
+	if err != nil {
+		return attempt{}, err
+	}
 	output, step := newReader(file), Step("")
 	passed, err := t.execute(ctx, args, func(line string) {
 		_, _ = fmt.Fprintln(printed, line)
@@ -134,7 +143,7 @@ func (t *Trial) try(ctx context.Context, w *workspace.Workspace, file *easyconfi
 			t.Progress(output.of, string(step))
 		}
 	})
-	result := attempt{installation: output.installation}
+	result := attempt{installation: output.installation, startDir: output.startDir, began: info.ModTime()}
 	switch {
 	case err != nil:
 	case !passed:

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/alecthomas/kong"
@@ -143,6 +144,7 @@ func (c *buildCmd) conclude(s *session, result build.Result, shown *report.Trial
 	if result.State != build.Passed {
 		s.leaveOpen()
 	}
+	result.Failure.HideSecrets(os.Environ())
 	file := report.NewTriedFile(result, s.Dir)
 	shown.Files = append(shown.Files, file)
 	if c.Format != "json" {
