@@ -18,6 +18,8 @@ type Changes struct {
 	Root string
 	// Files are the easyconfigs, patches and easystacks that were added or altered.
 	Files []workspace.Input
+	// Texts has what the altered easyconfigs were before, by their full paths.
+	Texts map[string]string
 	// Bystanders are all other easyconfigs and easystacks of the repository if an easyconfig or a patch has gone.
 	// Those beside a checksums.json that has changed are among them in any case, and are Named, as sums are counted only in such files.
 	Bystanders []workspace.Input
@@ -38,11 +40,15 @@ func Since(ctx context.Context, cwd workspace.Dir, ref string, paths []string) (
 		return Changes{}, err
 	}
 	defer before.Close()
-	changes, taken, hasLost := Changes{Root: repo.Root}, map[string]bool{}, false
+	changes, taken, hasLost := Changes{Root: repo.Root, Texts: map[string]string{}}, map[string]bool{}, false
 	for _, path := range changed {
 		if name := strings.TrimPrefix(path, repo.Root+"/"); isWanted(path) && (isBuildFile(name) || isEasystack(repo, before, name)) {
 			taken[name] = true
 			changes.Files = append(changes.Files, workspace.Input{Path: path, Shown: cwd.Short(path), Named: true})
+			if filepath.Ext(name) == ".eb" && before.Has(name) {
+				src, _ := before.ReadFile(name) // if that fails, it counts as new
+				changes.Texts[path] = string(src)
+			}
 		}
 	}
 	for _, name := range gone {

@@ -41,6 +41,24 @@ func (a *analysis) dependents() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
+// rerouted returns the easyconfigs of the checkout that may load other modules once the pull request is merged.
+func (a *analysis) rerouted() (names []string) {
+	var edits []graph.Edit
+	for _, f := range a.Files {
+		edit := graph.Edit{Entry: a.after.At(f.Path)}
+		if old := a.before.At(f.Path); old != nil && old.Summary().Err == nil {
+			edit.Before = old.Summary()
+		}
+		edits = append(edits, edit)
+	}
+	for _, user := range a.graph.Rerouted(edits) {
+		if a.merged.Has(user.Path()) {
+			names = append(names, user.Path())
+		}
+	}
+	return names
+}
+
 func (a *analysis) losses() losses {
 	lost := losses{patches: map[string][]string{}}
 	for _, change := range a.Changes {
@@ -86,14 +104,14 @@ func (a *analysis) losesDependency(entry *tree.Entry, software []string) bool {
 	})
 }
 
-// aboutLosses thins out the findings of files that are only dependents: it keeps those about what is missing,
-// and only for the first few files.
+// aboutLosses thins out the findings of files that are only dependents: it keeps the new ones about what is missing
+// or in conflict, and only for the first few files.
 func aboutLosses(findings []lint.Finding, dependent map[string]bool) []lint.Finding {
 	var kept []lint.Finding
 	seen, last := map[string]bool{}, 0
 	for _, f := range findings {
 		if dependent[f.File] {
-			if f.Rule != "dep-missing" && f.Rule != "patch-missing" {
+			if f.Old || !slices.Contains([]string{"dep-missing", "patch-missing", "dep-conflict"}, f.Rule) {
 				continue
 			}
 			seen[f.File] = true
@@ -105,7 +123,7 @@ func aboutLosses(findings []lint.Finding, dependent map[string]bool) []lint.Find
 		kept = append(kept, f)
 	}
 	if len(seen) > maxDependents {
-		kept[last].Message += fmt.Sprintf(" (%d files in all need what is removed)", len(seen))
+		kept[last].Message += fmt.Sprintf(" (%d files in all are affected)", len(seen))
 	}
 	return kept
 }

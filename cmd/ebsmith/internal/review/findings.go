@@ -14,7 +14,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
-// lint gives each file its findings. Files that only use a changed patch or a removed file are added to the review.
+// lint gives each file its findings. Files that only use a changed patch, a removed file or one with other needs are added to the review.
 func (a *analysis) lint() {
 	var targets []lint.Target
 	position := map[string]int{}
@@ -25,8 +25,8 @@ func (a *analysis) lint() {
 		}
 	}
 	dependent := map[string]bool{}
-	for _, name := range a.dependents() {
-		if _, listed := position[name]; !listed {
+	for _, name := range slices.Concat(a.dependents(), a.rerouted()) {
+		if _, listed := position[name]; !listed && !dependent[name] {
 			dependent[name], targets = true, append(targets, lint.Target{Path: name})
 		}
 	}

@@ -9,7 +9,10 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/history"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // A batch is the inputs that one settings file governs.
@@ -17,7 +20,7 @@ type batch struct {
 	Request
 	call   workspace.Call
 	inputs []workspace.Input
-	// bystanders says that the inputs have not changed, and answer only for what they have lost.
+	// bystanders says that the inputs have not changed, and answer only for what others have done to them.
 	bystanders bool
 
 	space    *workspace.Workspace
@@ -28,8 +31,8 @@ type batch struct {
 	old      int
 }
 
-// rulesOfLoss are those that a file breaks when another has gone. A later tree may have another patch of the same name.
-var rulesOfLoss = []string{"dep-missing", "patch-missing", "patch-checksum", "checksum-count"}
+// rulesOfLoss are those that a file breaks when another has gone, or needs something else. A later tree may have another patch of the same name.
+var rulesOfLoss = []string{"dep-missing", "dep-conflict", "patch-missing", "patch-checksum", "checksum-count"}
 
 func (b *batch) onlyNew() bool {
 	return b.bystanders || *cmp.Or(b.OnlyNew, &b.space.Settings.Lint.OnlyNew)
@@ -84,6 +87,28 @@ func (b *batch) check(ctx context.Context) error {
 		b.old, b.unread = 0, nil // nobody asked about these files
 	}
 	return ctx.Err()
+}
+
+// rerouted returns the full paths of the repository's files that may load other modules since the inputs had their former texts.
+func (b *batch) rerouted(former map[string]string) (paths []string) {
+	if b.Changed == "" || len(b.space.Roots) == 0 {
+		return nil
+	}
+	edits := make([]graph.Edit, len(b.inputs))
+	for i, in := range b.inputs {
+		edits[i].Entry = b.space.Tree.Named(filepath.Base(in.Path))
+		if src, existed := former[in.Path]; existed {
+			if file, err := easyconfig.Parse(in.Path, src, b.space.Parse); err == nil {
+				edits[i].Before = tree.Summarise(file)
+			}
+		}
+	}
+	for _, user := range graph.New(b.space.Tree).Rerouted(edits) {
+		if path := b.call.Full(user.Path()); b.past.Existed(workspace.LintPath(path)) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // surroundings returns the paths whose folders count as available.

@@ -60,12 +60,16 @@ func Reach(ctx context.Context, call workspace.Call, request Request) (*Run, err
 	for _, inputs := range workspace.BySettings(changes.Files) {
 		run.batches = append(run.batches, &batch{call: call, Request: request, inputs: inputs})
 	}
-	request.Paths = append(slices.Clip(request.Paths), changes.Root)
-	for _, inputs := range workspace.BySettings(changes.Bystanders) {
-		run.batches = append(run.batches, &batch{call: call, Request: request, inputs: inputs, bystanders: true})
-	}
 	if err := run.each(ctx, (*batch).open); err != nil {
 		return nil, err
+	}
+	request.Paths = append(slices.Clip(request.Paths), changes.Root)
+	for _, inputs := range workspace.BySettings(run.bystanders(changes)) {
+		b := &batch{call: call, Request: request, inputs: inputs, bystanders: true}
+		if err := b.open(ctx); err != nil {
+			return nil, err
+		}
+		run.batches = append(run.batches, b)
 	}
 	idle, err := run.withNothingToCompare()
 	if err != nil {
@@ -82,6 +86,22 @@ func Reach(ctx context.Context, call workspace.Call, request Request) (*Run, err
 		return nil, errNothingNew
 	}
 	return run, nil
+}
+
+// bystanders returns the files that have not changed, but that the changes may have broken.
+func (r *Run) bystanders(changes history.Changes) []workspace.Input {
+	inputs, taken := changes.Bystanders, map[string]bool{}
+	for _, in := range slices.Concat(changes.Files, inputs) {
+		taken[in.Path] = true
+	}
+	for _, b := range r.batches {
+		for _, path := range b.rerouted(changes.Texts) {
+			if !taken[path] {
+				taken[path], inputs = true, append(inputs, workspace.Input{Path: path, Shown: b.call.Short(path)})
+			}
+		}
+	}
+	return inputs
 }
 
 func (r *Run) each(ctx context.Context, step func(*batch, context.Context) error) error {
