@@ -49,6 +49,20 @@ func Redact(s string) string {
 	return s
 }
 
+// SplitQuery parts an address's query into what may be written down and the names of the parameters that hold secrets.
+func SplitQuery(query string) (public string, secret []string) {
+	var kept []string
+	for parameter := range strings.SplitSeq(query, "&") {
+		if secretParameters().MatchString("?" + parameter) {
+			name, _, _ := strings.Cut(parameter, "=")
+			secret = append(secret, name)
+		} else {
+			kept = append(kept, parameter)
+		}
+	}
+	return strings.Join(kept, "&"), secret
+}
+
 // withoutUser also sees to the addresses that a query carries.
 func withoutUser(address string) string {
 	parts := strings.Split(address, "://")

@@ -17,6 +17,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/templates"
 )
 
@@ -119,6 +120,9 @@ func (c *creation) obtainSource() (string, error) {
 		return "", fmt.Errorf("--url needs an http, https or ftp address, or the path of a file, not %q", address)
 	case u.User != nil && c.listed == nil:
 		c.draft.Remarks.Note(remark.Source, "the user and the password in the address are left out of the easyconfig")
+	}
+	if _, secret := text.SplitQuery(u.RawQuery); secret != nil && c.listed == nil {
+		c.draft.Remarks.Note(remark.Source, "the address is written without %s, which may hold a secret", strings.Join(secret, " and "))
 	}
 	// Where an index has given a sum, a stored file of that name is not taken on trust.
 	fresh := (finder.Refetch || c.Software.SHA256 != "") && !finder.Client.Offline()

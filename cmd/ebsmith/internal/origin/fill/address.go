@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // A download is where a source comes from, in Python and as reviewers expect it.
@@ -18,7 +19,7 @@ type download struct {
 	instructions string
 }
 
-// splitAddress parts a URL or a path into its folder, without any password, and what EasyBuild appends to that.
+// splitAddress parts a URL or a path into its folder, without any credentials, and what EasyBuild appends to that.
 func splitAddress(address string) (folder, file string) {
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" {
@@ -30,8 +31,8 @@ func splitAddress(address string) (folder, file string) {
 	}
 	cut := strings.LastIndexByte(route, '/')
 	folder, file = u.Scheme+"://"+u.Host+route[:max(cut, 0)], route[cut+1:]
-	if u.RawQuery != "" {
-		file += "?" + u.RawQuery
+	if query, _ := text.SplitQuery(u.RawQuery); query != "" {
+		file += "?" + query
 	}
 	return folder, file
 }
