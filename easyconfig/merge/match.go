@@ -38,6 +38,9 @@ func (q *sequence) identify(at place, kind syntax.Kind) {
 			e.name = e.summedFile()
 		case at.holdsNamed():
 			e.name = e.file.Resolve(e.label())
+			if at.holdsParts() {
+				e.name = e.merger.partName(e.name)
+			}
 			if at.holdsPatches() && strings.Contains(e.label(), "%(") {
 				e.name = e.label()
 			}
@@ -48,6 +51,18 @@ func (q *sequence) identify(at place, kind syntax.Kind) {
 		}
 		position++
 	}
+}
+
+// PartKey is the same for all spellings of the name of an extension or a component, such as Foo_Bar and foo-bar.
+func PartKey(name string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", "-"), ".", "-"))
+}
+
+// partName returns the one spelling by which a merge knows a part: the first that it meets.
+func (m *merger) partName(name string) string {
+	key := PartKey(name)
+	m.parts[key] = cmp.Or(m.parts[key], name)
+	return m.parts[key]
 }
 
 // pairs tells for each element of a sequence which of another it is.

@@ -60,6 +60,8 @@ func (c Conflict) String() string {
 	switch {
 	case c.Param == wholeFile && c.Old == c.New:
 		return "the change cannot be made without breaking this file"
+	case c.Old == c.New && c.Old != "" && c.Target != "" && c.Target != c.Old:
+		return text.Printable(fmt.Sprintf("%s: the change writes %s in another way, which would not keep this file's %s", place, c.Old, c.Target))
 	case c.Old == c.New:
 		return text.Printable(place + ": the change would break it, or give it a value that nobody wrote")
 	case c.Old == "":
@@ -142,13 +144,15 @@ type merger struct {
 	versions *strings.Replacer
 	// left holds the places whose change stays behind, and lent the variables that the target takes although they are not new.
 	left, lent map[string]bool
+	// parts holds the names of extensions and components by their keys.
+	parts map[string]string
 	// order holds the position of each file in its list, once a round has merged the lists.
 	order     map[summedFile]int
 	conflicts []Conflict
 }
 
 func newMerger(c Change, target *easyconfig.File) *merger {
-	m := &merger{left: map[string]bool{}, lent: map[string]bool{}, versions: strings.NewReplacer()}
+	m := &merger{left: map[string]bool{}, lent: map[string]bool{}, parts: map[string]string{}, versions: strings.NewReplacer()}
 	// A shorter version turns up by chance.
 	if a, b := c.New.Version(), target.Version(); a != b && min(len(a), len(b)) >= 3 {
 		if len(a) < len(b) {
@@ -162,7 +166,8 @@ func newMerger(c Change, target *easyconfig.File) *merger {
 	}
 	// Options may be spread over statements in any way, so only their value tells that the target has them already.
 	for name, now := range m.new.file.Params() {
-		if (place{name}).holdsOptions() && m.hasWords(m.old.file.Param(name), now, m.target.file.Param(name)) {
+		at, was, has := place{name}, m.old.file.Param(name), m.target.file.Param(name)
+		if at.holdsOptions() && !at.isRepeated(was, now, has) && m.hasWords(was, now, has) {
 			m.left[name] = true
 		}
 	}
@@ -190,6 +195,11 @@ func (p place) last() string {
 
 func (p place) holdsOptions() bool {
 	return strings.HasSuffix(p.last(), "opts") && p.last() != "toolchainopts"
+}
+
+// isRepeated reports whether the target has a list of options, one for each round of its build, where the change has one string.
+func (p place) isRepeated(o, n, t easyconfig.Value) bool {
+	return p.holdsOptions() && t.IsSequence() && !o.IsSequence() && !n.IsSequence()
 }
 
 func (p place) holdsDependencies() bool {

@@ -81,6 +81,26 @@ func TestChangesThatFit(t *testing.T) {
 			"the sum of another release", "sources = [SOURCE_ZIP]\nchecksums = ['<a>']", "sources = [SOURCE_ZIP]\nchecksums = ['<b>']",
 			"2.0\nsources = [SOURCE_ZIP]\nchecksums = ['<c>']", "2.0\nsources = [SOURCE_ZIP]\nchecksums = ['<c>']",
 		},
+		{"each round of options", "configopts = '--a'", "configopts = '--a --b'", "configopts = ['--a --s --b', '--d --a']", "configopts = ['--a --s --b', '--d --a --b']"},
+		{"first options, for each round", "a = 1", "a = 1\nconfigopts = '--b'", "a = 1\nconfigopts = ['--s', '--d']", "a = 1\nconfigopts = ['--s --b', '--d --b']"},
+		{"a flag for other quotes", `buildopts = 'C="-O2 -g"'`, `buildopts = 'C="-O2 -w -g"'`, `buildopts = 'C="-O2 -g" F="-O1 -w -p"'`, `buildopts = 'C="-O2 -w -g" F="-O1 -w -p"'`},
+		{
+			"its own comment at the end of a branch", "if ARCH == 'x86_64':\n    a = 1", "if ARCH == 'x86_64':\n    a = 1\nelse:\n    a = 2",
+			"if ARCH == 'x86_64':\n    a = 1  # ours", "if ARCH == 'x86_64':\n    a = 1  # ours\nelse:\n    a = 2",
+		},
+		{"the order of libraries", "buildopts = '-la -lb'", "buildopts = '-lb -la'", "buildopts = '--own -la -lb'", "buildopts = '--own -lb -la'"},
+		{"an extension in another spelling", "exts_list = [('a_b', '1'), ('c', '1')]", "exts_list = [('c', '1')]", "exts_list = [('A-b', '2'), ('c', '2')]", "exts_list = [('c', '2')]"},
+		{
+			"a patch for such an extension", "exts_list = [('a_b', '1', {'checksums': ['<a>']})]", "exts_list = [('a_b', '1', {'patches': ['x.patch'], 'checksums': ['<a>', '<b>']})]",
+			"exts_list = [('a-b', '2', {'checksums': ['<c>']})]", "exts_list = [('a-b', '2', {'patches': ['x.patch'], 'checksums': [\n    '<c>',\n    '<b>',\n]})]",
+		},
+		{"its own comment on what goes", "a = 1\n\nb = 1  # why\nc = 1", "a = 1\n\nc = 1", "a = 1\n\nb = 1  # ours\nc = 2", "a = 1\n\n# ours\n\nc = 2"},
+		{"the old comment on what goes", "a = 1\nb = 1  # why", "a = 1", "a = 2\nb = 1 # why", "a = 2"},
+		{"its own comments in what goes", "a = 1\nf = [\n    1,\n    2,\n]", "a = 1", "a = 1\nf = [\n    # one\n    1,\n    2,  # two\n]", "a = 1\n# one\n# two"},
+		{
+			"the comment of a dependency that moves", "builddependencies = [\n    ('a', '1'),\n    ('b', '1'),\n]", "builddependencies = [\n    ('a', '1'),\n]\ndependencies = [\n    ('b', '1'),\n]",
+			"builddependencies = [\n    ('a', '2'),\n    ('b', '2'),  # ours\n]", "builddependencies = [\n    ('a', '2'),\n]\ndependencies = [\n    ('b', '2'),  # ours\n]",
+		},
 		{"a first sum, of another release", "sources = [SOURCE_ZIP]", "sources = [SOURCE_ZIP]\nchecksums = ['<a>']", "2.0\nsources = [SOURCE_ZIP]", "2.0\nsources = [SOURCE_ZIP]\nchecksums = ['']"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -108,7 +128,14 @@ func TestConflicts(t *testing.T) {
 		{"start_dir = 'a'", "start_dir = 'b'", "a = 1", merge.Missing, "lacks that"},
 		{"maxparallel = 1", "", "maxparallel = 4", merge.Differs, "removes 1, but this file has 4"},
 		{"sources = ['x.zip']\nchecksums = ['<a>']", "sources = ['x.zip']\nchecksums = ['<b>']", "sources = ['x.zip']\nchecksums = ['<c>']", merge.Differs, "checksums > x.zip"},
+		{"exts_list = [('a', '1'), ('b', '1')]", "exts_list = [('b', '1')]", "exts_list = [('a', '1', {'buildopts': 'OWN=1'}), ('b', '1')]", merge.Differs, "OWN=1"},
+		{"configopts = '-j=2'", "configopts = '-j=4'", "configopts = ['--s -j=2', '--d -j=8']", merge.Differs, "-j=8"},
+		{"configopts = '--a --b'", "configopts = '--a'", "configopts = '--a --b own'", merge.Differs, "--b own"},
 		// The text merges, but the values tell.
+		{"configopts = '--a --b'", "configopts = '--a'", "configopts = '--a --b --o --b'", merge.Unfit, "--o --b"},
+		{"buildopts = '-k'", "buildopts = '-k -s'", `buildopts = '-k LD="ld -s -x"'`, merge.Unfit, "ld -s"},
+		{"local_d = 'a'\nstart_dir = local_d", "local_e = 'a'\nstart_dir = local_e", "local_d = 'own'\nstart_dir = local_d", merge.Unfit, "would not keep this file's 'own'"},
+		{"local_d = 'a'\nstart_dir = local_d", "start_dir = 'a'", "local_d = 'own'\nstart_dir = local_d", merge.Unfit, "would not keep this file's 'own'"},
 		{"local_d = 'a'\nstart_dir = local_d", "local_d = 'b'\nstart_dir = local_d", "local_d = 'a'\nstart_dir = 'c'", merge.Unfit, "start_dir"},
 		{
 			"local_c = 'sed -e a '\nlocal_c += 'f'\nruntest = local_c", "local_c = 'sed '\nlocal_c += '-e a '\nlocal_c += 'f'\nruntest = local_c",
@@ -122,6 +149,19 @@ func TestConflicts(t *testing.T) {
 		}
 		if !slices.Equal(got.Carried, []string{"moduleclass"}) {
 			t.Errorf("%s onto %s: carried %v in\n%s", c.now, c.target, got.Carried, got.File.Source())
+		}
+	}
+}
+
+func TestAnotherGenerationHasItsOwnVersions(t *testing.T) {
+	for _, added := range []string{
+		"local_b = '<v>'\ndependencies = [('b', local_b)]\nconfigopts = '--b=' + local_b",
+		"dependencies = []\nif ARCH == 'aarch64':\n    dependencies += [('b', '<v>', '-c<v>')]",
+	} {
+		change := merge.Change{Old: parse(t, head), New: parse(t, whole(strings.ReplaceAll(added, "<v>", "1")))}
+		target := parse(t, strings.NewReplacer("<v>", "2", "SYSTEM", "{'name': 'GCC', 'version': '9'}").Replace(whole(added)))
+		if got := change.Onto(target); got.File != target || len(got.Conflicts) > 0 {
+			t.Errorf("got %v and\n%s", got.Conflicts, got.File.Source())
 		}
 	}
 }

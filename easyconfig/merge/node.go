@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig/internal/syntax"
@@ -20,6 +21,9 @@ func (m *merger) merge(at place, o, n, t node) string {
 	}
 	if code, ok := m.mergeParts(at, o, n, t); ok {
 		return code
+	}
+	if at.holdsOptions() && t.is(syntax.List) && !o.is(syntax.List) && !n.is(syntax.List) && len(t.Kids) > 0 {
+		return m.mergeRounds(at, o, n, t)
 	}
 	switch {
 	case same(n, t):
@@ -42,6 +46,19 @@ func (m *merger) merge(at place, o, n, t node) string {
 	}
 	m.conflict(at, o.code(), n.code(), t.code())
 	return t.code()
+}
+
+// mergeRounds makes the change of a string of options in each item of a list, as EasyBuild builds once with each.
+func (m *merger) mergeRounds(at place, o, n, t node) string {
+	var out strings.Builder
+	done, count := t.Span.Start, len(m.conflicts)
+	for i, kid := range t.Kids {
+		out.WriteString(t.src[done:kid.Span.Start] + cmp.Or(m.merge(at, o, n, t.kid(i)), "''"))
+		if done = kid.Span.End; len(m.conflicts) > count {
+			return t.code()
+		}
+	}
+	return out.String() + t.src[done:t.Span.End]
 }
 
 // carried returns the code of n for the place of t.
@@ -130,11 +147,25 @@ func (m *merger) mergeKids(at place, o, n, t node, count int) (string, bool) {
 		out.WriteString(pick(around[0][k], around[1][k], around[2][k]))
 		out.WriteString(m.merge(at, o.kid(k), n.kid(k), t.kid(k)))
 	}
-	was, now, has := around[0][count], around[1][count], around[2][count]
+	// A comment at the end of a branch is no part of the branches that follow.
+	var trails, rests [3]string
+	for i := range around {
+		rest := around[i][count]
+		end := 0
+		if t.Kind == syntax.If {
+			end = max(strings.IndexByte(rest, '\n'), 0)
+		}
+		trails[i], rests[i] = rest[:end], rest[end:]
+	}
+	was, now, has := rests[0], rests[1], rests[2]
 	if t.Kind == syntax.If && was != now && has != was && has != now {
 		m.conflict(at, was, now, has)
 	}
-	return out.String() + pick(was, now, has), true
+	rest := pick(was, now, has)
+	if strings.HasPrefix(rest, "\n") {
+		rest = pick(trails[0], trails[1], trails[2]) + rest
+	}
+	return out.String() + rest, true
 }
 
 func isAssignment(n node) bool { return n.is(syntax.Assign) || n.is(syntax.AugAssign) }

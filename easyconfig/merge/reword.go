@@ -20,6 +20,9 @@ func (m *merger) reword(faults []fault) bool {
 	for _, c := range failed {
 		if name := c.Param; (place{name}).holdsOptions() && !m.left[name] {
 			o, n, t := m.old.file.Param(name), m.new.file.Param(name), m.target.file.Param(name)
+			if (place{name}).isRepeated(o, n, t) {
+				continue
+			}
 			file, err := m.target.file.Apply(m.flagEdits(name, o, n)...)
 			if err == nil && file != m.target.file && m.hasChange(o, n, t, file.Param(name)) && len(easyconfig.Changed(m.target.file, file)) == 1 {
 				m.target, m.left[name] = m.sideOf(file), true
@@ -54,7 +57,7 @@ func (m *merger) flagEdits(name string, o, n easyconfig.Value) []text.Edit {
 	literals, has := m.literalsOf(name)
 	all := slices.Concat(was.words, now.words, has.words)
 	branches := slices.ContainsFunc(slices.Concat(m.old.statements()[name], m.new.statements()[name]), func(s node) bool { return s.is(syntax.If) })
-	if n.Kind() != easyconfig.String || len(all) > maxItems || slices.ContainsFunc(all, endsCommand) || branches {
+	if n.Kind() != easyconfig.String || len(all) > maxItems || slices.ContainsFunc(all, endsCommand) || branches || reorders(was, now) {
 		return nil
 	}
 	var hunks []hunk
@@ -63,7 +66,7 @@ func (m *merger) flagEdits(name string, o, n easyconfig.Value) []text.Edit {
 		more, ok := h.asFlags(was, now, has, kept)
 		// A word that the new file computes would be wrong as a literal.
 		computed := slices.ContainsFunc(h.words, func(word string) bool { return !strings.Contains(m.new.src, word) })
-		if !ok || computed || slices.ContainsFunc(slices.Concat(was.words[h.start:h.end], h.words), isNoFlag) {
+		if !ok || computed || h.isQuoted(was, has) || slices.ContainsFunc(slices.Concat(was.words[h.start:h.end], h.words), isNoFlag) {
 			return nil
 		}
 		hunks = append(hunks, more...)

@@ -116,6 +116,12 @@ func (w *weave) run() {
 		if e != nil && n != nil {
 			w.made[n] = e
 		}
+		if kept := w.orphans(o, t, e); kept != nil {
+			kept[0].blank, t.blank = t.blank, ""
+			if w.result.elements = append(w.result.elements, kept...); e != nil {
+				e.blank = ""
+			}
+		}
 		if e == nil || moved[n] && !w.isLeft(n) {
 			if gap == nil || len(t.blank) > len(gap.blank) {
 				gap = t
@@ -178,6 +184,10 @@ func (w *weave) mergeElement(o, n, t *element) *element {
 	if o == nil {
 		o = &element{head: n.head}
 	}
+	if n == nil && !t.isComment() && w.kind == syntax.List && w.at.holdsParts() && hasOwnOptions(o.node, t.node) {
+		w.conflict(w.placeOf(t), o.code(), "", t.code())
+		return &e
+	}
 	if n == nil && (t.isComment() || w.goesByName(t)) {
 		return nil
 	}
@@ -197,6 +207,13 @@ func (w *weave) mergeElement(o, n, t *element) *element {
 	}
 	if e.text == "" {
 		return nil
+	}
+	if t.is(syntax.If) && t.trail != o.trail {
+		// The comment after a branch is that of its last line, which may be the last no more.
+		last := t.text[strings.LastIndexByte(t.text, '\n')+1:]
+		if at := strings.LastIndex(e.text, last+"\n"); at >= 0 && !strings.HasSuffix(e.text, last) {
+			e.text, e.trail = e.text[:at]+last+t.trail+e.text[at+len(last):], n.trail
+		}
 	}
 	return &e
 }
@@ -238,13 +255,7 @@ func (w *weave) onlyTakesAway(o, n *element) bool {
 	if !value.is(syntax.List) && !value.is(syntax.Dict) && !w.placeOf(n).holdsOptions() {
 		return false
 	}
-	known := termsOf(o.text)
-	for term := range termsOf(n.text) {
-		if !known[term] {
-			return false
-		}
-	}
-	return len(n.text) < len(o.text)
+	return hasAll(termsOf(o.text), termsOf(n.text)) && len(n.text) < len(o.text)
 }
 
 // lacking deals with the edit of an element that the target lacks. What is added to a list or to options can stand alone.

@@ -100,10 +100,14 @@ func (m *merger) newSum(n node, list *sequence) string {
 // A summedFile is a file of one list of sources.
 type summedFile struct{ owner, name string }
 
+func fileOf(source easyconfig.Source) summedFile {
+	return summedFile{PartKey(source.List.Owner.Name), source.Name}
+}
+
 func sumsByFile(file *easyconfig.File) map[summedFile]string {
 	sums := map[summedFile]string{}
 	for _, source := range file.Sources() {
-		sums[summedFile{source.List.Owner.Name, source.Name}] = sumsOf(source)
+		sums[fileOf(source)] = sumsOf(source)
 	}
 	return sums
 }
@@ -115,7 +119,7 @@ func (m *merger) learnOrder(merged *easyconfig.File) bool {
 	}
 	m.order = map[summedFile]int{}
 	for _, source := range merged.Sources() {
-		m.order[summedFile{source.List.Owner.Name, source.Name}] = source.Position
+		m.order[fileOf(source)] = source.Position
 	}
 	return true
 }
@@ -129,7 +133,7 @@ func (m *merger) sortSums(list *sequence) {
 			continue
 		}
 		if source, ok := e.summed[e.Span]; ok {
-			if position, known := m.order[summedFile{source.List.Owner.Name, source.Name}]; known {
+			if position, known := m.order[fileOf(source)]; known {
 				rank = position
 			}
 		}
@@ -141,7 +145,7 @@ func (m *merger) sortSums(list *sequence) {
 }
 
 // verifySums makes sure that no file has lost its sum, or got that of another.
-func verifySums(old, now, target, result *easyconfig.File) []fault {
+func (m *merger) verifySums(old, now, target, result *easyconfig.File) []fault {
 	var faults []fault
 	was, is, has := sumsByFile(old), sumsByFile(now), sumsByFile(target)
 	ofPatch := map[string]bool{}
@@ -149,7 +153,7 @@ func verifySums(old, now, target, result *easyconfig.File) []fault {
 		ofPatch[sumsOf(source)] = source.IsPatch()
 	}
 	for _, source := range result.Sources() {
-		file, sum := summedFile{source.List.Owner.Name, source.Name}, sumsOf(source)
+		file, sum := fileOf(source), sumsOf(source)
 		own, kept := has[file]
 		theirs, brought := is[file]
 		switch {
@@ -159,9 +163,9 @@ func verifySums(old, now, target, result *easyconfig.File) []fault {
 		default:
 			at := place{"checksums"}
 			if scope := source.List.Scope; scope == easyconfig.InExtension {
-				at = place{"exts_list", file.owner}
+				at = place{"exts_list", m.partName(source.List.Owner.Name)}
 			} else if scope == easyconfig.InComponent {
-				at = place{"components", file.owner}
+				at = place{"components", m.partName(source.List.Owner.Name)}
 			}
 			faults = append(faults, fault{Conflict: conflictAt(at, Unfit, "", "", "")})
 		}
@@ -187,7 +191,7 @@ func (m *merger) withoutForeignSums(merged *easyconfig.File) string {
 				sum = keyed.Text()
 			}
 		}
-		if theirs[sum] && is[summedFile{source.List.Owner.Name, source.Name}] != sum && source.List.Checksums.IsSequence() {
+		if theirs[sum] && is[fileOf(source)] != sum && source.List.Checksums.IsSequence() {
 			edits = append(edits, text.Edit{Span: source.Checksum.Site(), New: "''"})
 		}
 	}

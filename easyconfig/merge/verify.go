@@ -113,11 +113,11 @@ func (m *merger) verify(result *side) []fault {
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(names)) {
-			if m.left[name] || !alike(name, 1, 3) || !alike(name, 0, 2) && !alike(name, 1, 2) {
+			if m.left[name] || !alike(name, 1, 3) || !alike(name, 0, 2) && !alike(name, 1, 2) || m.losesOwnValue(setters[2][name], files[3]) {
 				faults = append(faults, m.check(place{name}, files[0].Param(name), files[1].Param(name), files[2].Param(name), files[3].Param(name))...)
 			}
 		}
-		if faults = append(faults, verifySums(files[0], files[1], files[2], files[3])...); len(faults) > 0 {
+		if faults = append(faults, m.verifySums(files[0], files[1], files[2], files[3])...); len(faults) > 0 {
 			break
 		}
 	}
@@ -166,6 +166,11 @@ func (m *merger) check(at place, o, n, t, r easyconfig.Value) []fault {
 		return nil
 	case !o.Exists() && r.Exists() && at.parent().holdsDependencies(): // its version is the generation's
 		return nil
+	case at.isRepeated(o, n, t):
+		ok = r.IsSequence() && r.Len() == t.Len()
+		for i, round := range t.Items() {
+			ok = ok && m.check(at, o, n, round, r.Index(i)) == nil
+		}
 	case at.parent().holdsNamed() && r.IsSequence() || at.holdsNamed() || r.Kind() == easyconfig.Dict || !r.Exists() && n.Kind() == easyconfig.Dict:
 		var faults []fault
 		var members [4]map[string]easyconfig.Value
@@ -203,7 +208,9 @@ func (m *merger) membersOf(at place, v easyconfig.Value) map[string]easyconfig.V
 	for i, item := range v.Items() {
 		name := strconv.Itoa(i)
 		if label := item.Index(0).Or(item.Get("name")).Or(item).Text(); at.holdsNamed() && label != "" {
-			name = m.target.file.Resolve(label)
+			if name = m.target.file.Resolve(label); at.holdsParts() {
+				name = m.partName(name)
+			}
 		}
 		for members[name].Exists() {
 			name += "'"
@@ -221,8 +228,12 @@ func (m *merger) wordsOf(v easyconfig.Value, counts map[string]int) map[string]i
 	for key, value := range v.Entries() {
 		m.wordsOf(value, m.wordsOf(key, counts))
 	}
-	for word := range strings.FieldsSeq(m.general(v.Text())) {
-		counts[word]++
+	words := strings.Fields(m.general(v.Text()))
+	for i, scope := range scopesOf(words)[:len(words)] {
+		if scope != "" {
+			scope = " " + scope // so that it is no flag
+		}
+		counts[scope+words[i]]++
 	}
 	if v.Exists() && v.Kind() < easyconfig.String {
 		counts[v.String()]++

@@ -19,6 +19,8 @@ type phrase struct {
 var (
 	wordPattern = regexp.MustCompile(`\S+`)
 	flagPattern = regexp.MustCompile(`^(--?[A-Za-z]|[A-Za-z_]\w*=)`)
+	searched    = regexp.MustCompile(`^-[lLI]`)
+	quotedValue = regexp.MustCompile(`^([\w:-]+=)\\?(["'])`)
 	negation    = regexp.MustCompile(`^--(enable|disable|with|without|no)-`)
 )
 
@@ -60,6 +62,33 @@ func isFlag(word string) bool {
 
 func endsCommand(word string) bool {
 	return strings.HasSuffix(word, "&&") || strings.HasSuffix(word, ";") || word == "||" || word == "|"
+}
+
+// scopesOf tells for each word the setting within whose quotes it goes on, as CFLAGS= for the second of CFLAGS="-O2 -g", or else "".
+func scopesOf(words []string) []string {
+	scopes := make([]string, len(words)+1)
+	var quote string
+	for i, word := range words {
+		if scopes[i] != "" {
+			if strings.Count(word, quote)%2 == 0 {
+				scopes[i+1] = scopes[i]
+			}
+		} else if found := quotedValue.FindStringSubmatch(word); found != nil && strings.Count(word, found[2])%2 == 1 {
+			scopes[i+1], quote = found[1], found[2]
+		}
+	}
+	return scopes
+}
+
+// isQuoted reports whether the hunk lies within quotes, or the target has one of its words within some. There a flag is no option of the whole.
+func (h hunk) isQuoted(was, has phrase) bool {
+	words, scopes := slices.Concat(was.words[h.start:h.end], h.words), scopesOf(has.words)
+	for i, own := range has.words {
+		if scopes[i] != "" && slices.Contains(words, own) {
+			return true
+		}
+	}
+	return scopesOf(was.words)[h.start] != ""
 }
 
 // setting returns what a flag sets, so that two values for it can be told from two flags.
@@ -105,13 +134,13 @@ func (m *merger) mergeWords(at place, o, n, t node) (string, bool) {
 	if !at.holdsOptions() && (!o.exists() || !n.exists()) || max(len(was.words), len(now.words), len(has.words)) > maxItems {
 		return "", false
 	}
-	// The order of flags is free, unless they belong to different commands.
-	free := !slices.ContainsFunc(slices.Concat(was.words, now.words, has.words), endsCommand)
+	// The order of flags is free, unless they belong to different commands or the change is about it.
+	free := !slices.ContainsFunc(slices.Concat(was.words, now.words, has.words), endsCommand) && !reorders(was, now)
 	kept := textdiff.Match(was.words, has.words)
 	var edits []hunk
 	for _, h := range hunksOf(was, now) {
 		more, ok := h.inOrder(was, has, kept)
-		if words := slices.Concat(was.words[h.start:h.end], h.words); free && !slices.ContainsFunc(words, isNoFlag) {
+		if words := slices.Concat(was.words[h.start:h.end], h.words); free && !slices.ContainsFunc(words, isNoFlag) && !h.isQuoted(was, has) {
 			more, ok = h.asFlags(was, now, has, kept)
 		}
 		if !ok {
@@ -132,6 +161,19 @@ func (m *merger) mergeWords(at place, o, n, t node) (string, bool) {
 		merged.prefix = pick(was.prefix, now.prefix, has.prefix)
 	}
 	return merged.code(edits, now.quote), true
+}
+
+// reorders reports whether a change gives libraries or the folders to search another order.
+func reorders(was, now phrase) bool {
+	shared := func(a, b phrase) []string {
+		return slices.DeleteFunc(slices.Clone(a.words), func(word string) bool { return !searched.MatchString(word) || !slices.Contains(b.words, word) })
+	}
+	return !slices.Equal(shared(was, now), shared(now, was))
+}
+
+// isBare reports whether a word can only be a value or a path, and no flag or variable that holds some.
+func isBare(word string) bool {
+	return !flagPattern.MatchString(word) && !strings.ContainsAny(word[:1], "%{")
 }
 
 func isNoFlag(word string) bool { return !isFlag(word) }
@@ -160,7 +202,14 @@ func (h hunk) asFlags(was, now, has phrase, kept []int) ([]hunk, bool) {
 		}
 	}
 	for _, word := range was.words[h.start:h.end] {
-		if i := slices.Index(has.words, word); i >= 0 && !slices.Contains(now.words, word) {
+		for i, own := range has.words {
+			if own != word || slices.Contains(now.words, word) || slices.ContainsFunc(edits, func(e hunk) bool { return e.start == i }) {
+				continue
+			}
+			// The target's own value would be left without its flag.
+			if i+1 < len(has.words) && strings.HasPrefix(word, "-") && !strings.Contains(word, "=") && isBare(has.words[i+1]) && !slices.Contains(was.words, has.words[i+1]) {
+				return nil, false
+			}
 			if len(edits) == 0 {
 				at = i
 			}
