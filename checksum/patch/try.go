@@ -100,6 +100,8 @@ func newStep(p Patch) step {
 	options := strings.TrimSpace(p.Options)
 	switch {
 	case p.Copy:
+	case p.File == "":
+		st.err = errors.New("it is not at hand")
 	case options != "" && options != "--binary":
 		st.err = fmt.Errorf("it is applied with the options %q", options)
 	default:

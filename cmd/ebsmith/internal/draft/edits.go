@@ -75,7 +75,7 @@ func (p *pipeline) fitDependencies(d *Draft) {
 		d.Choices = append(d.Choices, result.Choices...)
 		for _, said := range result.Remarks {
 			if said.Kind == remark.Missing {
-				if said.Kind = remark.Refused; !p.Tree.HasToolchain(own) {
+				if said.Kind = remark.Refused; !own.IsSystem() && !p.Tree.HasToolchain(own) {
 					said.Text += "; no tree has that toolchain, so name one that does with --robot"
 				}
 			}

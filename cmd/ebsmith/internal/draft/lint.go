@@ -52,6 +52,7 @@ func (p *pipeline) lint() (err error) {
 }
 
 // mend applies the safe fixes, and returns the drafts that have changed. A site's files keep what their bases have.
+// So do those that take a donor's change, of which only the layout is mended: a second run must find the change as it was made.
 func (p *pipeline) mend(drafts []*Draft, ofBases map[*Draft][]lint.Finding) (mended []*Draft, err error) {
 	if len(drafts) == 0 {
 		return nil, nil
@@ -61,10 +62,13 @@ func (p *pipeline) mend(drafts []*Draft, ofBases map[*Draft][]lint.Finding) (men
 		byPath[d.File.Path()] = d
 		isSite := p.lintOptions.IsSite(workspace.LintPath(d.File.Path()))
 		for _, f := range ofBases[d] {
-			kept[[2]string{d.File.Path(), findingKey(f)}] = isSite
+			kept[[2]string{d.File.Path(), findingKey(f)}] = isSite || d.Donor != nil
 		}
 	}
 	for _, r := range p.linterInTree(drafts, false).Fix(func(f lint.Finding) bool {
+		if rule, _ := release.Catalogue().Lookup(f.Rule); !rule.Style && byPath[f.File] != nil && byPath[f.File].Donor != nil {
+			return false
+		}
 		return isTreeError(f) && f.Fix != nil && len(f.Fix.Edits) > 0 && !f.Fix.OnRequest && !kept[[2]string{f.File, findingKey(f)}]
 	}) {
 		d := byPath[r.Target.Name]

@@ -14,6 +14,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/merge"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // Pick asks for the change of one file to be made in other builds.
@@ -171,7 +172,40 @@ func pickOnto(change merge.Change, target *easyconfig.File) *draft.Draft {
 			}
 		}
 	}
+	for _, name := range result.Carried {
+		for _, spelled := range foreignVersions(change.New, d.File) {
+			if isOfBuild(name) && mentions(d.File, name, spelled) > mentions(target, name, spelled) {
+				d.Remarks.Open(remark.Value, "check %s: it now mentions %s, which is of the generation that the change was made for", name, spelled)
+			}
+		}
+	}
 	return d
+}
+
+// foreignVersions returns how paths and options may spell the donor's toolchain and dependencies, where a file has other versions of them.
+func foreignVersions(donor, file *easyconfig.File) (spellings []string) {
+	if theirs := donor.Toolchain(); !theirs.IsSystem() && theirs.Version != file.Toolchain().Version {
+		spellings = append(spellings, theirs.Version)
+	}
+	short := func(dep easyconfig.Dependency) string { // as in lib/python3.12
+		parts := strings.Split(dep.Version, ".")
+		return strings.ToLower(dep.Name) + strings.Join(parts[:min(2, len(parts))], ".")
+	}
+	for _, theirs := range donor.Dependencies() {
+		own, ok := file.Dependency(theirs.Name)
+		if ok && !strings.HasPrefix(own.Version, theirs.Version) && !strings.Contains(file.Version(), theirs.Version) && strings.Contains(theirs.Version, ".") {
+			spellings = append(spellings, theirs.Version)
+		}
+		if ok && short(own) != short(theirs) {
+			spellings = append(spellings, short(theirs))
+		}
+	}
+	return text.Distinct(spellings)
+}
+
+// isOfBuild reports whether a parameter holds options, commands or paths. The others have versions of their own.
+func isOfBuild(param string) bool {
+	return strings.HasSuffix(param, "opts") || strings.HasSuffix(param, "cmds") || strings.HasPrefix(param, "sanity_check_") || strings.HasPrefix(param, "modextra")
 }
 
 // mentions counts the strings of a parameter that spell out a version. Names of patches and versions of other software do not count.

@@ -25,7 +25,9 @@ func withPatchesFor(change merge.Change, target *easyconfig.File) (merge.Change,
 	var remarks remark.List
 	donor, old := change.New, change.Old.Sources()
 	for _, patch := range donor.Sources() {
-		at := slices.IndexFunc(target.SourceLists(), func(list *easyconfig.SourceList) bool { return list.Owner.Name == patch.List.Owner.Name })
+		at := slices.IndexFunc(target.SourceLists(), func(list *easyconfig.SourceList) bool {
+			return merge.PartKey(list.Owner.Name) == merge.PartKey(patch.List.Owner.Name)
+		})
 		if at < 0 || !patch.IsPatch() || slices.ContainsFunc(old, func(s easyconfig.Source) bool { return s.Name == patch.Name }) {
 			continue
 		}
