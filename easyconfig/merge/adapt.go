@@ -65,7 +65,7 @@ func (c Change) withOwnVersions(target *easyconfig.File) *easyconfig.File {
 func (c Change) editsOld(file *easyconfig.File, edits []text.Edit) bool {
 	return slices.ContainsFunc(edits, func(edit text.Edit) bool {
 		src := file.Source()
-		return strings.Contains(c.Old.Source(), src[text.LineStart(src, edit.Span.Start):text.LineEnd(src, edit.Span.End)])
+		return strings.Contains(c.Old.Source(), src[text.LineStart(src, edit.Start):text.LineEnd(src, edit.End)])
 	})
 }
 
