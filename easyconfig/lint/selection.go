@@ -5,7 +5,8 @@ import (
 	"fmt"
 )
 
-const styleGroup = "style"
+// StyleGroup stands in a selection for the rules of pycodestyle and flake8.
+const StyleGroup = "style"
 
 // A Selection chooses rules. The zero value leaves the choice as it is: all errors and warnings.
 type Selection struct {
@@ -27,7 +28,7 @@ func (s Selection) Validate(known *Catalogue) error {
 	}
 	for _, ids := range [][]string{s.Select, s.Enable, s.Ignore} {
 		for _, id := range ids {
-			if _, err := known.Lookup(id); err != nil && id != styleGroup {
+			if _, err := known.Lookup(id); err != nil && id != StyleGroup {
 				return err
 			}
 		}
@@ -85,7 +86,7 @@ func (states ruleSet) set(c *Catalogue, ids []string, to state) {
 	for _, id := range ids {
 		if i, ok := c.index[id]; ok {
 			states[i] = to
-		} else if id == styleGroup {
+		} else if id == StyleGroup {
 			for i := range states {
 				if c.rules[i].Style {
 					states[i] = to

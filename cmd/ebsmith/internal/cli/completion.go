@@ -9,7 +9,11 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -63,6 +67,9 @@ type completeCmd struct {
 
 func (c completeCmd) Run(s *session, call *kong.Context) error {
 	before, word := c.Words[:len(c.Words)-1], c.Words[len(c.Words)-1]
+	if slices.Contains(before, "--") { // what follows is no flag of ours
+		return nil
+	}
 	command, flag := s.follow(call.Model.Node, before)
 	prefix := ""
 	if name, _, ok := strings.Cut(word, "="); ok && flag == nil {
@@ -78,6 +85,9 @@ func (c completeCmd) Run(s *session, call *kong.Context) error {
 	case strings.HasPrefix(word, "-"):
 		for _, flag := range slices.Concat(command.AllFlags(true)...) {
 			candidates = append(candidates, "--"+flag.Name)
+			if flag.Tag.Negatable != "" {
+				candidates = append(candidates, "--no-"+flag.Name)
+			}
 		}
 	case len(command.Positional) > 0:
 		candidates = s.valuesFor(command.Positional[0], word)
@@ -150,15 +160,19 @@ func (s *session) valuesFor(value *kong.Value, word string) []string {
 		return toolchainWords(w.Tree)
 	case "moduleclass":
 		return w.Parse.Facts.ModuleClasses()
-	case "rule", "select", "ignore":
-		var ids []string
-		for _, rule := range release.Catalogue().Rules() {
-			ids = append(ids, rule.ID)
-		}
-		return ids
+	case "arch":
+		return facts.Arches()
+	case "preset":
+		return []string{"upstream", "site"}
+	case "template":
+		return templateNames(w)
+	case "rule":
+		return ruleIDs()
+	case "select", "enable", "ignore":
+		return append(ruleIDs(), lint.StyleGroup)
 	case "generation", "lacking-in", "from", "to":
 		return w.Tree.Generations()
-	case "easyconfig", "onto":
+	case "easyconfig", "file-or-dir", "onto", "against":
 		return fileWords(w.Tree, word)
 	case "file-or-name":
 		names := w.Tree.Names()
@@ -175,6 +189,22 @@ func (s *session) valuesFor(value *kong.Value, word string) []string {
 	return nil
 }
 
+func ruleIDs() (ids []string) {
+	for _, rule := range release.Catalogue().Rules() {
+		ids = append(ids, rule.ID)
+	}
+	return ids
+}
+
+func templateNames(w *workspace.Workspace) (names []string) {
+	if set, err := origin.Templates(w, nil); err == nil {
+		for _, t := range set.All() {
+			names = append(names, t.Name)
+		}
+	}
+	return names
+}
+
 func toolchainWords(t *tree.Tree) []string {
 	words := append(t.Generations(), "system")
 	for _, name := range t.Options().Facts.ToolchainNames() {
@@ -185,12 +215,14 @@ func toolchainWords(t *tree.Tree) []string {
 	return words
 }
 
-// fileWords waits for a first letter, so that the shell offers the current folder until then.
+// fileWords leaves paths and the current folder to the shell, which offers files only if it gets no words.
 func fileWords(t *tree.Tree, word string) (words []string) {
+	here, _ := os.ReadDir(".")
+	if word == "" || strings.Contains(word, "/") || slices.ContainsFunc(here, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), word) }) {
+		return nil
+	}
 	for _, entry := range t.All() {
-		if word != "" {
-			words = append(words, entry.FileName)
-		}
+		words = append(words, entry.FileName)
 	}
 	return words
 }
