@@ -16,7 +16,7 @@ import (
 )
 
 type buildCmd struct {
-	Paths  []string `arg:"" name:"easyconfig" sep:"none" help:"Easyconfigs, folders of them, or easystacks. Words after -- go to eb."`
+	Paths  []string `arg:"" name:"file-or-dir" sep:"none" help:"Easyconfigs, easystacks, or folders to search. Words after -- go to eb."`
 	Fix    bool     `variable:"-" help:"Mend the file and try again, for as long as that helps."`
 	Log    string   `variable:"-" placeholder:"LOG" help:"Start nothing, and read this log: eb's own, a job's output or an excerpt, plain or compressed."`
 	Format string   `enum:"text,json" default:"text" help:"Output format: text or json."`
@@ -149,12 +149,10 @@ func (c *buildCmd) conclude(s *session, result build.Result, shown *report.Trial
 	shown.Files = append(shown.Files, file)
 	if c.Format != "json" {
 		// The diff comes before the writing, so that hours of building are not lost to a file that cannot be written.
-		if err := report.Diff(s.stdout.forDiffs(), string(file.Diff), s.stdout.screen()); err != nil {
+		if err := s.printDiff(file.Diff); err != nil {
 			return err
 		}
-		for _, line := range file.Reasons() {
-			s.note("%s", line)
-		}
+		s.noteAll(file.Reasons())
 		for _, line := range file.Diagnosis() {
 			fmt.Fprintln(s.stdout, text.Printable(line))
 		}

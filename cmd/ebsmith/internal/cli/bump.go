@@ -12,7 +12,7 @@ import (
 )
 
 type bumpCmd struct {
-	Inputs []string `arg:"" name:"file-or-name" help:"Easyconfigs, names of software in the tree, or easystack files (.yaml)."`
+	Inputs []string `arg:"" name:"file-or-name" help:"Easyconfigs, names of software in the tree, or easystacks."`
 
 	Toolchain     string   `short:"t" placeholder:"TOOLCHAIN" help:"GCCcore/13.2.0, system, or a generation such as 2024a, which keeps each file's level."`
 	Version       string   `variable:"-" placeholder:"V" help:"New version of the software, or latest."`

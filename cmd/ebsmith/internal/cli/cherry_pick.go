@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
@@ -13,8 +12,8 @@ import (
 type cherryPickCmd struct {
 	File string `arg:"" name:"easyconfig" help:"The easyconfig that has the change."`
 
-	Was   string   `variable:"-" placeholder:"FILE" help:"The easyconfig as it was before the change."`
-	Since string   `variable:"-" placeholder:"REF" help:"Take it from this commit instead. Default: HEAD."`
+	Was   string   `xor:"before" variable:"-" placeholder:"FILE" help:"The easyconfig as it was before the change."`
+	Since string   `xor:"before" variable:"-" placeholder:"REF" help:"Take it from this commit instead. Default: HEAD."`
 	Onto  []string `variable:"-" sep:"none" placeholder:"FILE" help:"Build to edit; repeatable. Default: the other builds of that version."`
 
 	DryRun  bool   `short:"n" group:"Output" help:"Print the edits, but make none."`
@@ -33,9 +32,6 @@ func (*cherryPickCmd) Help() string {
 }
 
 func (c *cherryPickCmd) Run(s *session) error {
-	if c.Was != "" && c.Since != "" {
-		return errors.New("--was and --since exclude each other")
-	}
 	s.useNetwork(c.Fetch, indexFlags{})
 	w, err := s.Open(append([]string{c.File}, c.Onto...)...)
 	if err != nil {
@@ -47,9 +43,7 @@ func (c *cherryPickCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	for _, said := range plan.Remarks {
-		s.note("%s", said.Text)
-	}
+	s.reportRemarks(plan)
 	if slices.ContainsFunc(picked.Targets, (*draft.Draft).IsRefused) {
 		s.leaveOpen()
 	}
@@ -63,16 +57,9 @@ func (c *cherryPickCmd) print(s *session, shown report.Pick) error {
 	if c.Format == "json" {
 		return report.JSON(s.stdout, shown)
 	}
-	for _, file := range shown.Files {
-		if err := report.Diff(s.stdout.forDiffs(), string(file.Diff), s.stdout.screen()); err != nil {
-			return err
-		}
-		for _, line := range file.Reasons(shown.Written, !c.Verbose) {
-			s.note("%s", line)
-		}
+	if err := s.printFiles(shown.Plan, !c.Verbose); err != nil {
+		return err
 	}
-	for _, line := range slices.Concat(shown.LeftLines(), shown.OtherLines(!c.Verbose), []string{shown.Tally()}) {
-		s.note("%s", line)
-	}
+	s.noteAll(slices.Concat(shown.LeftLines(), shown.OtherLines(!c.Verbose), []string{shown.Tally()}))
 	return nil
 }

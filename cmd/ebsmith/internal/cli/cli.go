@@ -42,7 +42,7 @@ type commands struct {
 	Users      usersCmd      `cmd:"" help:"List the easyconfigs that need a file or a software."`
 	Outdated   outdatedCmd   `cmd:"" help:"List software and extensions that have a newer release."`
 	Facts      factsCmd      `cmd:"" help:"Say which EasyBuild's facts are in use, or take those of the installed one."`
-	PR         prCmd         `cmd:"" name:"pr" help:"Report on a pull request."`
+	PR         prCmd         `cmd:"" name:"pr" help:"Open a pull request, or report on one."`
 	LSP        lspCmd        `cmd:"" name:"lsp" help:"Run a language server on standard input and output."`
 	Completion completionCmd `cmd:"" help:"Print the script that completes commands, names and toolchains in a shell."`
 	Complete   completeCmd   `cmd:"" hidden:""`
@@ -55,7 +55,7 @@ type globalFlags struct {
 	Env   []string `sep:"none" placeholder:"NAME=VALUE" help:"Variable that os.getenv sees in an easyconfig; repeatable."`
 }
 
-const description = `ebsmith writes, checks and compares EasyBuild easyconfigs. Only build has one executed.
+const description = `ebsmith writes, checks and compares EasyBuild easyconfigs. It executes none, except that build hands them to eb.
 
     ebsmith bump UCC-CUDA --toolchain 2023b
 

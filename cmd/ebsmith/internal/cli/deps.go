@@ -6,7 +6,7 @@ import (
 )
 
 type depsCmd struct {
-	Paths   []string `arg:"" name:"easyconfig" help:"Easyconfigs, by their paths or their names in the trees; easystacks; or folders."`
+	Paths   []string `arg:"" name:"file-or-dir" help:"Easyconfigs, easystacks, or folders to search."`
 	Runtime bool     `help:"Only what is loaded with the module, without build dependencies."`
 	Why     string   `variable:"-" placeholder:"NAME" help:"Print only the shortest chains that lead to this software."`
 	Format  string   `enum:"text,json,dot" default:"text" help:"Output format: text, which is a tree on a terminal and else paths in build order; json; or dot for Graphviz."`

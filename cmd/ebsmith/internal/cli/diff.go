@@ -12,7 +12,7 @@ import (
 )
 
 type diffCmd struct {
-	Paths   []string `arg:"" name:"file-or-dir" help:"Easyconfigs, or folders to search for them."`
+	Paths   []string `arg:"" name:"file-or-dir" help:"Easyconfigs, easystacks, or folders to search."`
 	Against string   `placeholder:"FILE" help:"Compare with this file instead of the nearest one."`
 	Count   int      `short:"n" unless:"against" placeholder:"N" default:"1" help:"Number of neighbours to compare with, nearest first. Default: 1."`
 	Summary bool     `help:"Print only what changed in meaning, without the diff."`

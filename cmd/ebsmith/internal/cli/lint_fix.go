@@ -8,7 +8,6 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
-	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
 )
 
 func (c *lintCmd) requestsAll() bool { return c.AllFixes || len(c.Select) > 0 }
@@ -44,9 +43,7 @@ func (c *lintCmd) mend(s *session, run *verdict.Run) error {
 
 func (s *session) previewRepairs(repairs []lint.Repair) error {
 	for _, r := range repairs {
-		name := s.InDiff("/" + r.Target.Path)
-		patch := textdiff.Unified(textdiff.File{Path: name, Text: r.Before}, textdiff.File{Path: name, Text: r.After})
-		if err := report.Diff(s.stdout.forDiffs(), patch, s.stdout.screen()); err != nil {
+		if err := s.printDiff(report.DiffInPlace(s.InDiff("/"+r.Target.Path), r.Before, r.After)); err != nil {
 			return err
 		}
 		s.note("would fix %s", describeRepair(r))

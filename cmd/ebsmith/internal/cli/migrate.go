@@ -13,7 +13,7 @@ import (
 )
 
 type migrateCmd struct {
-	Inputs []string `arg:"" optional:"" name:"file-or-name" help:"Easyconfigs, folders, easystack files, or names of software in the old generation. Default: all of it, or what the site's own tree has of it."`
+	Inputs []string `arg:"" optional:"" name:"file-or-name" help:"Easyconfigs, folders, easystacks, or names of software in the old generation. Default: all of it, or what the site's own tree has of it."`
 
 	From       string   `variable:"-" placeholder:"G" help:"The old generation, such as 2025a. Default for names: the one before --to."`
 	To         string   `required:"" variable:"-" placeholder:"G2" help:"The new generation. If the tree lacks it, its toolchains are made first, and --pin GCCcore=VERSION is needed."`
@@ -32,6 +32,7 @@ type migrateCmd struct {
 
 func (*migrateCmd) Help() string {
 	return `Examples:
+
     ebsmith migrate --from 2025a --to 2025b --dry-run
     ebsmith migrate production.yml --to 2025b --latest
     ebsmith migrate foss --from 2025b --to 2027.1 --pin GCCcore=16.2.0 --pin binutils=2.47`

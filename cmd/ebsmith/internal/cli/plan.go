@@ -16,13 +16,7 @@ type job struct {
 func (s *session) carryOut(output outputFlags, jobs ...job) error {
 	plan := &draft.Plan{Force: output.Force, Preview: output.DryRun}
 	err := s.fill(plan, output.Out, jobs...)
-	for _, said := range plan.Remarks {
-		if said.Open {
-			s.note("open: %s", said.Text)
-		} else {
-			s.note("%s", said.Text)
-		}
-	}
+	s.reportRemarks(plan)
 	if err != nil {
 		return err
 	}
@@ -51,6 +45,17 @@ func (s *session) reportUnread(plan *draft.Plan) {
 	}
 }
 
+// reportRemarks tells of those that belong to no file.
+func (s *session) reportRemarks(plan *draft.Plan) {
+	for _, said := range plan.Remarks {
+		if said.Open {
+			s.note("open: %s", said.Text)
+		} else {
+			s.note("%s", said.Text)
+		}
+	}
+}
+
 func (s *session) writePlan(plan *draft.Plan) error {
 	if plan.HasOpen() {
 		s.leaveOpen()
@@ -70,19 +75,23 @@ func (s *session) printPlan(plan report.Plan, output outputFlags) error {
 		return report.JSON(s.stdout, plan)
 	}
 	brief := plan.IsOfSeveral() && !output.Verbose
-	for _, file := range plan.Files {
-		if err := report.Diff(s.stdout.forDiffs(), string(file.Diff), s.stdout.screen()); err != nil {
-			return err
-		}
-		for _, line := range file.Reasons(plan.Written, brief) {
-			s.note("%s", line)
-		}
+	if err := s.printFiles(plan, brief); err != nil {
+		return err
 	}
-	for _, line := range plan.Closing(brief) {
-		s.note("%s", line)
-	}
+	s.noteAll(plan.Closing(brief))
 	if next := plan.Next(); next != "" {
 		s.note("%s", next)
+	}
+	return nil
+}
+
+// printFiles prints each file's diff, and then its reasons.
+func (s *session) printFiles(plan report.Plan, brief bool) error {
+	for _, file := range plan.Files {
+		if err := s.printDiff(file.Diff); err != nil {
+			return err
+		}
+		s.noteAll(file.Reasons(plan.Written, brief))
 	}
 	return nil
 }

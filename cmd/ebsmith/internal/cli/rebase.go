@@ -12,7 +12,6 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
-	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
 )
 
 type rebaseCmd struct {
@@ -101,9 +100,8 @@ func (c *rebaseCmd) print(s *session, all []*copies.Rebased) error {
 		if !c.Diff || r.State != copies.Behind {
 			continue
 		}
-		name, edit := s.InDiff(r.Path), r.Changes[0]
-		diff := textdiff.Unified(textdiff.File{Path: name, Text: edit.Before.Text}, textdiff.File{Path: name, Text: edit.After.Text})
-		if err := report.Diff(s.stdout.forDiffs(), diff, s.stdout.screen()); err != nil {
+		edit := r.Changes[0]
+		if err := s.printDiff(report.DiffInPlace(s.InDiff(r.Path), edit.Before.Text, edit.After.Text)); err != nil {
 			return err
 		}
 	}

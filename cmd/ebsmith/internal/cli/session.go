@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -54,6 +55,16 @@ func (s *session) leaveOpen() { s.open.Store(true) }
 // note writes one line to standard error. Text from an easyconfig cannot break out of it.
 func (s *session) note(format string, args ...any) {
 	fmt.Fprintln(s.stderr, text.Printable(fmt.Sprintf(format, args...)))
+}
+
+func (s *session) noteAll(lines []string) {
+	for _, line := range lines {
+		s.note("%s", line)
+	}
+}
+
+func (s *session) printDiff(diff report.ExactDiff) error {
+	return report.Diff(s.stdout.forDiffs(), string(diff), s.stdout.screen())
 }
 
 // report writes an error to standard error, with the snippet of an unreadable easyconfig.

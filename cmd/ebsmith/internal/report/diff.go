@@ -34,6 +34,11 @@ func (s Screen) paint(rendition, plain string) string {
 	return "\x1b[" + rendition + "m" + plain + "\x1b[0m"
 }
 
+// DiffInPlace returns that of an edit which leaves a file where it is.
+func DiffInPlace(name, before, after string) ExactDiff {
+	return ExactDiff(textdiff.Unified(textdiff.File{Path: name, Text: before}, textdiff.File{Path: name, Text: after}))
+}
+
 // Diff writes the output of [textdiff.Unified] for one file. A file or a pipe
 // gets its exact bytes, so that it applies. On a terminal control characters
 // are escaped, and with colour the changed words stand out.

@@ -134,10 +134,6 @@ func (p Pick) Tally() string {
 	if len(p.Files)+len(p.Left)+len(p.Open) == 0 {
 		return "there is no other build of that version to edit"
 	}
-	open := len(p.Open)
-	for _, file := range p.Files {
-		open += len(file.Open)
-	}
-	return fmt.Sprintf("%s %s; %d with no need; %d left alone; %s",
-		writing(!p.preview), words.Count(len(p.Files), "file"), len(p.Unchanged), len(p.Left)-len(p.Unchanged), words.Count(open, "open point"))
+	return fmt.Sprintf("%s %s; %d as asked already; %d left alone; %s",
+		writing(!p.preview), words.Count(len(p.Files), "file"), len(p.Unchanged), len(p.Left)-len(p.Unchanged), p.openPoints())
 }

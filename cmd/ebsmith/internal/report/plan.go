@@ -139,15 +139,19 @@ func (p Plan) Closing(brief bool) (lines []string) {
 	if !p.IsOfSeveral() {
 		return lines
 	}
-	open := len(p.Open)
-	for _, file := range p.Files {
-		open += len(file.Open)
-	}
-	tally := fmt.Sprintf("%s %s; %d as asked already; %s", writing(p.Written), words.Count(len(p.Files), "file"), len(p.Unchanged), words.Count(open, "open point"))
+	tally := fmt.Sprintf("%s %s; %d as asked already; %s", writing(p.Written), words.Count(len(p.Files), "file"), len(p.Unchanged), p.openPoints())
 	if brief {
 		tally += "; --verbose adds what stays, and lint's advice"
 	}
 	return append(lines, tally)
+}
+
+func (p Plan) openPoints() string {
+	open := len(p.Open)
+	for _, file := range p.Files {
+		open += len(file.Open)
+	}
+	return words.Count(open, "open point")
 }
 
 // remarkLines sets the later lines of a remark, such as a hunk, behind a bar, where no log takes them for a command.

@@ -8,7 +8,6 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/build"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
-	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
 )
 
 // Trial is a run of build as it is shown, and as JSON.
@@ -38,8 +37,7 @@ func NewTriedFile(result build.Result, dir workspace.Dir) TriedFile {
 	shown := TriedFile{
 		File: dir.Short(path), State: result.State, Rounds: result.Rounds, Failure: result.Failure,
 		Edits: append([]string{}, result.Edits...), Undone: result.Undone, Untried: result.IsUntried,
-		Diff: ExactDiff(textdiff.Unified(
-			textdiff.File{Path: dir.InDiff(path), Text: result.Before.Source()}, textdiff.File{Path: dir.InDiff(path), Text: result.After.Source()})),
+		Diff: DiffInPlace(dir.InDiff(path), result.Before.Source(), result.After.Source()),
 	}
 	if result.HeldBy != nil {
 		shown.HeldBy = filepath.Base(result.HeldBy.Path())
