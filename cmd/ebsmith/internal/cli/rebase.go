@@ -17,9 +17,9 @@ import (
 type rebaseCmd struct {
 	Paths  []string `arg:"" optional:"" name:"file-or-dir" help:"Easyconfigs, or folders to search for them. Default: the site's own tree."`
 	Was    string   `variable:"-" placeholder:"DIR" help:"Tree of the earlier release that the copies were made from, where upstream's has no git history."`
-	DryRun bool     `short:"n" help:"Tell how the copies stand, but edit none."`
-	Diff   bool     `help:"Print the edits too."`
-	Format string   `enum:"text,json" default:"text" help:"Output format: text, or json with a row for each copy."`
+	DryRun bool     `short:"n" group:"Output" help:"Tell how the copies stand, but edit none."`
+	Diff   bool     `group:"Output" help:"The same, and print the edits as a patch."`
+	Format string   `enum:"text,json" default:"text" group:"Output" help:"Output format: text, or json with a row for each copy."`
 }
 
 func (*rebaseCmd) Help() string {
@@ -31,6 +31,7 @@ func (*rebaseCmd) Help() string {
 }
 
 func (c *rebaseCmd) Run(s *session) error {
+	c.DryRun = c.DryRun || c.Diff
 	inputs, err := c.inputs(s)
 	if err != nil {
 		return err
