@@ -15,7 +15,7 @@ import (
 )
 
 type checksumCmd struct {
-	Paths       []string `arg:"" name:"file-or-dir" help:"Easyconfigs, or folders to search for them."`
+	Paths       []string `arg:"" name:"file-or-dir" help:"Easyconfigs, easystacks, or folders to search."`
 	Check       bool     `xor:"mode" help:"Only verify; change no easyconfig."`
 	Force       bool     `xor:"mode" variable:"-" short:"f" help:"Replace a sum that differs, and remove one that belongs to no file."`
 	Alternative bool     `xor:"mode" help:"Keep a sum that differs, and add the file's beside it."`
