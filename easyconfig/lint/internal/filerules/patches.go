@@ -77,6 +77,7 @@ func checkPatches(p *lint.Pass) {
 			case !patch.IsPatch() || patch.Kind == easyconfig.KindOptionalPatch || patch.Err() != nil:
 			case strings.HasSuffix(patch.Name, ".patch"): // other files are copied, or may be downloaded
 				checkPatch(p, patch)
+			case list.Scope == easyconfig.InExtension: // ext-format tells
 			case !patch.Spec.IsSequence() && !patch.Spec.Get("copy").Exists() && !isPackedPatch(patch.Name):
 				p.ReportAs("patch-ending", patch.Spec.Get("name").Or(patch.Spec).Site(),
 					"EasyBuild refuses %s, as it does not end in .patch; rename it, or give a level or a folder to copy it to, as in ('%[1]s', 1)", patch.Name)
