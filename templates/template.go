@@ -30,7 +30,7 @@ const (
 // The words of the format: what "inspect" may name, and the placeholders.
 var (
 	inspections  = strings.Fields("autotools binary cargo cmake component files go make meson perl python r")
-	placeholders = strings.Fields(`checksums components crates description download_instructions extract_sources exts_list
+	placeholders = strings.Fields(`checksums components configopts crates description download_instructions extract_sources exts_list
 		files_to_copy github_account homepage installopts modextrapaths moduleclass name options preconfigopts
 		sanity_check_commands sanity_check_paths source_urls source_urls_unless_pypi sources toolchain version`)
 )
@@ -137,6 +137,11 @@ func parseBody(body string, firstLine int) ([]piece, error) {
 		done = m[1]
 	}
 	return append(pieces, piece{text: body[done:]}), nil
+}
+
+// Has reports whether the template has a placeholder.
+func (t *Template) Has(placeholder string) bool {
+	return slices.Contains(t.body, piece{placeholder, true})
 }
 
 // Render fills in the values, which are Python code, by placeholder.

@@ -9,19 +9,35 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
 )
 
 // shell runs a command line in a scratch folder, with none of this machine's settings. TestMain has put ebsmith on PATH.
 func shell(t *testing.T, dir, command string) (string, error) {
 	t.Helper()
-	cmd := exec.Command("sh", "-c", command)
+	cmd, tools := exec.Command("sh", "-c", command), withScriptedEB(t)
 	cmd.Dir, cmd.Env = dir, []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "EBSMITH_OFFLINE=true", "GIT_CONFIG_NOSYSTEM=1",
+		"PATH=" + tools + ":" + os.Getenv("PATH"), "HOME=" + dir, "WORK=" + tools, "TMPDIR=" + tools, "EBSMITH_OFFLINE=true", "GIT_CONFIG_NOSYSTEM=1",
 		"GOCOVERDIR=" + os.Getenv("GOCOVERDIR"), // without it, a program built for coverage warns
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.org", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.org",
 	}
 	out, err := cmd.CombinedOutput()
 	return string(out), err
+}
+
+// withScriptedEB returns a folder with the eb of build's own test, so that a page compiles nothing.
+func withScriptedEB(t *testing.T) string {
+	t.Helper()
+	script, err := txtar.ParseFile("../../golden/testdata/script/build.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir, eb := t.TempDir(), script.Files[slices.IndexFunc(script.Files, func(f txtar.File) bool { return f.Name == "bin/eb" })]
+	if err := os.WriteFile(filepath.Join(dir, "eb"), eb.Data, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return dir
 }
 
 // withDemo returns a scratch folder that has the demo tree at a path.

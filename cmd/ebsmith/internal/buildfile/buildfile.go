@@ -49,7 +49,7 @@ var systems = []system{
 	{Go, []string{"go.mod"}, (*reader).golang},
 	{CMake, []string{"CMakeLists*.txt", "*.cmake", "*.cmake.in", "*.h.in", "*.hpp.in"}, (*reader).cmake},
 	{Meson, []string{"meson.build", "meson.options", "meson_options.txt", "*.wrap"}, (*reader).meson},
-	{Autotools, []string{"configure.ac", "configure.in", "configure", "*.am", "*.m4"}, (*reader).autotools},
+	{Autotools, append([]string{"configure.ac", "configure.in", "configure", "*.am", "*.m4"}, bootstraps...), (*reader).autotools},
 	{Make, []string{"GNUmakefile", "[Mm]akefile*", "[Mm]ake.*", "Makeconf*", "Makerules*", "*.mk", "*.mak", "*.make"}, (*reader).makefile},
 }
 
@@ -88,6 +88,8 @@ type Build struct {
 	// File is the one that the system starts from. It is empty if the starting folder has none.
 	File     string
 	Requires []requirement.Requirement
+	// Extras are known only of CMake and Meson.
+	Extras []requirement.Extra
 	// Unheeded are the names of the options in [Options.Configure] that the build is sure not to know.
 	Unheeded []string
 	// Unlisted says why the packages for run time cannot be told, if so. Outside is what else is asked for, in free words.
@@ -100,10 +102,12 @@ type Build struct {
 
 	// Name is that of a package. Topics are words that hint at its field.
 	Name, Homepage, Description, Topics string
-	// Unconfigured tells that the configure script must still be generated, and Target is what Go must be told to install.
+	// Unconfigured tells that the configure script must still be generated, and Bootstrap names the release's own script for that.
 	Unconfigured bool
-	Target       string
-	Locks        Locks
+	Bootstrap    string
+	// Target is what Go must be told to install.
+	Target string
+	Locks  Locks
 }
 
 // Installs is what a build leaves in the installation. Each name is plain, and may be repeated.

@@ -14,6 +14,7 @@ func (r *reader) cmake(b *Build) {
 	}
 	read := cmake.Read(cmake.Source{Files: r.files, Text: r.archive.Text, Start: r.start, Options: r.options.Configure})
 	b.File, b.Requires, b.Unheeded, b.Homepage, b.Description = file, read.Requires, read.Unheeded, read.Homepage, read.Description
+	b.Extras = read.Extras
 	for _, flaw := range read.Flaws {
 		r.damage(flaw.File, flaw.Error())
 	}

@@ -2,6 +2,7 @@ package buildfile
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,12 +20,23 @@ func (r *reader) meson(b *Build) {
 	r.survey(b, meson.Read, r.options.Configure, "meson.build")
 }
 
+var (
+	bootstraps = []string{"autogen.sh", "bootstrap.sh", "bootstrap"}
+	// An archive is no clone, and a build may have no network.
+	needsClone = regexp.MustCompile(`(?m)^[^#\n]*\b(?:git|wget|curl|gnulib-tool)\s`)
+)
+
 func (r *reader) autotools(b *Build) {
 	r.survey(b, autoconf.Read, r.options.Configure, "Makefile.am")
 	if b.Unconfigured = b.File != "" && !r.has(path.Join(r.start, "configure")); b.Unconfigured {
 		b.Requires = slices.Insert(b.Requires, 0, requirement.Requirement{
 			Name: facts.Autotools, Others: []string{facts.Autoconf}, Build: true, File: b.File, Reason: "the archive has no configure script yet",
 		})
+		for _, name := range bootstraps {
+			if script := r.archive.Text(path.Join(r.start, name)); b.Bootstrap == "" && script != "" && !needsClone.MatchString(script) {
+				b.Bootstrap = name
+			}
+		}
 	}
 }
 
@@ -42,6 +54,7 @@ func (r *reader) survey(b *Build, read func(*survey.Survey, []string), words []s
 			b.Requires = append(b.Requires, asked)
 		}
 	}
+	b.Extras = slices.DeleteFunc(s.Extras, func(e requirement.Extra) bool { return !isPlainPath(e.Name) })
 	b.Products = slices.DeleteFunc(s.Products, func(file string) bool { return !isPlainPath(file) })
 	in := &b.Installs
 	lists := [...]*[]string{survey.Program: &in.Programs, survey.SharedLibrary: &in.Libraries, survey.StaticLibrary: &in.StaticLibraries, survey.Header: &in.Headers}

@@ -15,12 +15,14 @@ import (
 // An ask is a requirement with the answer to it.
 type ask struct {
 	requirement.Requirement
-	supply needs.Supply
+	supply  needs.Supply
+	isExtra bool // only tests or examples ask for it
 }
 
 // supply adds what is required, and returns what is optional and worth having.
 func (a *attempt) supply() (optional []ask, err error) {
-	if len(a.filled.Asks) == 0 {
+	asks := slices.Concat(a.filled.Asks, a.filled.Extras)
+	if len(asks) == 0 {
 		return nil, nil
 	}
 	skeleton, err := a.skeleton(a.toolchain)
@@ -28,11 +30,11 @@ func (a *attempt) supply() (optional []ask, err error) {
 		return nil, err
 	}
 	suppliers := a.catalogue.For(skeleton)
-	for _, r := range a.filled.Asks {
+	for i, r := range asks {
 		if r.Necessity != requirement.Required && r.Necessity != requirement.Optional {
 			continue
 		}
-		k := ask{r, suppliers.Best(r)}
+		k := ask{r, suppliers.Best(r), i >= len(a.filled.Asks)}
 		switch s := k.supply; {
 		case s.Has && s.From == needs.FromToolchain && a.raisedBy == "":
 			a.raisedBy = r.Why()
@@ -121,6 +123,8 @@ func (a *attempt) lackRemarks() (remarks remark.List) {
 		switch {
 		case k.Kind == requirement.Download:
 			remarks.Open(remark.Requirement, "%s downloads %s, and a build may have no network", k.Place(), k.Name)
+		case k.isExtra:
+			remarks.Open(remark.Requirement, "%s, and no option is known to leave that folder out; %s", k.Why(), k.supply.Lack(k.Requirement))
 		case k.Necessity == requirement.Optional:
 			remarks.Note(remark.Requirement, "%s can use %s; %s", k.Place(), k, k.supply.Lack(k.Requirement))
 		}

@@ -59,6 +59,13 @@ type Requirement struct {
 	line line
 }
 
+// An Extra is what only the tests, examples or documents insist on. It stops a build all the same, if they are built.
+type Extra struct {
+	Requirement
+	// Off is the word for the configure step that leaves them out, if there is one.
+	Off string
+}
+
 // Allows reports whether that version meets the requirement.
 func (r Requirement) Allows(version string) bool { return r.Bounds.Allows(version) }
 

@@ -47,6 +47,7 @@ type Source struct {
 // A Result is what a project's files say.
 type Result struct {
 	Requires []requirement.Requirement
+	Extras   []requirement.Extra
 	// Installed are the paths of what is surely installed. That of a folder ends in a slash.
 	Installed []string
 	// Unheeded are the variables of the command line that nothing reads.
@@ -90,6 +91,7 @@ func (w world) has(l *lookup) bool {
 // findings are what one run has seen.
 type findings struct {
 	lookups, linked, disabled []*lookup
+	extras                    []requirement.Extra
 	seen                      map[key]*lookup
 	stops                     map[*command]bool
 	demands                   []demand
@@ -115,6 +117,12 @@ func (p *project) read() (result Result) {
 	}
 	result.Installed = slices.DeleteFunc(rich.installed(), not(setOf(poor.installed())))
 	result.Requires = append(result.Requires, p.requirements(rich, poor)...)
+	result.Extras = rich.extras
+	for _, l := range rich.lookups {
+		if l.off != "" && (l.insists || l.Necessity == requirement.Required) {
+			result.Extras = append(result.Extras, requirement.Extra{Requirement: l.Requirement, Off: l.off})
+		}
+	}
 	if !rich.isPartial && !poor.isPartial {
 		result.Unheeded = p.unheeded()
 	}

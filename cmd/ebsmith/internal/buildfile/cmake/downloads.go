@@ -20,7 +20,7 @@ type content struct {
 // download notes that something is fetched, if the address is not that of a file.
 func (r *run) download(at *command, address string, happens truth) {
 	isRemote := strings.Contains(address, "://") && !strings.HasPrefix(address, "file:") || strings.HasPrefix(address, "git@")
-	if !isRemote || r.isAside || happens == no || !isKnown(address[:1]) {
+	if !isRemote || happens == no || !isKnown(address[:1]) {
 		return
 	}
 	if cut := strings.IndexFunc(address, func(c rune) bool { return !unicode.IsGraphic(c) || c == ' ' }); cut >= 0 {
@@ -28,7 +28,11 @@ func (r *run) download(at *command, address string, happens truth) {
 	}
 	l := r.here(requirement.Download, []string{address[:min(len(address), 2*maxNameBytes)]}, requirement.Bounds{})
 	l.File, l.Line, l.Build, l.insists, l.isSure = at.file, at.line, true, true, l.isSure && happens == yes
-	r.record(l)
+	if r.isAside {
+		r.noteExtra(l)
+	} else {
+		r.record(l)
+	}
 }
 
 func addressIn(args words) string {

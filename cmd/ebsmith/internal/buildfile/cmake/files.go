@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 )
 
 // This file holds the commands that read further files, and those that begin a project.
@@ -137,6 +139,12 @@ func (r *run) addSubdirectory(args words) flow {
 	folder, isOwn := inSource(r.absolute(args.at(0)))
 	if !isOwn || !r.hasFile(path.Join(folder, Lists)) {
 		r.isPartial = true
+		// Such a folder is a submodule, or one that a program fetches while the project is configured.
+		if name := path.Base(args.at(0)); plausibleName.MatchString(name) {
+			if l := r.here(requirement.Download, []string{name}, requirement.Bounds{}); l.off != "" {
+				r.noteExtra(l)
+			}
+		}
 		return onward
 	}
 	outer := r.place

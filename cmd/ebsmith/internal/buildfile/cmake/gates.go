@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 )
 
 // This file tells which option decides whether a command is reached.
@@ -22,8 +24,9 @@ func (g gate) isShut() bool { return g.holds == truthOf(g.isPassed) }
 
 var (
 	// Many projects test such a variable without declaring it.
-	switchLike = regexp.MustCompile(`(?i)(^|_)(USE|WITH|WITHOUT|ENABLE|DISABLE|BUILD)_`)
-	forTests   = regexp.MustCompile(`(?i)(^|_)((UNIT_?)?TEST(S|ING)?|EXAMPLES?|DOCS?|DOCUMENTATION|BENCHMARKS?)($|_)`)
+	switchLike   = regexp.MustCompile(`(?i)(^|_)(USE|WITH|WITHOUT|ENABLE|DISABLE|BUILD)_`)
+	forTests     = regexp.MustCompile(`(?i)(^|_)((UNIT_?)?TEST(S|ING)?|EXAMPLES?|DOCS?|DOCUMENTATION|BENCHMARKS?)($|_)`)
+	againstTests = regexp.MustCompile(`(?i)(^|_)(NO|DISABLE|SKIP|WITHOUT)_(TEST(S|ING)?|EXAMPLES?)$`)
 )
 
 // nameMatches remembers its answers, as the same names come up in every run.
@@ -75,6 +78,13 @@ func (r *run) readGates(l *lookup) {
 	best := 0
 	for _, g := range r.gates {
 		l.isForTests = l.isForTests || g.isForTests && !g.isPassed
+		switch {
+		case l.off != "" || g.isPassed || len(g.option) > maxNameBytes || !r.nameMatches(plausibleName, g.option):
+		case g.isForTests && g.isOn:
+			l.off = "-D" + g.option + "=OFF"
+		case !g.isOn && g.holds == yes && r.nameMatches(againstTests, g.option):
+			l.off = "-D" + g.option + "=ON"
+		}
 		if r.ignoresOptions && !g.isShut() {
 			continue
 		}
@@ -88,6 +98,13 @@ func (r *run) readGates(l *lookup) {
 		if rank > best && plausibleName.MatchString(g.option) {
 			l.Switch, best = g.option, rank
 		}
+	}
+}
+
+// noteExtra keeps what a folder of tests insists on, if that is sure or an option avoids it.
+func (r *run) noteExtra(l *lookup) {
+	if !r.isVendored && (l.isSure || l.off != "") {
+		r.extras = append(r.extras, requirement.Extra{Requirement: l.Requirement, Off: l.off})
 	}
 }
 

@@ -28,6 +28,8 @@ type lookup struct {
 	// isSure tells that it is reached under no undecided condition, and insists that the first search stops the build if it fails.
 	isSure, insists bool
 	isForTests      bool
+	// off is the option that would leave out the tests for which it is made.
+	off string
 	// isHollow tells that it is a find module of the project's which looks for nothing, such as one that tries the compiler.
 	isHollow bool
 }
@@ -68,6 +70,9 @@ func (r *run) search(kind requirement.Kind, names []string, bounds requirement.B
 	names = distinct(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !plausibleName.MatchString(name) }))
 	switch {
 	case r.isAside:
+		if insists && len(names) > 0 && r.module == nil {
+			r.noteExtra(r.here(kind, names, bounds))
+		}
 		return max(maybe, truthOf(insists))
 	case r.module != nil && (kind != requirement.CMakePackage && kind != requirement.Software || len(names) > 0 && strings.EqualFold(names[0], r.module.Name)):
 		r.module.isHollow = false
@@ -175,6 +180,8 @@ func (r *run) runModule(file string, args words, bounds requirement.Bounds, insi
 	l := r.here(requirement.CMakePackage, args[:1], bounds)
 	if l.isHollow = true; !r.isAside {
 		l = r.record(l)
+	} else if insists {
+		r.noteExtra(l)
 	}
 	components := slices.Concat(parts["REQUIRED"], parts["COMPONENTS"])
 	for _, component := range components {

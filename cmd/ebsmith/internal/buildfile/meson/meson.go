@@ -3,9 +3,12 @@ package meson
 
 import (
 	"path"
+	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile/survey"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 )
 
 // Read reads the project in the starting folder, given the words for "meson setup".
@@ -14,7 +17,7 @@ func Read(s *survey.Survey, words []string) {
 		return
 	}
 	s.Within(func() {
-		p := &project{Survey: s, parsed: map[string]*node{}}
+		p := &project{Survey: s, parsed: map[string]*node{}, glanced: map[string]bool{}}
 		p.readOptions(words)
 		p.readWraps()
 		s.Explore(func(t *survey.Trial) {
@@ -28,6 +31,7 @@ func Read(s *survey.Survey, words []string) {
 type project struct {
 	*survey.Survey
 	parsed     map[string]*node // by file
+	glanced    map[string]bool  // the files of tests that were searched
 	defaults   map[string]value // of the project's own options
 	given      map[string]string
 	understood survey.Truth      // Maybe if a word could be any option
@@ -87,13 +91,54 @@ func (p *project) newRun(t *survey.Trial) *run {
 // enter reads the file of a folder.
 func (r *run) enter(folder string) {
 	file := path.Join(folder, "meson.build")
-	if r.entered[file] || r.IsAuxiliary(folder) {
+	if r.entered[file] {
+		return
+	}
+	if r.IsAuxiliary(folder) {
+		r.noteExtras(file)
 		return
 	}
 	outer, further := r.file, r.jump
 	r.file, r.entered[file] = file, true
 	r.evaluate(r.project.file(file))
 	r.file, r.entered[file], r.left, r.jump = outer, false, survey.No, further
+}
+
+var forTests = regexp.MustCompile(`(?i)^[\w-]*(?:test|example|demo|sample|bench|fuzz)[\w-]*$`)
+
+// noteExtras keeps the dependencies that a folder of tests asks for at its top, under no condition.
+func (r *run) noteExtras(file string) {
+	if r.Reach != survey.Yes || r.project.glanced[file] {
+		return
+	}
+	r.project.glanced[file] = true
+	top, err := parse(r.Survey, r.Text(file))
+	if err != nil {
+		return
+	}
+	var off string
+	if v := r.project.defaults[r.Switch]; forTests.MatchString(r.Switch) && v.kind == isFeature {
+		off = "-D" + r.Switch + "=disabled"
+	} else if forTests.MatchString(r.Switch) && v.kind == isTruth {
+		off = "-D" + r.Switch + "=" + strconv.FormatBool(v.holds() == survey.No)
+	}
+	for _, n := range top.parts {
+		if n.form == choice { // which may leave the folder
+			break
+		}
+		if n.form == assignment {
+			n = n.parts[0]
+		}
+		if n.form != call || n.text != "dependency" || len(n.parts) == 0 || n.parts[0].form != literal || slices.ContainsFunc(n.parts, func(part *node) bool {
+			return part.form == keyword && part.text == "required" && (part.parts[0].form != literal || part.parts[0].value.holds() != survey.Yes)
+		}) {
+			continue
+		}
+		name := n.parts[0].value.text
+		if _, isSettled := r.OnLinux(requirement.PkgConfig, name); !isSettled && !r.own[name] {
+			r.Extras = append(r.Extras, requirement.Extra{Requirement: requirement.Requirement{Kind: requirement.PkgConfig, Name: name, File: file, Line: n.line}, Off: off})
+		}
+	}
 }
 
 func (r *run) leave(to distance) {

@@ -100,6 +100,7 @@ type Survey struct {
 	File       string // from which the build starts
 	Homepage   string
 	Requires   []requirement.Requirement
+	Extras     []requirement.Extra
 	Unheeded   []string
 	Installed  []Item
 	Products   []string

@@ -35,7 +35,7 @@ func (d *Form) take(b buildfile.Build) {
 		d.takeInstalls(b.Installs)
 	}
 	if b.Unconfigured {
-		f.python["preconfigopts"] = literal("autoreconf -fi && ")
+		f.python["preconfigopts"] = literal(d.bootstrap(b) + " && ")
 	}
 	if b.Target != "" {
 		f.python["installopts"] = literal(b.Target)
@@ -50,8 +50,54 @@ func (d *Form) take(b buildfile.Build) {
 	case buildfile.Cargo:
 		d.takeCrates(b.Locks)
 	case buildfile.Make:
-		d.copyProducts(slices.Concat(b.Products, b.Installs.Programs))
+		// Beside products, what "make install" names is a script of the archive, or else a link that only it makes.
+		programs := b.Installs.Programs
+		if len(b.Products) > 0 {
+			programs = slices.DeleteFunc(slices.Clone(programs), func(name string) bool { return !slices.Contains(d.files, path.Join(d.StartDir, name)) })
+		}
+		d.copyProducts(slices.Concat(b.Products, programs))
 	}
+}
+
+// bootstrap returns the command that generates configure. A release's own script knows the flags and files that this takes.
+func (d *Form) bootstrap(b buildfile.Build) string {
+	script, command := path.Join(d.StartDir, b.Bootstrap), "./"+b.Bootstrap
+	if b.Bootstrap == "" {
+		return "autoreconf -fi"
+	}
+	if !d.archive.Executable(script) {
+		command = "bash " + b.Bootstrap
+	}
+	if strings.Contains(d.archive.Text(script), "NOCONFIGURE") { // or else it would configure, without EasyBuild's options
+		command = "NOCONFIGURE=1 " + command
+	}
+	return command
+}
+
+// maxTurnedOff bounds the readings of one build.
+const maxTurnedOff = 4
+
+// withoutExtras returns a build without the tests and examples that would download something or need more than the software does.
+// A first easyconfig runs none of them. What no option avoids is needed to build.
+func (d *Form) withoutExtras(b buildfile.Build, folders []string) buildfile.Build {
+	var words []string
+	for len(words) < maxTurnedOff && (d.template.Has("configopts") || d.found.component != nil) {
+		at := slices.IndexFunc(b.Extras, func(e requirement.Extra) bool { return e.Off != "" && !slices.Contains(words, e.Off) })
+		if at < 0 {
+			break
+		}
+		extra := b.Extras[at]
+		words = append(words, extra.Off)
+		d.guess("configopts", "%s, as %s %s only for tests, examples or documents", extra.Off, extra.Place(),
+			map[bool]string{true: "fetches ", false: "asks for "}[extra.Kind == requirement.Download]+extra.String())
+		d.found.python["configopts"] = literal(strings.Join(words, " "))
+		b = buildfile.Read(d.archive, buildfile.Options{Systems: []buildfile.System{b.System}, Folders: folders, Configure: words}).Builds[0]
+	}
+	for _, extra := range b.Extras {
+		extra.Necessity, extra.Build = requirement.Required, true
+		d.Extras = append(d.Extras, extra.Requirement)
+	}
+	return b
 }
 
 // takeInner adds the libraries of a compiled build that a package's own build runs. The options that it passes

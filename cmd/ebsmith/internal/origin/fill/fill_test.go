@@ -41,7 +41,7 @@ func summary(t *testing.T, template *templates.Template, software Software, arch
 	for _, n := range d.Needs {
 		all += fmt.Sprintf("need %s>=%s\n", n.Name, strings.TrimPrefix(n.Bounds.String(), ">="))
 	}
-	for _, r := range d.Asks {
+	for _, r := range slices.Concat(d.Asks, d.Extras) {
 		all += fmt.Sprintf("looks for %s\n", r)
 	}
 	for _, r := range d.Packages {
@@ -76,6 +76,9 @@ func TestInspect(t *testing.T) {
 			"['bin/wade', 'bin/dip', f'lib/libwade.{SHLIB_EXT}', 'include/wade.h']", "autoreconf", "need Autotools", "looks for pkgconf",
 			"need Bison", "!need flex", "homepage = 'https://example.org/p'", "looks for zlib", "!--help",
 		}},
+		"a script for configure": {files{"configure.ac": "AC_INIT", "autogen.sh": "# after git clone \nautomake --foreign\n[ $NOCONFIGURE ] || ./configure"}, "ConfigureMake",
+			[]string{"preconfigopts = 'NOCONFIGURE=1 bash autogen.sh && '"}},
+		"one that needs a clone": {files{"configure.ac": "AC_INIT", "bootstrap": "git submodule update\nautoreconf"}, "ConfigureMake", []string{"'autoreconf -fi && '"}},
 		"generated configure": {files{"configure": "", "configure.ac": "AC_INIT"}, "ConfigureMake",
 			[]string{"!Autotools", "!preconfigopts", "'bin/plover'", "made up from the name"}},
 		"cmake": {files{"configure": "", "CMakeLists.txt": `cmake_minimum_required(VERSION 3.20...3.30)
@@ -96,7 +99,26 @@ install(TARGETS cli ${PROJECT_NAME} core)`}, "CMakeMake", []string{
 			[]string{"[f'lib/libwade.{SHLIB_EXT}']", "need Meson>=1.1", "looks for pkgconf", "moduleclass = 'lib'", "!sanity_check_commands"}},
 		"readme": {files{"configure": "", "README.md": "# Plover, the bird of our dreams.\n[![CI](a.svg)](b)\n\n**Plover** counts [wading](c) birds\nby night. It is fast.\n"},
 			"ConfigureMake", []string{`"""Plover counts wading birds by night."""`}},
-		"make":                       {files{"Makefile": ".PHONY: all docs\nall: wade docs a.o\nwade: a.o\n\t$(CC) -o $@ a.o\n"}, "MakeCp", []string{"[(['wade'], 'bin')]"}},
+		"make": {files{"Makefile": ".PHONY: all docs\nall: wade docs a.o\nwade: a.o\n\t$(CC) -o $@ a.o\n"}, "MakeCp", []string{"[(['wade'], 'bin')]"}},
+		"links that only make install makes": {files{"run": "", "Makefile": "wade: a.o\n\t$(CC) -o $@ a.o\ninstall:\n" +
+			"\tinstall wade run $(PREFIX)/bin\n\tinstall wade $(PREFIX)/bin/unwade\n"}, "MakeCp", []string{"[(['wade', 'run'], 'bin')]", "!unwade"}},
+		"tests that download": {files{
+			"CMakeLists.txt":       "project(wade)\ninclude(CTest)\noption(WADE_EXAMPLES \"\" ON)\nif(BUILD_TESTING OR WADE_EXAMPLES)\nadd_subdirectory(tests)\nendif()",
+			"tests/CMakeLists.txt": "FetchContent_Declare(knot URL https://example.org/k.tgz)\nFetchContent_MakeAvailable(knot)",
+		}, "CMakeMake", []string{"configopts = '-DBUILD_TESTING=OFF -DWADE_EXAMPLES=OFF'", "tests/CMakeLists.txt:1 fetches https://example.org/k.tgz", "!looks for"}},
+		"tests in a folder that is fetched": {files{
+			"CMakeLists.txt": "option(WADE_NO_TESTS \"\" OFF)\nif(NOT WADE_NO_TESTS)\nadd_subdirectory(${CMAKE_BINARY_DIR}/knot-src knot)\nendif()",
+		}, "CMakeMake", []string{"configopts = '-DWADE_NO_TESTS=ON'"}},
+		"tests that need a package": {files{"CMakeLists.txt": "include(CTest)\nif(BUILD_TESTING)\nfind_package(Knot REQUIRED)\nendif()"},
+			"CMakeMake", []string{"configopts = '-DBUILD_TESTING=OFF'"}},
+		"tests without a switch": {files{"CMakeLists.txt": "add_subdirectory(tests)", "tests/CMakeLists.txt": "find_package(Knot REQUIRED)"},
+			"CMakeMake", []string{"!configopts", "looks for Knot"}},
+		"tests that need nothing": {files{"CMakeLists.txt": "include(CTest)\nif(BUILD_TESTING)\nadd_subdirectory(tests)\nendif()", "tests/CMakeLists.txt": "find_package(Knot)"},
+			"CMakeMake", []string{"!configopts", "!looks for"}},
+		"tests of Meson's": {files{
+			"meson.build": "project('wade')\nif get_option('tests')\nsubdir('tests')\nendif\nsubdir('examples')", "meson.options": "option('tests', type: 'boolean')",
+			"tests/meson.build": "k = dependency('knot')", "examples/meson.build": "dependency('reed')\ndependency('rush', required: false)\ndependency('threads')",
+		}, "MesonNinja", []string{"configopts = '-Dtests=false'", "!looks for knot", "looks for reed", "!rush", "!threads"}},
 		"names stay out of commands": {files{"Makefile": "all: a;reboot `b` $(C)\n"}, "MakeCp", []string{"!--help", "!reboot"}},
 		"python": {files{"CMakeLists.txt": "", "src/Plover/__init__.py": "", "pyproject.toml": `[build-system]
 requires = ["hatchling"]

@@ -36,6 +36,8 @@ type Form struct {
 	Needs []requirement.Requirement
 	// Asks is what else it looks for, by names that are not those of easyconfigs.
 	Asks []requirement.Requirement
+	// Extras is what tests and examples need that no option leaves out.
+	Extras []requirement.Requirement
 	// StartDir is the folder that has the build, unless that is the top.
 	StartDir string
 	// IsFortran tells that much of what is compiled is Fortran.
@@ -148,7 +150,7 @@ func (d *Form) follow(t *templates.Template, folders ...string) {
 		case "component":
 			d.takeComponent()
 		default:
-			d.take(release.Of(system))
+			d.take(d.withoutExtras(release.Of(system), folders))
 			d.takeInner(release.Of(system), folders)
 		}
 	}

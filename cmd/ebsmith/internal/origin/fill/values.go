@@ -42,7 +42,7 @@ func (d *Form) values(toolchain easyconfig.Toolchain) map[string]string {
 		"sanity_check_paths":    f.sanityPaths(),
 		"sanity_check_commands": f.sanityCommands(),
 	}
-	for _, name := range []string{"preconfigopts", "installopts", "files_to_copy", "modextrapaths", "extract_sources"} {
+	for _, name := range []string{"preconfigopts", "configopts", "installopts", "files_to_copy", "modextrapaths", "extract_sources"} {
 		values[name] = f.python[name]
 	}
 	return values
@@ -118,7 +118,7 @@ func (d *Form) components(from download) string {
 	}
 	options := entries("easyblock", literal(f.component.Name), "source_urls", list(from.urls...), "sources", from.sources(),
 		"download_instructions", from.instructions, "checksums", list(sum(d.software.SHA256)), "start_dir", start,
-		"preconfigopts", f.python["preconfigopts"], "files_to_copy", f.python["files_to_copy"])
+		"preconfigopts", f.python["preconfigopts"], "configopts", f.python["configopts"], "files_to_copy", f.python["files_to_copy"])
 	return block("[", []string{block("(name, version, {", options, "})")}, "]")
 }
 
