@@ -121,6 +121,8 @@ func recipeOf(file *easyconfig.File, list *easyconfig.SourceList) (r recipe) {
 		r.steered = "the file has a command of its own for the build"
 	case option("configure_cmd_prefix").Truth() || !isOutOfTree && slices.ContainsFunc(r.before, isChangeOfFolder):
 		r.steered = "the build starts in another folder"
+	case slices.ContainsFunc(r.before, rewritesBuildFile) || slices.ContainsFunc(texts(step[0]), redirectsToBuildFile):
+		r.steered = "a command of the file rewrites a build file"
 	case r.first() == buildfile.Make && slices.ContainsFunc(r.make, namesMakefile):
 		r.steered = "buildopts name another Makefile"
 	case slices.Contains(texts("skipsteps"), "build") && r.first() == buildfile.Make:

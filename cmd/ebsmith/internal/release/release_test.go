@@ -134,6 +134,10 @@ func TestVerdicts(t *testing.T) {
 		"a patch takes a requirement out": {demoCMake + "patches = ['no-reed.patch']\n", cmakeProject(needsReed), ""},
 		"a command may take it out":       {demoCMake + "preconfigopts = \"sed -i '/Reed/d' CMakeLists.txt && \"\n", cmakeProject(needsReed), "warning requirement-missing"},
 		"an option leads to it":           {demoCMake + "configopts = '-DReed_DIR=%(builddir)s/own'\n", cmakeProject(needsReed), "warning requirement-missing"},
+		"a command deletes by line":       {demoCMake + "preconfigopts = 'sed -i 3d ../Demo/CMakeLists.txt && '\n", cmakeProject(needsReed), "warning requirement-missing...rewrites"},
+		"a command replaces the file":     {demoCMake + "preconfigopts = 'cp own/CMakeLists.txt ../Demo && '\n", cmakeProject(needsReed), "warning requirement-missing...rewrites"},
+		"a command writes it anew":        {demoCMake + "preconfigopts = 'head -2 x > CMakeLists.txt && '\n", cmakeProject(needsReed), "warning requirement-missing...rewrites"},
+		"commands leave it alone":         {demoCMake + "preconfigopts = 'cp a.c b.c && sed -i 3d b.c > log && '\n", cmakeProject(needsReed), "error requirement-missing"},
 		"a quoted option turns it off": {
 			demoCMake + "configopts = '-DNAME=\"a b\" \"-DWITH_REED=OFF\"'\n", cmakeProject("message(${NAME})\noption(WITH_REED \"\" ON)\nif(WITH_REED)\n" + needsReed + "endif()\n"), "",
 		},

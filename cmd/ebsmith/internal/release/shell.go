@@ -1,11 +1,15 @@
 package release
 
 import (
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	shell "mvdan.cc/sh/v3/syntax"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
 )
 
 // maxCommand bounds what is parsed as shell, as the parser recurses.
@@ -77,4 +81,29 @@ func commandsBefore(prefix string) (commands [][]string, ok bool) {
 		}
 	}
 	return commands, ok
+}
+
+var (
+	byLineNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[;\n])\s*\d+(?:,[\d$+]+)?\s*[cds]`) })
+	redirection  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^>])>\s*["']?([^\s"'&|;>]+)`) })
+)
+
+// rewritesBuildFile reports whether a command may change a build file in a way that its words do not show.
+func rewritesBuildFile(command []string) bool {
+	switch words := command[1:]; path.Base(command[0]) {
+	case "patch":
+		return true
+	case "git":
+		return slices.Contains(words, "apply")
+	case "cp", "mv", "ln", "install", "tee":
+		return slices.ContainsFunc(words, buildfile.IsBuildFile)
+	case "sed":
+		return slices.ContainsFunc(words, buildfile.IsBuildFile) && slices.ContainsFunc(words, byLineNumber().MatchString)
+	}
+	return false
+}
+
+// redirectsToBuildFile reports whether a script writes one anew. What is only appended takes no requirement away.
+func redirectsToBuildFile(script string) bool {
+	return slices.ContainsFunc(redirection().FindAllStringSubmatch(script, -1), func(match []string) bool { return buildfile.IsBuildFile(match[1]) })
 }
