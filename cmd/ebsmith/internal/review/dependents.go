@@ -104,26 +104,19 @@ func (a *analysis) losesDependency(entry *tree.Entry, software []string) bool {
 	})
 }
 
-// aboutLosses thins out the findings of files that are only dependents: it keeps the new ones about what is missing
-// or in conflict, and only for the first few files.
-func aboutLosses(findings []lint.Finding, dependent map[string]bool) []lint.Finding {
-	var kept []lint.Finding
-	seen, last := map[string]bool{}, 0
+// firstNew keeps the new findings of the first few files.
+func firstNew(findings []lint.Finding) (kept []lint.Finding) {
+	seen := map[string]bool{}
 	for _, f := range findings {
-		if dependent[f.File] {
-			if f.Old || !slices.Contains([]string{"dep-missing", "patch-missing", "dep-conflict"}, f.Rule) {
-				continue
-			}
-			seen[f.File] = true
-			if len(seen) > maxDependents {
-				continue
-			}
-			last = len(kept)
+		if f.Old {
+			continue
 		}
-		kept = append(kept, f)
+		if seen[f.File] = true; len(seen) <= maxDependents {
+			kept = append(kept, f)
+		}
 	}
 	if len(seen) > maxDependents {
-		kept[last].Message += fmt.Sprintf(" (%d files in all are affected)", len(seen))
+		kept[len(kept)-1].Message += fmt.Sprintf(" (%d files in all are affected)", len(seen))
 	}
 	return kept
 }

@@ -16,7 +16,7 @@ import (
 
 // lint gives each file its findings. Files that only use a changed patch, a removed file or one with other needs are added to the review.
 func (a *analysis) lint() {
-	var targets []lint.Target
+	var targets, bystanders []lint.Target
 	position := map[string]int{}
 	for i, f := range a.Files {
 		position[f.Path] = i
@@ -24,33 +24,44 @@ func (a *analysis) lint() {
 			targets = append(targets, lint.Target{Path: f.Path, Proposed: true})
 		}
 	}
-	dependent := map[string]bool{}
-	for _, name := range slices.Concat(a.dependents(), a.rerouted()) {
-		if _, listed := position[name]; !listed && !dependent[name] {
-			dependent[name], targets = true, append(targets, lint.Target{Path: name})
+	record := func(findings []lint.Finding) {
+		for _, finding := range findings {
+			if _, listed := position[finding.File]; !listed {
+				position[finding.File] = len(a.Files)
+				a.Files = append(a.Files, File{Path: finding.File, Status: Affected})
+			}
+			f := &a.Files[position[finding.File]]
+			f.Findings = append(f.Findings, finding)
 		}
 	}
-	if len(targets) == 0 {
-		return
-	}
-	if !a.hasTree {
+	if len(targets) > 0 && !a.hasTree {
 		a.Notes = append(a.Notes, "no tree of easyconfigs, so the rules about dependencies were skipped; name one with --robot DIR")
 	}
-	linter := lint.New(a.lintOptions(), targets...)
+	options := a.lintOptions()
+	record(a.check(options, targets))
+
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.dependents(), a.rerouted())))) {
+		if _, listed := position[name]; !listed {
+			bystanders = append(bystanders, lint.Target{Path: name})
+		}
+	}
+	options.Rules = history.OnlyLosses(options)
+	record(firstNew(a.check(options, bystanders)))
+}
+
+// check lints files, and marks the findings that the base has too.
+func (a *analysis) check(options lint.Options, targets []lint.Target) []lint.Finding {
+	if len(targets) == 0 {
+		return nil
+	}
+	linter := lint.New(options, targets...)
 	findings, err := linter.Check()
 	linter.Compare(findings, a.formerFindings(findings))
 	var unread interface{ Unwrap() []error } // it has one error for each file
 	if errors.As(err, &unread) {
 		a.Notes = append(a.Notes, fmt.Sprintf("lint could not read %d of the files", len(unread.Unwrap())))
 	}
-	for _, finding := range aboutLosses(findings, dependent) {
-		if _, listed := position[finding.File]; !listed {
-			position[finding.File] = len(a.Files)
-			a.Files = append(a.Files, File{Path: finding.File, Status: Affected})
-		}
-		f := &a.Files[position[finding.File]]
-		f.Findings = append(f.Findings, finding)
-	}
+	return findings
 }
 
 // formerFindings lints the base's version of each file that has findings. The result is by the file's present name.

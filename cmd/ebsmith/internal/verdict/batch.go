@@ -31,9 +31,6 @@ type batch struct {
 	old      int
 }
 
-// rulesOfLoss are those that a file breaks when another has gone, or needs something else. A later tree may have another patch of the same name.
-var rulesOfLoss = []string{"dep-missing", "dep-conflict", "patch-missing", "patch-checksum", "checksum-count"}
-
 func (b *batch) onlyNew() bool {
 	return b.bystanders || *cmp.Or(b.OnlyNew, &b.space.Settings.Lint.OnlyNew)
 }
@@ -57,7 +54,7 @@ func (b *batch) check(ctx context.Context) error {
 	}
 	options.Unchanged, options.Existed, options.LacksHistory = b.past.Unchanged, b.past.Existed, b.past.LacksHistory
 	if b.bystanders {
-		options.Rules = onlyLosses(options)
+		options.Rules = history.OnlyLosses(options)
 	} else if b.Sources {
 		judge := b.space.Judge(ctx)
 		judge.Fetches = !b.call.Public // without the values of --env, an address may lead elsewhere
@@ -122,14 +119,6 @@ func (b *batch) surroundings() []string {
 		}
 	}
 	return paths
-}
-
-// onlyLosses narrows the rules of each file down to rulesOfLoss.
-func onlyLosses(options lint.Options) func(string) []lint.Selection {
-	return func(path string) []lint.Selection {
-		off := slices.DeleteFunc(slices.Clone(rulesOfLoss), func(rule string) bool { return options.Runs(rule, path) })
-		return append(slices.Clip(options.Rules(path)), lint.Selection{Select: rulesOfLoss, Ignore: off})
-	}
 }
 
 func (b *batch) lint(options lint.Options, targets []lint.Target) error {
