@@ -9,6 +9,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
@@ -81,24 +82,13 @@ func bestOfEachVersion(ranked []*easyconfig.File) []*easyconfig.File {
 	plainest := ranked[0]
 	files := slices.DeleteFunc(ranked, func(f *easyconfig.File) bool { return hasCUDA(f) != hasCUDA(plainest) })
 	slices.SortStableFunc(files, func(a, b *easyconfig.File) int {
-		return cmp.Or(first(!version.IsPrerelease(a.Version()), !version.IsPrerelease(b.Version())), version.Compare(b.Version(), a.Version()))
+		return cmp.Or(text.TrueFirst(!version.IsPrerelease(a.Version()), !version.IsPrerelease(b.Version())), version.Compare(b.Version(), a.Version()))
 	})
 	newest := files[0]
 	files = slices.DeleteFunc(files, func(f *easyconfig.File) bool {
 		return !solve.SameVariant(f.Suffix(), plainest.Suffix()) && !solve.SameVariant(f.Suffix(), newest.Suffix())
 	})
 	return slices.CompactFunc(files, func(a, b *easyconfig.File) bool { return a.Version() == b.Version() })
-}
-
-// first orders that which has a property before that which lacks it.
-func first(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }
 
 func hasCUDA(f *easyconfig.File) bool { return facts.IsForGPU(f.Suffix()) }
@@ -186,7 +176,7 @@ func (r Request) compareStarts(a, b start) int {
 	wantsCUDA := slices.ContainsFunc(r.Deps, func(dep Dep) bool { return dep.Name == facts.GPUToolkit }) ||
 		r.Suffix != nil && facts.IsForGPU(*r.Suffix)
 	asked, named := ParseToolchain(r.Toolchain)
-	by := func(holds func(s start) bool) int { return first(holds(a), holds(b)) }
+	by := func(holds func(s start) bool) int { return text.TrueFirst(holds(a), holds(b)) }
 	return cmp.Or(
 		by(func(s start) bool { return hasCUDA(s.file) == wantsCUDA }),
 		by(r.hasSuffix),

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -126,7 +125,7 @@ func (b *Buffer) aboutNeed(file *easyconfig.File, n need) string {
 		}
 	}
 	if others != nil {
-		lines = append(lines, "other versions: "+words.Some(others, mostOthers))
+		lines = append(lines, "other versions: "+text.Some(others, mostOthers))
 	}
 	return strings.Join(lines, "\n\n")
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // renewCrates makes the crates those of the locks in the draft's archives, if one of these has changed.
@@ -42,7 +42,7 @@ func (p *pipeline) renewCrates(d *Draft) error {
 	sums := locked.Sums()
 	maps.Copy(sums, d.KnownSums)
 	d.File, d.KnownSums = file, sums
-	d.Remarks.Note(remark.Requirement, "crates: %d added and %d dropped, as %s has them", added, dropped, words.Some(locked.Locks, 3))
+	d.Remarks.Note(remark.Requirement, "crates: %d added and %d dropped, as %s has them", added, dropped, text.Some(locked.Locks, 3))
 	return nil
 }
 
@@ -60,7 +60,7 @@ func (d *Draft) explainLocks(locked release.Locked, readings []release.Reading, 
 	}
 	for _, r := range readings {
 		if others := r.Of(buildfile.Cargo).Locks.Others; others != nil && isNew(r.Source) {
-			d.Remarks.Note(remark.Requirement, "the crates of %s are left out, as the build does not seem to go there", words.Some(others, 3))
+			d.Remarks.Note(remark.Requirement, "the crates of %s are left out, as the build does not seem to go there", text.Some(others, 3))
 		}
 	}
 	if locked.Locks == nil && locked.Doubts == nil && d.File.Param("crates").Truth() {

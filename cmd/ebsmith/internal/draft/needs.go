@@ -6,11 +6,11 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // A provision is one draft on its way to having what its releases need. What it cannot settle is left to the rules.
@@ -38,7 +38,7 @@ func (p *pipeline) meetNeeds(d *Draft) error {
 		}
 	}
 	if absent != nil {
-		d.Remarks.Note(remark.Requirement, "cannot tell what the release requires without %s", words.Some(absent, 3))
+		d.Remarks.Note(remark.Requirement, "cannot tell what the release requires without %s", text.Some(absent, 3))
 	}
 	if len(changed) == 0 && d.Base.Toolchain() == d.File.Toolchain() {
 		return p.ctx.Err()

@@ -11,11 +11,11 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // addDependencies takes the easyconfigs that the generation has for what is lacking.
@@ -109,10 +109,10 @@ func (n *provision) nameOptional() {
 	}
 	const maxNamed = 8
 	if news != nil {
-		n.draft.Remarks.Note(remark.Requirement, "the release can now use %s; --dep adds one", words.Some(news, maxNamed))
+		n.draft.Remarks.Note(remark.Requirement, "the release can now use %s; --dep adds one", text.Some(news, maxNamed))
 	}
 	if perhaps != nil {
-		n.draft.Remarks.Note(remark.Requirement, "the release can use %s, as the old one may have; --dep adds one", words.Some(perhaps, maxNamed))
+		n.draft.Remarks.Note(remark.Requirement, "the release can use %s, as the old one may have; --dep adds one", text.Some(perhaps, maxNamed))
 	}
 }
 

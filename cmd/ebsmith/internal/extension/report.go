@@ -9,8 +9,8 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/extension/resolve"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // maxNamed bounds the packages that one message names.
@@ -64,10 +64,10 @@ func (b *bundle) report(solved resolve.Result) {
 		b.noteDatedComment()
 	}
 	if added != nil && b.lang == needs.Python {
-		b.Remarks.Note(remark.Extension, "PyPI knows neither import names nor build requirements: %s may need a 'modulename' or a build dependency", words.Some(added, maxNamed))
+		b.Remarks.Note(remark.Extension, "PyPI knows neither import names nor build requirements: %s may need a 'modulename' or a build dependency", text.Some(added, maxNamed))
 	}
 	if unread != nil {
-		b.Remarks.Open(remark.Extension, "the index does not say what the new versions of these require: %s; pip check will tell", words.Some(unread, maxNamed))
+		b.Remarks.Open(remark.Extension, "the index does not say what the new versions of these require: %s; pip check will tell", text.Some(unread, maxNamed))
 	}
 	for _, unmet := range solved.Unmet {
 		b.Remarks.Open(remark.Extension, "%s%s", unmet.Reason, b.suggestion(finder(), unmet.Name))
@@ -116,7 +116,7 @@ func (f *failures) add(name string, err error) {
 func (f *failures) lines() []string {
 	var lines []string
 	for _, cause := range f.causes {
-		lines = append(lines, words.Some(f.names[cause], maxNamed)+": "+cause)
+		lines = append(lines, text.Some(f.names[cause], maxNamed)+": "+cause)
 	}
 	return lines
 }

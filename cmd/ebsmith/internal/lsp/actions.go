@@ -14,8 +14,6 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
-
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -104,7 +102,7 @@ func (s *server) execute(ctx context.Context, params command) (none, error) {
 		open, result = []string{errModified.Message + "; the downloads are stored, so ask again"}, d.text
 	}
 	if open != nil {
-		tell(s, "window/showMessage", protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: text.Printable(text.Redact(words.Some(open, 3)))})
+		tell(s, "window/showMessage", protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: text.Printable(text.Redact(text.Some(open, 3)))})
 	}
 	if result == d.text {
 		return nil, nil

@@ -7,12 +7,12 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/copies"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/port"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
@@ -110,6 +110,6 @@ func (s *survey) noteLostEdits(plan *draft.Plan, ported *port.Plan) {
 	}
 	if lost != nil {
 		plan.Remarks.Note(remark.Carried, "what differs from a later tree in %s is not carried over; that takes a site's own tree, and results that go there or to --out",
-			words.Some(lost, 3))
+			text.Some(lost, 3))
 	}
 }

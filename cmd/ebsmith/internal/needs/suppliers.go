@@ -11,6 +11,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
@@ -179,8 +180,8 @@ func bestOf(r requirement.Requirement, find func(wish) Supply) (best Supply) {
 		if s.Has {
 			return s
 		}
-		if cmp.Or(firstIf(s.IsAtHand(), best.IsAtHand()), firstIf(s.From == FromToolchain, best.From == FromToolchain),
-			firstIf(s.From != FromNowhere, best.From != FromNowhere)) < 0 {
+		if cmp.Or(text.TrueFirst(s.IsAtHand(), best.IsAtHand()), text.TrueFirst(s.From == FromToolchain, best.From == FromToolchain),
+			text.TrueFirst(s.From != FromNowhere, best.From != FromNowhere)) < 0 {
 			best = s
 		}
 	}
@@ -350,24 +351,13 @@ func (s *Suppliers) fromTree(w wish) Supply {
 	}
 	all = slices.DeleteFunc(all, func(c candidate) bool { return !c.isNamesake && survey.users[c.software] < namesake })
 	return s.offered(w, slices.MinFunc(all, func(a, b candidate) int {
-		return cmp.Or(firstIf(a.isAtHand(), b.isAtHand()), firstIf(a.isNamesake, b.isNamesake), firstIf(survey.users[a.software] > 0, survey.users[b.software] > 0),
-			firstIf(a.rank == 0, b.rank == 0), survey.users[b.software]-survey.users[a.software], len(a.claims)-len(b.claims))
+		return cmp.Or(text.TrueFirst(a.isAtHand(), b.isAtHand()), text.TrueFirst(a.isNamesake, b.isNamesake), text.TrueFirst(survey.users[a.software] > 0, survey.users[b.software] > 0),
+			text.TrueFirst(a.rank == 0, b.rank == 0), survey.users[b.software]-survey.users[a.software], len(a.claims)-len(b.claims))
 	}))
 }
 
 // manyUsers is how many other software must depend on one for it to count as widely used.
 const manyUsers = 5
-
-// firstIf orders that of which something is true first.
-func firstIf(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
 
 // collections returns the software that holds many packages of the wish's language.
 func (w wish) collections() []string {
@@ -425,7 +415,7 @@ func (s *Suppliers) buildOf(w wish, software string, toolchain easyconfig.Toolch
 		return nil
 	}
 	return slices.MinFunc(builds, func(a, b *easyconfig.File) int {
-		return cmp.Or(firstIf(w.Allows(a.Version()), w.Allows(b.Version())), version.Compare(b.Version(), a.Version()), len(a.Suffix())-len(b.Suffix()))
+		return cmp.Or(text.TrueFirst(w.Allows(a.Version()), w.Allows(b.Version())), version.Compare(b.Version(), a.Version()), len(a.Suffix())-len(b.Suffix()))
 	})
 }
 

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -50,7 +50,7 @@ func (r *drafter) keepNeededBases() {
 			}
 			if users != nil {
 				d.KeepsBase = true
-				d.Remarks.Open(remark.Dependency, "%s is not removed, as it is needed by %s; update what needs it, then delete it", fileName, words.Some(users, 5))
+				d.Remarks.Open(remark.Dependency, "%s is not removed, as it is needed by %s; update what needs it, then delete it", fileName, text.Some(users, 5))
 				delete(leaving, fileName)
 			}
 		}

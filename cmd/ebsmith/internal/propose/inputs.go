@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // upstreamTree is where upstream's repository keeps the easyconfigs.
@@ -74,7 +74,7 @@ func (p *Proposal) inputs(ctx context.Context, m *merger) ([]workspace.Input, er
 		}
 	}
 	if foreign != nil {
-		p.Note(fmt.Sprintf("what the commits of other branches do to %s is left out; name a file to send that too", words.Some(foreign, 3)))
+		p.Note(fmt.Sprintf("what the commits of other branches do to %s is left out; name a file to send that too", text.Some(foreign, 3)))
 	}
 	return inputs, err
 }
@@ -87,7 +87,7 @@ func (p *Proposal) noteDeletions(ctx context.Context, m *merger) error {
 	}
 	before.Close()
 	if gone = slices.DeleteFunc(gone, func(name string) bool { return !isSendable(name) || !m.has(m.parent, name) }); len(gone) > 0 {
-		p.Note(fmt.Sprintf("the pull request deletes nothing, though the checkout lacks %s; to delete, use git on its branch", words.Some(gone, 3)))
+		p.Note(fmt.Sprintf("the pull request deletes nothing, though the checkout lacks %s; to delete, use git on its branch", text.Some(gone, 3)))
 	}
 	return nil
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // A Request says what to propose, and where.
@@ -144,7 +144,7 @@ func (p *Proposal) commit(ctx context.Context, parent string) error {
 	case len(c.files) == 0:
 		return fmt.Errorf("there is nothing to commit: you have no change to an easyconfig or a patch that %s lacks", m.name)
 	case p.Message == "":
-		return fmt.Errorf("the commit does more than add easyconfigs (%s); say what and why with --message", cmp.Or(words.Some(c.edits, 3), "patches"))
+		return fmt.Errorf("the commit does more than add easyconfigs (%s); say what and why with --message", cmp.Or(text.Some(c.edits, 3), "patches"))
 	}
 	subject, _, _ := strings.Cut(p.Message, "\n")
 	if usual != "" {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -82,7 +81,7 @@ func (r *Reading) unread() string {
 	if r.misfit == "" {
 		unlisted = r.Of(r.recipe.own[len(r.recipe.own)-1]).Unlisted
 	}
-	return cmp.Or(r.Absent, words.Some(faults, 3), unlisted)
+	return cmp.Or(r.Absent, text.Some(faults, 3), unlisted)
 }
 
 // spanOf returns where configopts name an option.
@@ -106,7 +105,7 @@ func (h *hearing) checkDownloads(r *Reading) {
 	}
 	if downloads != nil {
 		h.ReportAs("build-downloads", placeOf(r.Source), "%sthe build downloads %s; turn that off, or give it a source or a dependency to use",
-			r.owner(), words.Some(downloads, 3)).Subject = subject
+			r.owner(), text.Some(downloads, 3)).Subject = subject
 	}
 	hasCargoClass := h.File.Param("crates").Exists() || h.File.Easyblock().Is("Cargo")
 	if !hasCargoClass && !r.vendors && !isWheel(r.Source) && r.runsCargo() && len(r.Of(buildfile.Cargo).Locks.Crates) > 0 {

@@ -10,10 +10,10 @@ import (
 	"github.com/ebsmith/ebsmith/checksum/patch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 func crateRules() []lint.Rule {
@@ -153,7 +153,7 @@ func (h *hearing) checkCrates() {
 			}
 		}
 		if lacking != nil {
-			f := h.ReportAs("crates-stale", place, "%scrates lacks %s, which %s asks for", r.owner(), words.Some(lacking, 5), words.Some(locks.Used, 3))
+			f := h.ReportAs("crates-stale", place, "%scrates lacks %s, which %s asks for", r.owner(), text.Some(lacking, 5), text.Some(locks.Used, 3))
 			h.offer(f.StandsFor(lacking...), "renew the crates", h.withRenewedCrates, "crates", "checksums")
 			found = append(found, f)
 		}

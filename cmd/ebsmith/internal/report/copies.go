@@ -71,12 +71,12 @@ func (c Copies) Count(state copies.State) (count int) {
 func (c Copy) details() (details []string) {
 	params := c.Params
 	if len(c.Patches) > 0 {
-		details = append(details, "upstream added "+words.Some(c.Patches, 3))
+		details = append(details, "upstream added "+text.Some(c.Patches, 3))
 		params = slices.DeleteFunc(slices.Clone(params), func(name string) bool { return name == "patches" || name == "checksums" })
 	}
 	switch {
 	case len(params) > 0:
-		details = append(details, "upstream changed "+words.Some(params, 5))
+		details = append(details, "upstream changed "+text.Some(params, 5))
 	case c.State == copies.Behind && details == nil:
 		details = append(details, "upstream changed comments or layout")
 	}

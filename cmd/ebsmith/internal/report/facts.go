@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -42,10 +41,10 @@ func (f Facts) String() string {
 	}
 	const most = 8
 	if len(f.Easyblocks) > 0 {
-		lines = append(lines, "easyblocks beyond the built-in ones: "+words.Some(f.Easyblocks, most))
+		lines = append(lines, "easyblocks beyond the built-in ones: "+text.Some(f.Easyblocks, most))
 	}
 	if len(f.Toolchains) > 0 {
-		lines = append(lines, "toolchains beyond the built-in ones: "+words.Some(f.Toolchains, most))
+		lines = append(lines, "toolchains beyond the built-in ones: "+text.Some(f.Toolchains, most))
 	}
 	if f.Later != "" {
 		lines = append(lines, "the tree has EasyBuild "+f.Later+", so unknown names and second variants are only warnings until `ebsmith facts sync`")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/port"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // maxIssue is the most characters that GitHub takes for the body of an issue.
@@ -67,10 +68,10 @@ func (i MigrationItem) checkbox(style checklistStyle, names map[string]string) s
 		for _, need := range slices.Backward(i.Needs) {
 			needs = append(needs, codeSpan(cmp.Or(names[need], filepath.Base(need))))
 		}
-		line += " after " + words.Some(needs, 3)
+		line += " after " + text.Some(needs, 3)
 	}
 	if style.openPoints && len(i.Carried) > 0 {
-		line += ", with the site's " + codeSpan(words.Some(i.Carried, 5))
+		line += ", with the site's " + codeSpan(text.Some(i.Carried, 5))
 	}
 	if !style.openPoints && len(i.Open) > 0 {
 		return fmt.Sprintf("%s (%d open)\n", line, len(i.Open))

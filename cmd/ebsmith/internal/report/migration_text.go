@@ -47,7 +47,7 @@ func (m Migration) Overview() string {
 	section("Carried over into upstream's files, to be looked at:", carried, len(carried))
 	var blockers []string
 	for _, c := range m.causes() {
-		blockers = append(blockers, fmt.Sprintf("%s (holds up %s: %s)", c.text, words.Count(len(c.waiting), "file"), words.Some(text.Distinct(c.waiting), 3)))
+		blockers = append(blockers, fmt.Sprintf("%s (holds up %s: %s)", c.text, words.Count(len(c.waiting), "file"), text.Some(text.Distinct(c.waiting), 3)))
 	}
 	section("Blocked:", blockers, mostBlockers)
 	open := slices.Clone(atMost(mostNotes, m.Open))
@@ -63,7 +63,7 @@ func (m Migration) Overview() string {
 func (m Migration) carriedLines() (lines []string) {
 	for _, item := range m.Items {
 		if len(item.Carried) > 0 {
-			lines = append(lines, item.label()+": "+words.Some(item.Carried, 5))
+			lines = append(lines, item.label()+": "+text.Some(item.Carried, 5))
 		}
 	}
 	return lines

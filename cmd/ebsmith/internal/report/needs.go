@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/query"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -125,7 +124,7 @@ func (t *needsTree) draw(n *graph.Node, indent string) {
 		lines = append(lines, line{label: t.screen.paint(red, text.Printable(spec.String())+" (missing)")})
 	}
 	if repeats != nil {
-		t.out.WriteString(t.screen.paint(faint, "  + "+words.Some(repeats, maxRepeats)))
+		t.out.WriteString(t.screen.paint(faint, "  + "+text.Some(repeats, maxRepeats)))
 	}
 	fmt.Fprintln(&t.out)
 	for i, l := range lines {

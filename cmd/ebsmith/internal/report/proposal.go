@@ -71,7 +71,7 @@ func Others(r *review.Review, base string) (notes, rivals []string) {
 		}
 	}
 	if elsewhere != nil {
-		notes = append(notes, fmt.Sprintf("not in %s, but only in other trees: %s", base, words.Some(text.Distinct(elsewhere), 10)))
+		notes = append(notes, fmt.Sprintf("not in %s, but only in other trees: %s", base, text.Some(text.Distinct(elsewhere), 10)))
 	}
 	return notes, rivals
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/diff"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 func (s section) fresh() []lint.Finding {
@@ -52,7 +53,7 @@ func (s section) verdict() string {
 		for _, build := range s.file.LeftOut {
 			names = append(names, codeSpan(path.Base(build)))
 		}
-		lines = append(lines, "**not changed alike:** "+words.Some(names, 8)+"; if they need it too, run `ebsmith cherry-pick --since` with the base branch")
+		lines = append(lines, "**not changed alike:** "+text.Some(names, 8)+"; if they need it too, run `ebsmith cherry-pick --since` with the base branch")
 	}
 	if len(s.file.Rivals) > 0 {
 		lines = append(lines, "**also added by** "+references(s.file.Rivals))
@@ -65,7 +66,7 @@ func references(numbers []int) string {
 	for _, number := range numbers {
 		all = append(all, "#"+strconv.Itoa(number))
 	}
-	return words.Some(all, 5)
+	return text.Some(all, 5)
 }
 
 // headline spells out a new version or toolchain, and names the other parameters that changed.
@@ -84,7 +85,7 @@ func headline(c review.Comparison) string {
 		}
 	}
 	if others != nil {
-		parts = append(parts, "changes "+words.Some(others, 4))
+		parts = append(parts, "changes "+text.Some(others, 4))
 	}
 	return cmp.Or(strings.Join(parts, ", "), noChange(c))
 }
@@ -106,7 +107,7 @@ func lossLines(f review.File) (lines []string) {
 				}
 			}
 			if names != nil {
-				parts = append(parts, words.Count(len(names), loss.Kind)+" ("+words.Some(names, 3)+")")
+				parts = append(parts, words.Count(len(names), loss.Kind)+" ("+text.Some(names, 3)+")")
 			}
 		}
 		switch {
@@ -164,7 +165,7 @@ func findingLines(findings []lint.Finding) (lines []string) {
 		}
 		first, place := group[0], "line "+numbers[0]
 		if numbers = slices.Compact(numbers); len(numbers) > 1 {
-			place = "lines " + words.Some(numbers, 6)
+			place = "lines " + text.Some(numbers, 6)
 		}
 		line := fmt.Sprintf("**%s** in %s (%s): %s", first.Severity, place, first.Rule, codeSpan(cutAt(first.Message, messageWidth)))
 		if slices.ContainsFunc(group, func(f lint.Finding) bool { return f.Message != first.Message }) {

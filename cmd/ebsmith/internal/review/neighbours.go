@@ -150,7 +150,7 @@ func (n *Neighbours) Nearest(file Document) []Comparison {
 		}
 		x, y := a.Old.Toolchain(), b.Old.Toolchain()
 		return cmp.Or(
-			trueFirst(x.Name == own.Name, y.Name == own.Name),
+			text.TrueFirst(x.Name == own.Name, y.Name == own.Name),
 			closestEarlier(file.Version(), a.Old.Version(), b.Old.Version()),
 			closestEarlier(own.Version, x.Version, y.Version),
 		)
@@ -164,17 +164,7 @@ func closestEarlier(own, a, b string) int {
 	if earlyA && earlyB {
 		return version.Compare(b, a)
 	}
-	return cmp.Or(trueFirst(earlyA, earlyB), version.Compare(a, b))
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
+	return cmp.Or(text.TrueFirst(earlyA, earlyB), version.Compare(a, b))
 }
 
 // sortNewest orders neighbours as upstream's bot does: by the date of their

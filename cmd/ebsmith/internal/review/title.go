@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // Title returns the title that "eb --new-pr" gives a pull request that adds
@@ -64,5 +65,5 @@ func MainFirst(files []*easyconfig.File) {
 			needed[dep.Name] = true
 		}
 	}
-	slices.SortStableFunc(files, func(a, b *easyconfig.File) int { return trueFirst(!needed[a.Name()], !needed[b.Name()]) })
+	slices.SortStableFunc(files, func(a, b *easyconfig.File) int { return text.TrueFirst(!needed[a.Name()], !needed[b.Name()]) })
 }

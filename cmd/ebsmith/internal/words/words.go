@@ -2,7 +2,6 @@
 package words
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,12 +40,4 @@ func Rules(findings []lint.Finding) string {
 		}
 	}
 	return strings.Join(ids, ", ")
-}
-
-// Some lists the first few names, and counts the others.
-func Some(names []string, most int) string {
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

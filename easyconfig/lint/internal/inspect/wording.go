@@ -52,14 +52,6 @@ func KindName(kind easyconfig.Kind) string {
 	return kind.String()
 }
 
-// FirstFew lists up to limit items, and counts the rest.
-func FirstFew(items []string, limit int) string {
-	if len(items) <= limit {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:limit], ", "), len(items)-limit)
-}
-
 // Plural gives a number with its noun.
 func Plural(n int, one, several string) string {
 	if n == 1 {

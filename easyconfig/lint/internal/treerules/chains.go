@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
-	"github.com/ebsmith/ebsmith/easyconfig/lint/internal/inspect"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // maxChain is the most modules that a message names in one chain.
@@ -46,7 +46,7 @@ func likewise(w *graph.Walk, steps []int) string {
 	if len(steps) == 0 {
 		return ""
 	}
-	return " (likewise " + inspect.FirstFew(softwareAt(w, steps), 3) + ")"
+	return " (likewise " + text.Some(softwareAt(w, steps), 3) + ")"
 }
 
 func softwareAt(w *graph.Walk, steps []int) []string {

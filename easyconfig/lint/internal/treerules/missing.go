@@ -8,7 +8,6 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
-	"github.com/ebsmith/ebsmith/easyconfig/lint/internal/inspect"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
@@ -134,13 +133,13 @@ func (g *treeIndex) insteadOf(wanted easyconfig.Spec, inherited bool) string {
 	}
 	switch {
 	case len(usable) > 0 && underSystem:
-		return fmt.Sprintf("available: %s; or give SYSTEM as the fourth item", inspect.FirstFew(slices.Compact(usable), maxNamed))
+		return fmt.Sprintf("available: %s; or give SYSTEM as the fourth item", text.Some(slices.Compact(usable), maxNamed))
 	case len(usable) > 0:
-		return "available: " + inspect.FirstFew(slices.Compact(usable), maxNamed)
+		return "available: " + text.Some(slices.Compact(usable), maxNamed)
 	case underSystem:
 		return fmt.Sprintf("it is built for SYSTEM, so write ('%s', '%s', '%s', SYSTEM)", wanted.Name, wanted.Version, wanted.Suffix)
 	}
-	return "only other toolchains have it, so bump one of these first: " + inspect.FirstFew(append(sameVersion, elsewhere...), 3)
+	return "only other toolchains have it, so bump one of these first: " + text.Some(append(sameVersion, elsewhere...), 3)
 }
 
 // specsOf returns the builds of some software, newest first.

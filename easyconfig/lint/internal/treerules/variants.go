@@ -10,6 +10,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/lint/internal/inspect"
 	"github.com/ebsmith/ebsmith/easyconfig/lint/variants"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // VariantRules are about one version of a dependency for each generation.
@@ -207,7 +208,7 @@ func (t tally) besides(own variants.Variant, self string) string {
 	described := make([]string, len(others))
 	for i, v := range others {
 		users := slices.DeleteFunc(slices.Clone(t.used[v]), func(user string) bool { return user == self })
-		described[i] = fmt.Sprintf("%s is used by %s", v, cmp.Or(inspect.FirstFew(users, 1), "this file too"))
+		described[i] = fmt.Sprintf("%s is used by %s", v, cmp.Or(text.Some(users, 1), "this file too"))
 	}
 	return strings.Join(described[:min(len(described), maxNamed)], ", and ")
 }

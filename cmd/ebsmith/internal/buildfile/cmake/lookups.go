@@ -9,6 +9,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // This file holds the commands that look for something on the machine.
@@ -67,7 +68,7 @@ func (r *run) record(l *lookup) *lookup {
 func (r *run) search(kind requirement.Kind, names []string, bounds requirement.Bounds, insists bool) truth {
 	r.spend(4 * len(names))
 	isVague := !areKnown(names)
-	names = distinct(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !plausibleName.MatchString(name) }))
+	names = text.Distinct(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !plausibleName.MatchString(name) }))
 	switch {
 	case r.isAside:
 		if insists && len(names) > 0 && r.module == nil {

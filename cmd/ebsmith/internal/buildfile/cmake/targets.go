@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // This file holds what is built, what that is linked with, and what is installed.
@@ -275,5 +276,5 @@ func (r *run) installed() (paths []string) {
 		}
 		add(cmp.Or(in.folders["FILE_SET"], unknown), "./")
 	}
-	return distinct(paths)
+	return text.Distinct(paths)
 }

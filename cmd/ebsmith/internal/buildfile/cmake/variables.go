@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // This file holds the commands that set variables and properties.
@@ -153,7 +155,7 @@ func (r *run) list(args words) {
 			result = slices.Delete(list, index, index+1).list()
 		}
 	case "REMOVE_DUPLICATES":
-		result = words(distinct(list)).list()
+		result = words(text.Distinct(list)).list()
 	case "REVERSE":
 		slices.Reverse(list)
 		result = list.list()
@@ -176,15 +178,6 @@ func (r *run) list(args words) {
 	if result != "" || name != args.at(1) || r.stored(name) != undefined {
 		r.set(name, result)
 	}
-}
-
-// distinct drops each item that has come before.
-func distinct(list []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(list, func(item string) bool {
-		defer func() { seen[item] = true }()
-		return seen[item]
-	})
 }
 
 func (r *run) string(args words) {
