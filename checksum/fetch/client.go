@@ -124,7 +124,7 @@ func (c *Client) request(ctx context.Context, address string, header http.Header
 	return c.retry(ctx, func() error {
 		response, err := client.Do(request)
 		if err != nil {
-			return withoutURL(err)
+			return WithoutURL(err)
 		}
 		defer discard(response)
 		if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusNotModified {

@@ -29,8 +29,8 @@ func (e *StatusError) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Code, http.StatusText(e.Code)))
 }
 
-// withoutURL strips the wrapper in which net/http repeats the address.
-func withoutURL(err error) error {
+// WithoutURL strips the wrapper in which net/http repeats the address.
+func WithoutURL(err error) error {
 	if wrapper := (*url.Error)(nil); errors.As(err, &wrapper) {
 		return wrapper.Err
 	}

@@ -57,7 +57,7 @@ func (c *lintCmd) Run(s *session) error {
 	if err := c.selection().Validate(release.Catalogue()); err != nil {
 		return err
 	}
-	if at := slices.IndexFunc(c.Select, func(id string) bool { return ruleOf(lint.Finding{Rule: id}).Needs == lint.NeedsSources }); at >= 0 && !c.Sources {
+	if at := slices.IndexFunc(c.Select, func(id string) bool { return ruleOf(id).Needs == lint.NeedsSources }); at >= 0 && !c.Sources {
 		s.note("note: %s runs only with --sources", c.Select[at])
 	}
 	s.useNetwork(c.fetchFlags, indexFlags{})
@@ -115,7 +115,7 @@ func (c *lintCmd) sumUp(s *session, findings []lint.Finding) {
 		for _, line := range report.RuleCounts(findings) {
 			s.note("%s", line)
 		}
-		if slices.ContainsFunc(findings, func(f lint.Finding) bool { return ruleOf(f).Style }) {
+		if slices.ContainsFunc(findings, func(f lint.Finding) bool { return ruleOf(f.Rule).Style }) {
 			s.note("note: --ignore style hides the findings about layout")
 		}
 	}
@@ -124,8 +124,8 @@ func (c *lintCmd) sumUp(s *session, findings []lint.Finding) {
 	}
 }
 
-func ruleOf(f lint.Finding) lint.Rule {
-	rule, _ := release.Catalogue().Lookup(f.Rule) // a finding's rule is declared
+func ruleOf(id string) lint.Rule {
+	rule, _ := release.Catalogue().Lookup(id) // a group, such as style, gives the zero rule
 	return rule
 }
 

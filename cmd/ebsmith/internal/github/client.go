@@ -85,7 +85,7 @@ func (c *Client) explain(doing string, err error) error {
 	if refusal := (*gh.ErrorResponse)(nil); errors.As(err, &refusal) {
 		err = refusalError(refusal)
 	}
-	err = transportError(err)
+	err = fetch.WithoutURL(err)
 	return &apiError{c.Redact(doing + ": " + err.Error()), err}
 }
 

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	gh "github.com/google/go-github/v62/github"
+
+	"github.com/ebsmith/ebsmith/checksum/fetch"
 )
 
 // Releases come newest first, but GitHub promises no order of tags. So the first pages of
@@ -63,14 +65,14 @@ func (r *Reader) Releases(ctx context.Context, repository, until string) ([]Rele
 		}
 		return releases, response, err
 	})
-	return all, transportError(err)
+	return all, fetch.WithoutURL(err)
 }
 
 // Latest returns the release that the project marks so.
 func (r *Reader) Latest(ctx context.Context, repository string) (Release, error) {
 	owner, name := splitRepository(repository)
 	release, _, err := r.api.Repositories.GetLatestRelease(ctx, owner, name)
-	return releaseOf(release), transportError(err)
+	return releaseOf(release), fetch.WithoutURL(err)
 }
 
 // Tags returns the names of a repository's tags, going back at least as far as the given one.
@@ -88,19 +90,11 @@ func (r *Reader) Tags(ctx context.Context, repository, until string) ([]string, 
 		}
 		return tags, response, err
 	})
-	return names, transportError(err)
+	return names, fetch.WithoutURL(err)
 }
 
 // splitRepository escapes both parts, which come from an easyconfig and go into a path.
 func splitRepository(repository string) (owner, name string) {
 	owner, name, _ = strings.Cut(repository, "/")
 	return url.PathEscape(owner), url.PathEscape(name)
-}
-
-// transportError returns the transport's own words, without the address that net/http adds.
-func transportError(err error) error {
-	if failure := (*url.Error)(nil); errors.As(err, &failure) {
-		return failure.Err
-	}
-	return err
 }

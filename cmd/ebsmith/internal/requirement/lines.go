@@ -33,7 +33,8 @@ func Python(text string) Requirement {
 // ordersOf holds for each of R's operators the results of a comparison that satisfy it.
 var ordersOf = map[string][]int{">=": {0, 1}, ">": {1}, "<=": {-1, 0}, "<": {-1}, "==": {0}, "!=": {-1, 1}}
 
-func isRName(s string) bool {
+// IsSafeName reports whether a name or a version is safe in an address, a path and an easyconfig.
+func IsSafeName(s string) bool {
 	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-+!"
 	return s != "" && s[0] != '.' && s[0] != '-' && strings.Trim(s, allowed) == ""
 }
@@ -45,7 +46,7 @@ func R(text string) Requirement {
 	r := Requirement{Kind: RPackage, Name: name, Bounds: Bounds{written: condition}, line: line{text: text}}
 	bound := strings.TrimLeft(condition, "<>=!")
 	switch orders, known := ordersOf[strings.TrimSuffix(condition, bound)]; {
-	case !isRName(name) || condition != "" && !known:
+	case !IsSafeName(name) || condition != "" && !known:
 		r.line.flaw = fmt.Errorf("cannot read the requirement %q", strings.TrimSpace(text))
 	// "R (>= r56550)" names a revision of R's sources, which every release since has.
 	case condition != "" && !strings.HasPrefix(bound, "r"):

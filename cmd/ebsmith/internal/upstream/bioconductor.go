@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 )
 
 // BioconductorIn returns the Bioconductor release that an address names, or "".
@@ -14,7 +16,7 @@ func BioconductorIn(address string) string {
 	_, path, _ := strings.Cut(address, "/packages/")
 	release, rest, _ := strings.Cut(path, "/")
 	part, _, found := strings.Cut(rest, "/src/contrib")
-	if found && (part == "bioc" || part == "workflows" || strings.HasPrefix(part, "data/")) && isPlainName(release) {
+	if found && (part == "bioc" || part == "workflows" || strings.HasPrefix(part, "data/")) && requirement.IsSafeName(release) {
 		return release
 	}
 	return ""

@@ -94,7 +94,7 @@ func (r Release) PureWheel(env pep.Environment) (File, bool) {
 // File returns the first file of the release whose name is wanted.
 func (r Release) File(wanted func(name string) bool) (File, bool) {
 	for _, f := range r.Files {
-		if wanted(f.Name) && isPlainName(f.Name) {
+		if wanted(f.Name) && requirement.IsSafeName(f.Name) {
 			return f, true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
@@ -61,7 +62,7 @@ func (c *Client) PerlFile(ctx context.Context, distribution, version string) (Fi
 	}
 	isWanted := func(r release) bool {
 		_, spelt, _ := splitDistribution(path.Base(r.URL))
-		return strings.TrimPrefix(spelt, "v") == strings.TrimPrefix(version, "v") && isPlainName(path.Base(r.URL))
+		return strings.TrimPrefix(spelt, "v") == strings.TrimPrefix(version, "v") && requirement.IsSafeName(path.Base(r.URL))
 	}
 	var latest release
 	var all struct {

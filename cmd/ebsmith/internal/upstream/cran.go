@@ -147,7 +147,7 @@ func (c *Client) packageList(ctx context.Context, folder string) (map[string]rec
 	for _, entry := range records(string(list)) {
 		// An entry with a Path is a copy kept for some other version of R.
 		name := entry["Package"]
-		if entry["Path"] == "" && isPlainName(name) && isRVersion(entry["Version"]) &&
+		if entry["Path"] == "" && requirement.IsSafeName(name) && isRVersion(entry["Version"]) &&
 			compareR(entry["Version"], index[name]["Version"]) >= 0 {
 			index[name] = entry
 		}
@@ -170,7 +170,7 @@ func rRelease(folder, name, version string) Release {
 }
 
 func (r *cran) archived(ctx context.Context, folder, name string) ([]Release, error) {
-	if !isPlainName(name) {
+	if !requirement.IsSafeName(name) {
 		return nil, ErrNotFound
 	}
 	folder += "/Archive/" + name

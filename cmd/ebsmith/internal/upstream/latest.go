@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
@@ -65,7 +66,7 @@ func (c *Client) latest(ctx context.Context, p Project) (answer Answer, err erro
 	if err != nil {
 		return Answer{}, err
 	}
-	if !isPlainName(answer.Latest) {
+	if !requirement.IsSafeName(answer.Latest) {
 		return Answer{}, fmt.Errorf("%s has no final release of %s that can be used", p.Service, p.Name)
 	}
 	order := compare(answer.Latest, p.Current)

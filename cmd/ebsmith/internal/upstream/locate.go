@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 )
 
@@ -93,7 +94,7 @@ func locate(address, current string) (Project, error) {
 		return Project{}, errors.New("its source has no valid address")
 	}
 	parts := strings.FieldsFunc(source.Path, func(r rune) bool { return r == '/' })
-	if p, found := locatePackage(source, parts); found && isPlainName(p.Name) {
+	if p, found := locatePackage(source, parts); found && requirement.IsSafeName(p.Name) {
 		return p, nil
 	}
 	if p, found := locateRepository(source, parts); found {

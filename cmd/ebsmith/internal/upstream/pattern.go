@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
@@ -51,7 +52,7 @@ func (p pattern) match(name string) (string, bool) {
 		}
 	}
 	found := strings.ReplaceAll(spelt, p.dot, ".")
-	return found, found == p.sample || isPlainName(found) && p.resembles(found) && !version.IsPrerelease(found)
+	return found, found == p.sample || requirement.IsSafeName(found) && p.resembles(found) && !version.IsPrerelease(found)
 }
 
 // resembles tells versions from what else may stand in their place, such as "1.2-win64",
@@ -103,10 +104,3 @@ func between(s, prefix, suffix string) (string, bool) {
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-// isPlainName reports whether a name or a version from an index is safe in an address, a
-// path and an easyconfig.
-func isPlainName(s string) bool {
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-+!"
-	return s != "" && s[0] != '.' && s[0] != '-' && strings.Trim(s, allowed) == ""
-}

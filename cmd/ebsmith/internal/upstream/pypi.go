@@ -96,7 +96,7 @@ func (p *pypi) project(ctx context.Context, name string) (pypiProject, error) {
 		folder := p.client.indexes.PyPI + "/pypi/" + key
 		err := p.client.getJSON(ctx, folder+"/json", &page)
 		// PyPI takes any spelling, but a mirror of plain files may have only the project's own.
-		if errors.Is(err, ErrNotFound) && name != key && isPlainName(name) {
+		if errors.Is(err, ErrNotFound) && name != key && requirement.IsSafeName(name) {
 			folder = p.client.indexes.PyPI + "/pypi/" + name
 			err = p.client.getJSON(ctx, folder+"/json", &page)
 		}
@@ -110,7 +110,7 @@ func (p *pypi) project(ctx context.Context, name string) (pypiProject, error) {
 			return pypiProject{}, err
 		}
 		// The name may be written into an easyconfig, so it must be the one that was asked for.
-		if p.Key(page.Info.Name) != key || !isPlainName(page.Info.Name) {
+		if p.Key(page.Info.Name) != key || !requirement.IsSafeName(page.Info.Name) {
 			page.Info.Name = key
 		}
 		project := pypiProject{folder: folder, info: page.Info, releases: p.releasesOf(page.Info.Name, folder+"/json", page.Releases)}
