@@ -8,10 +8,10 @@ import (
 	"github.com/ebsmith/ebsmith/checksum/patch"
 )
 
-func ExampleTry() {
+func ExampleApply() {
 	source := patch.Source{Archives: []string{"testdata/greet-2.0.tar.bz2"}}
 	patches := []patch.Patch{{File: "testdata/spelling.patch"}, {File: "testdata/status.patch"}}
-	results, err := patch.Try(context.Background(), source, patches)
+	_, results, err := patch.Apply(context.Background(), source, patches, func(string) bool { return false })
 	if err != nil {
 		log.Fatal(err)
 	}

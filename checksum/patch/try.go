@@ -1,6 +1,6 @@
 // Package patch tells whether patches still apply to a source archive.
 //
-// [Try] follows EasyBuild in where and at which level it applies a patch, and GNU patch in how it finds a hunk.
+// [Apply] follows EasyBuild in where and at which level it applies a patch, and GNU patch in how it finds a hunk.
 // Nothing is written to disk.
 package patch
 
@@ -59,15 +59,9 @@ type Result struct {
 	Hunk    string // the first hunk that fails, in unified form
 }
 
-// Try applies patches in order, each on top of those before, and returns a result for each. It changes no file.
-// What cannot be read or passes a limit makes the verdict [Unknown]; the only error is that of a cancelled context.
-func Try(ctx context.Context, source Source, patches []Patch) ([]Result, error) {
-	_, results, _ := Apply(ctx, source, patches, func(string) bool { return false }) // the results tell of a failure
-	return results, ctx.Err()
-}
-
-// Apply is [Try], but also returns the source as the patches leave it, with the text of the files that keep accepts.
-// The error says why the source cannot be read.
+// Apply applies patches in order, each on top of those before, and changes no file. It returns a result for each, and the
+// source as they leave it, with the text of the files that keep accepts. What cannot be read or passes a limit makes the
+// verdict [Unknown]; the error says why the source cannot be read.
 func Apply(ctx context.Context, source Source, patches []Patch, keep func(path string) bool) (*archive.Archive, []Result, error) {
 	s := &series{source: source, added: map[string]string{}}
 	for _, p := range patches {

@@ -112,8 +112,7 @@ func TestVerdicts(t *testing.T) {
 				c.like.File = archivetest.Save(t, fmt.Sprintf("%d.patch", i), []byte(text))
 				patches = append(patches, c.like)
 			}
-			results, err := Try(t.Context(), c.source, patches)
-			must(t, err)
+			_, results, _ := Apply(t.Context(), c.source, patches, keepNone) // the results tell of a failure
 			for i, r := range results {
 				if got := fmt.Sprintf("%s: %s", words[r.Verdict], r.Reason); !strings.HasPrefix(got, c.want[i]) {
 					t.Errorf("patch %d: %s, want %s", i, got, c.want[i])
@@ -130,8 +129,7 @@ func TestSeveralArchivesAndCopiedFiles(t *testing.T) {
 	copied := archivetest.Save(t, "f.c", []byte(numbered(1, 20)))
 	patches := []Patch{{File: mend, Dir: "../b"}, {File: copied, Copy: true, Dir: "src"}, {File: mend, Dir: "src"}}
 	for archive, want := range map[string]Verdict{second: Applies, copied: Unknown} {
-		results, err := Try(t.Context(), Source{Archives: []string{first, archive}}, patches)
-		must(t, err)
+		_, results, _ := Apply(t.Context(), Source{Archives: []string{first, archive}}, patches, keepNone)
 		if results[0].Verdict != want || results[1].Verdict != Applies || results[2].Verdict != Applies {
 			t.Errorf("with %s: %+v", archive, results)
 		}
@@ -148,11 +146,13 @@ func TestLongSearchIsGivenUp(t *testing.T) {
 	}
 }
 
+func keepNone(string) bool { return false }
+
 func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	source := Source{Archives: []string{archivetest.Save(t, "a.tar", archivetest.Tar(t, map[string]string{"a": ""}))}}
-	if _, err := Try(ctx, source, nil); !errors.Is(err, context.Canceled) {
+	if _, _, err := Apply(ctx, source, nil, keepNone); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

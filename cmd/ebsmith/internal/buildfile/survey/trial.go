@@ -19,8 +19,6 @@ type Trial struct {
 	Switch string
 	// Consulted is the option on which the present statement has depended so far.
 	Consulted string
-	// Quiet is set where nothing counts, as in a folder of tests.
-	Quiet bool
 
 	full      *Trial // that in which nothing is missing, if this is another
 	missing   map[thing]bool
@@ -118,9 +116,6 @@ func (t *Trial) Look(r requirement.Requirement, insists Truth) Truth {
 	if len(open) == 0 || best == Yes {
 		return best
 	}
-	if t.Quiet {
-		return Maybe
-	}
 	if r.Name, r.Others = open[0], nil; len(open) > 1 {
 		r.Others = open[1:]
 	}
@@ -137,15 +132,11 @@ func (t *Trial) Look(r requirement.Requirement, insists Truth) Truth {
 }
 
 // Use notes a thing that the build uses here, without asking whether it is there. It has its Necessity at most.
-func (t *Trial) Use(r requirement.Requirement) {
-	if !t.Quiet {
-		t.record(r).given = true
-	}
-}
+func (t *Trial) Use(r requirement.Requirement) { t.record(r).given = true }
 
 // Install notes what is installed here. Only what is sure counts.
 func (t *Trial) Install(sort Sort, name string) {
-	if t.Reach == Yes && !t.Quiet && IsKnown(name) {
+	if t.Reach == Yes && IsKnown(name) {
 		t.installed = append(t.installed, Item{sort, name})
 	}
 }
