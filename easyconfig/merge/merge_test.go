@@ -88,6 +88,7 @@ func TestChangesThatFit(t *testing.T) {
 			"its own comment at the end of a branch", "if ARCH == 'x86_64':\n    a = 1", "if ARCH == 'x86_64':\n    a = 1\nelse:\n    a = 2",
 			"if ARCH == 'x86_64':\n    a = 1  # ours", "if ARCH == 'x86_64':\n    a = 1  # ours\nelse:\n    a = 2",
 		},
+		{"an order that it has", "f = [1, 2, 3]", "f = [2, 3, 1]", "f = [2, 3, 0, 1, 9]", "f = [2, 3, 0, 1, 9]"},
 		{"the order of libraries", "buildopts = '-la -lb'", "buildopts = '-lb -la'", "buildopts = '--own -la -lb'", "buildopts = '--own -lb -la'"},
 		{"an extension in another spelling", "exts_list = [('a_b', '1'), ('c', '1')]", "exts_list = [('c', '1')]", "exts_list = [('A-b', '2'), ('c', '2')]", "exts_list = [('c', '2')]"},
 		{

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -100,7 +101,13 @@ func (w *weave) run() {
 	w.made, w.result = pairs{}, &sequence{opener: w.t.opener, closer: w.t.closer}
 	w.result.opener.trail = pick(w.o.opener.trail, w.n.opener.trail, w.t.opener.trail)
 	from, twin := w.has.reversed(), shared.reversed()
-	moved := became.moved(w.o.elements, w.n.elements)
+	moved, asNew := became.moved(w.o.elements, w.n.elements), maps.Clone(twin)
+	for t, o := range from {
+		asNew[t] = became[o]
+	}
+	if len(moved) > 0 && len(asNew.moved(w.t.elements, w.n.elements)) == 0 {
+		moved = nil // the target has the new order already
+	}
 	oldAbove, newAbove := w.o.predecessors(), w.n.predecessors()
 	// gap stands for the elements that have just been taken out.
 	var gap *element
