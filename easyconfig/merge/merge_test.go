@@ -56,6 +56,7 @@ func TestChangesThatFit(t *testing.T) {
 		},
 		{"a list with more around it", "f = ['a']", "f = ['a', 'b']", "f = ['a'] + ['own']", "f = ['a', 'b'] + ['own']"},
 		{"a constant", "source_urls = ['https://a/']\nb = 1", "source_urls = [GNU_SOURCE]\nb = 1", "source_urls = [\n    'https://a/',\n]", "source_urls = [\n    GNU_SOURCE,\n]"},
+		{"two comments behind one line", "a = 1", "a = 1  # why", "a = 2  # ours", "a = 2  # ours  # why"},
 		{"a comment alone", "a = 1\nb = 1", "a = 1\n# why\nb = 1  # so", "a = 2\nb = 2", "a = 2\n# why\nb = 2  # so"},
 		{"a variable that the target lacks", "local_x = 'x'\na = 1", "local_x = 'x'\na = 1\nstart_dir = local_x", "a = 2", "local_x = 'x'\na = 2\nstart_dir = local_x"},
 		{"a variable that the target still reads", "local_x = 'x'\nstart_dir = local_x", "start_dir = 'x'", "local_x = 'x'\nstart_dir = local_x\nruntest = local_x", "local_x = 'x'\nstart_dir = 'x'\nruntest = local_x"},

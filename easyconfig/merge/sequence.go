@@ -202,6 +202,10 @@ func (w *weave) mergeElement(o, n, t *element) *element {
 		n = &element{head: o.head, trail: o.trail}
 	}
 	e.head, e.trail = pick(o.head, n.head, t.head), pick(o.trail, n.trail, t.trail)
+	// Where each side has put a comment of its own behind a line, both stay.
+	if added := strings.TrimSpace(n.trail); o.exists() && o.trail == "" && !w.at.holdsSums() && !strings.Contains(e.trail, added) {
+		e.trail += "  " + added
+	}
 	switch {
 	case t.isComment():
 		e.text = pick(o.text, n.text, t.text)
