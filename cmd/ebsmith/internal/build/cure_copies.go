@@ -87,7 +87,7 @@ func copiedBy(file *easyconfig.File) (all []copied) {
 }
 
 func isPlainPath(name string) bool {
-	return !slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return !plainName.MatchString(part) })
+	return !slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return !plainName().MatchString(part) })
 }
 
 // maxCopied bounds the programs that a cure adds.

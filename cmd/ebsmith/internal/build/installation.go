@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // An installation is what a trial has installed. Its names come from an untrusted archive, so it holds only plain ones,
@@ -19,7 +20,7 @@ type installation struct {
 	programs []string
 }
 
-var plainName = regexp.MustCompile(`^\w[\w.+-]*$`)
+var plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.+-]*$`) })
 
 // samplePaths is how many files of each sort a sanity check names.
 const samplePaths = 3
@@ -29,13 +30,13 @@ func survey(dir, software string) (in installation) {
 	_ = fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":
-		case entry.IsDir() && (name == "easybuild" || !plainName.MatchString(entry.Name())):
+		case entry.IsDir() && (name == "easybuild" || !plainName().MatchString(entry.Name())):
 			return fs.SkipDir
 		case entry.IsDir():
 			if inside, _ := fs.ReadDir(root, name); len(inside) > 0 {
 				in.dirs = append(in.dirs, name)
 			}
-		case plainName.MatchString(entry.Name()):
+		case plainName().MatchString(entry.Name()):
 			if info, err := fs.Stat(root, name); err == nil && info.Mode().IsRegular() {
 				in.files = append(in.files, name)
 				if path.Dir(name) == "bin" && info.Mode()&0o100 != 0 {
@@ -85,11 +86,13 @@ func (in installation) sample() (files, dirs []string) {
 	return files, dirs
 }
 
-var pythonModule = regexp.MustCompile(`^lib/python[\d.]+/site-packages/([A-Za-z]\w*)(?:/__init__)?\.py$`)
+var pythonModule = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^lib/python[\d.]+/site-packages/([A-Za-z]\w*)(?:/__init__)?\.py$`)
+})
 
 func (in installation) pythonModules() (names []string) {
 	for _, file := range in.files {
-		if m := pythonModule.FindStringSubmatch(file); m != nil && m[1] != "tests" {
+		if m := pythonModule().FindStringSubmatch(file); m != nil && m[1] != "tests" {
 			names = append(names, m[1])
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // configuration is what eb --show-full-config says. So eb itself reads its files, its variables and abbreviated options.
@@ -20,12 +21,12 @@ type setting struct {
 	isSet, isGiven bool
 }
 
-var settingLine = regexp.MustCompile(`^([a-z0-9-]+) +\(([CDEF])\) = (.*)$`)
+var settingLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([a-z0-9-]+) +\(([CDEF])\) = (.*)$`) })
 
 func readConfiguration(lines []string) configuration {
 	c := configuration{}
 	for _, line := range lines {
-		if m := settingLine.FindStringSubmatch(line); m != nil {
+		if m := settingLine().FindStringSubmatch(line); m != nil {
 			if m[3] == "None" || m[3] == "False" || m[3] == "''" {
 				m[3] = ""
 			}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
@@ -185,12 +186,12 @@ func listOf(items []string) string {
 	return "[\n    " + strings.Join(items, ",\n    ") + ",\n]"
 }
 
-var pythonFolder = regexp.MustCompile(`^lib/python\d+\.\d+/`)
+var pythonFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^lib/python\d+\.\d+/`) })
 
 // spell writes a path as Python, with the templates that let it outlast an update.
 func (c *checks) spell(path string) string {
 	if _, has := c.file.Templates().Lookup("pyshortver"); has {
-		path = pythonFolder.ReplaceAllLiteralString(path, "lib/python%(pyshortver)s/")
+		path = pythonFolder().ReplaceAllLiteralString(path, "lib/python%(pyshortver)s/")
 	}
 	if version := c.file.Version(); strings.Contains(version, ".") {
 		path = strings.ReplaceAll(path, version, "%(version)s")
@@ -215,7 +216,7 @@ func (c *checks) nameModule(problems []*Problem) {
 }
 
 // guessedCommand matches one that only asks a program who it is. Any other tests something, and is never replaced.
-var guessedCommand = regexp.MustCompile(`^(\S+)(?: (?:--?)?(?:help|h|version|V|v))?$`)
+var guessedCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\S+)(?: (?:--?)?(?:help|h|version|V|v))?$`) })
 
 // writeCommand replaces guessed commands that fail by ones that work, and gives new paths a command if there is none.
 func (c *checks) writeCommand(problems []*Problem, hasNewPaths bool) {
@@ -225,7 +226,7 @@ func (c *checks) writeCommand(problems []*Problem, hasNewPaths bool) {
 		}
 	}
 	for _, p := range problems {
-		m, list := guessedCommand.FindStringSubmatch(p.Subject), c.file.Param(commandsParam)
+		m, list := guessedCommand().FindStringSubmatch(p.Subject), c.file.Param(commandsParam)
 		var item easyconfig.Value
 		for _, command := range list.Items() {
 			if c.file.Resolve(command.Text()) == p.Subject {

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // An Address is where git finds a repository on a server.
@@ -15,11 +16,13 @@ type Address struct {
 	prefix string // all before the owner
 }
 
-var addressPattern = regexp.MustCompile(`^((?:https?|ssh|git)://(?:[^/]*@)?([^/:]+)(?::\d*)?/|(?:[^/:]*@)?([^/:]+):/?)([\w.-]+/[\w.-]+?)(?:\.git)?/?$`)
+var addressPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^((?:https?|ssh|git)://(?:[^/]*@)?([^/:]+)(?::\d*)?/|(?:[^/:]*@)?([^/:]+):/?)([\w.-]+/[\w.-]+?)(?:\.git)?/?$`)
+})
 
 // ParseAddress reads the address of a git remote. The result is zero for any other form, such as a local folder.
 func ParseAddress(address string) Address {
-	match := addressPattern.FindStringSubmatch(address)
+	match := addressPattern().FindStringSubmatch(address)
 	if match == nil {
 		return Address{}
 	}

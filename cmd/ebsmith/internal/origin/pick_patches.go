@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -18,7 +19,7 @@ import (
 )
 
 // patchName takes apart the usual name of a patch: the software, the first version that needs it, and its purpose.
-var patchName = regexp.MustCompile(`^(.+?[-_])(\d[\w.]*?)([-_][A-Za-z].*)$`)
+var patchName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.+?[-_])(\d[\w.]*?)([-_][A-Za-z].*)$`) })
 
 // withPatchesFor returns the change with each added patch swapped for its form for the target's version, where one lies beside it.
 func withPatchesFor(change merge.Change, target *easyconfig.File) (merge.Change, remark.List) {
@@ -50,11 +51,11 @@ func withPatchesFor(change merge.Change, target *easyconfig.File) (merge.Change,
 
 // formFor returns the patch of the same purpose that is named for the latest version up to a given one, or else the name itself.
 func formFor(folder, name, upTo string) string {
-	parts := patchName.FindStringSubmatch(name)
+	parts := patchName().FindStringSubmatch(name)
 	files, _ := os.ReadDir(folder) // then there is no other
 	latest := ""
 	for _, file := range files {
-		other := patchName.FindStringSubmatch(file.Name())
+		other := patchName().FindStringSubmatch(file.Name())
 		if parts != nil && other != nil && other[1] == parts[1] && other[3] == parts[3] &&
 			version.Compare(other[2], upTo) <= 0 && (latest == "" || version.Compare(other[2], latest) > 0) {
 			name, latest = file.Name(), other[2]

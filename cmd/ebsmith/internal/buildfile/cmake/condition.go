@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A term is a word of a condition, or what a part of it came to.
@@ -175,8 +176,8 @@ func (r *run) binary(left term, test string, right term) truth {
 	case strings.HasPrefix(test, "VERSION_"):
 		order = compareVersions(a, b)
 	default:
-		x, errX := strconv.ParseFloat(leadingNumber.FindString(a), 64)
-		y, errY := strconv.ParseFloat(leadingNumber.FindString(b), 64)
+		x, errX := strconv.ParseFloat(leadingNumber().FindString(a), 64)
+		y, errY := strconv.ParseFloat(leadingNumber().FindString(b), 64)
 		if errX != nil || errY != nil {
 			return no
 		}
@@ -185,7 +186,7 @@ func (r *run) binary(left term, test string, right term) truth {
 	return truthOf(strings.Contains(test, [...]string{"LESS", "EQUAL", "GREATER"}[order+1]))
 }
 
-var leadingNumber = regexp.MustCompile(`^[-+]?\d+(\.\d+)?`)
+var leadingNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+]?\d+(\.\d+)?`) })
 
 func contains(list []string, item string) truth {
 	switch {

@@ -140,7 +140,7 @@ func (r *run) addSubdirectory(args words) flow {
 	if !isOwn || !r.hasFile(path.Join(folder, Lists)) {
 		r.isPartial = true
 		// Such a folder is a submodule, or one that a program fetches while the project is configured.
-		if name := path.Base(args.at(0)); plausibleName.MatchString(name) {
+		if name := path.Base(args.at(0)); plausibleName().MatchString(name) {
 			if l := r.here(requirement.Download, []string{name}, requirement.Bounds{}); l.off != "" {
 				r.noteExtra(l)
 			}

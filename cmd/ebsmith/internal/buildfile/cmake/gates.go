@@ -79,7 +79,7 @@ func (r *run) readGates(l *lookup) {
 	for _, g := range r.gates {
 		l.isForTests = l.isForTests || g.isForTests && !g.isPassed
 		switch {
-		case l.off != "" || g.isPassed || len(g.option) > maxNameBytes || !r.nameMatches(plausibleName, g.option):
+		case l.off != "" || g.isPassed || len(g.option) > maxNameBytes || !r.nameMatches(plausibleName(), g.option):
 		case g.isForTests && g.isOn:
 			l.off = "-D" + g.option + "=OFF"
 		case !g.isOn && g.holds == yes && r.nameMatches(againstTests, g.option):
@@ -95,7 +95,7 @@ func (r *run) readGates(l *lookup) {
 		if len(g.option) <= maxNameBytes && strings.Contains(strings.ToLower(g.option), stem(l.Name)) {
 			rank += 2
 		}
-		if rank > best && plausibleName.MatchString(g.option) {
+		if rank > best && plausibleName().MatchString(g.option) {
 			l.Switch, best = g.option, rank
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
@@ -35,7 +36,7 @@ type lookup struct {
 	isHollow bool
 }
 
-var plausibleName = regexp.MustCompile(`^\w[\w.+/-]{0,99}$`)
+var plausibleName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.+/-]{0,99}$`) })
 
 // here returns a look-up at the current command.
 func (r *run) here(kind requirement.Kind, names []string, bounds requirement.Bounds) *lookup {
@@ -68,7 +69,7 @@ func (r *run) record(l *lookup) *lookup {
 func (r *run) search(kind requirement.Kind, names []string, bounds requirement.Bounds, insists bool) truth {
 	r.spend(4 * len(names))
 	isVague := !areKnown(names)
-	names = text.Distinct(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !plausibleName.MatchString(name) }))
+	names = text.Distinct(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !plausibleName().MatchString(name) }))
 	switch {
 	case r.isAside:
 		if insists && len(names) > 0 && r.module == nil {
@@ -138,7 +139,7 @@ func (r *run) findPackage(args words) flow {
 	case facts.IsCompilerFeature(name):
 	case tool != "":
 		found = r.search(requirement.Software, []string{tool}, bounds, insists)
-	case module != "" && plausibleName.MatchString(name):
+	case module != "" && plausibleName().MatchString(name):
 		return r.runModule(module, args, bounds, insists)
 	case r.isInProject(slices.Concat(args.from(1), words{r.stored(name + "_DIR")}), name+"Config.cmake", strings.ToLower(name)+"-config.cmake"):
 	default:
@@ -310,7 +311,7 @@ func (r *run) find(kind requirement.Kind, args words) flow {
 	case value != "" && r.at.name == "find_path":
 	case value != "":
 		value = something
-	case kind == requirement.Header && r.module == nil && !slices.ContainsFunc(names, headerLike.MatchString):
+	case kind == requirement.Header && r.module == nil && !slices.ContainsFunc(names, headerLike().MatchString):
 		value = unknown
 	case args.has("NO_DEFAULT_PATH") && r.module == nil, isOn(before) == maybe: // it is no search of the machine, or may be none
 		r.doubts++
@@ -328,7 +329,7 @@ func (r *run) find(kind requirement.Kind, args words) flow {
 	return r.insist(isOn(value), args.has("REQUIRED"))
 }
 
-var headerLike = regexp.MustCompile(`(?i)(\.(h|hh|hpp|hxx|inc|mod)|/\w+)$`)
+var headerLike = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(\.(h|hh|hpp|hxx|inc|mod)|/\w+)$`) })
 
 // libraryName returns what follows -l for a file such as libz.so.1.
 func libraryName(name string) string {

@@ -127,7 +127,7 @@ func (r *run) link(args words) flow {
 			}
 			if strings.Contains(word, "::") {
 				r.links = append(r.links, link{target: target, item: word})
-			} else if name := libraryName(strings.TrimPrefix(word, "-l")); plausibleName.MatchString(name) && !strings.Contains(name, "/") && !strings.HasPrefix(item, "-framework") {
+			} else if name := libraryName(strings.TrimPrefix(word, "-l")); plausibleName().MatchString(name) && !strings.Contains(name, "/") && !strings.HasPrefix(item, "-framework") {
 				r.links = append(r.links, link{target, name, r.here(requirement.Library, []string{name}, requirement.Bounds{})})
 			}
 		}
@@ -240,7 +240,7 @@ func (r *run) installed() (paths []string) {
 			folder = r.text("CMAKE_INSTALL_PREFIX") + "/" + folder
 		}
 		file, isInside := strings.CutPrefix(path.Join(folder, name), installRoot+"/")
-		if isInside && r.spend(4) && plausibleName.MatchString(file) && isKnown(folder+name) {
+		if isInside && r.spend(4) && plausibleName().MatchString(file) && isKnown(folder+name) {
 			paths = append(paths, file+name[len(strings.TrimSuffix(name, "/")):])
 		}
 	}

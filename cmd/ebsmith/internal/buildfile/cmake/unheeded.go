@@ -6,15 +6,20 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // readElsewhere matches the variables that CMake, its modules or the files of other packages may read.
-var readElsewhere = regexp.MustCompile(`(?i)^(_?CMAKE|CPACK|CTEST|FETCHCONTENT|CPM|PKG_CONFIG|PYTHON\d?|CUDA|MPI|BLA|BOOST|OPENMP|THREADS)_|` +
-	`^(BUILD_SHARED_LIBS|(LIBRARY|EXECUTABLE)_OUTPUT_PATH)$|_(ROOT|DIRS?|HOME|PATH|PREFIX|LIBRAR(Y|IES)\w*|LIBS?|INCLUDE\w*|EXECUTABLE|COMPILER)$`)
+var readElsewhere = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(_?CMAKE|CPACK|CTEST|FETCHCONTENT|CPM|PKG_CONFIG|PYTHON\d?|CUDA|MPI|BLA|BOOST|OPENMP|THREADS)_|` +
+		`^(BUILD_SHARED_LIBS|(LIBRARY|EXECUTABLE)_OUTPUT_PATH)$|_(ROOT|DIRS?|HOME|PATH|PREFIX|LIBRAR(Y|IES)\w*|LIBS?|INCLUDE\w*|EXECUTABLE|COMPILER)$`)
+})
 
 // unheeded returns the variables of the command line that no run has read, and that no file names or could put together.
 func (p *project) unheeded() []string {
-	maps.DeleteFunc(p.unread, func(name string, _ bool) bool { return readElsewhere.MatchString(name) || wordLength(name) < len(name) })
+	maps.DeleteFunc(p.unread, func(name string, _ bool) bool {
+		return readElsewhere().MatchString(name) || wordLength(name) < len(name)
+	})
 	if len(p.unread) == 0 {
 		return nil
 	}

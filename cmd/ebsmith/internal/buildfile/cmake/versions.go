@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 )
@@ -18,7 +19,7 @@ const (
 	oldestPolicies, lastDroppedPolicy = "3.5", "CMP0065"
 )
 
-var dotted = regexp.MustCompile(`^\d{1,9}(\.\d{1,9}){0,5}$`)
+var dotted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{1,9}(\.\d{1,9}){0,5}$`) })
 
 // A demand is what one command asks of CMake's version.
 type demand struct {
@@ -42,11 +43,11 @@ func (r *run) policy(args words) flow {
 		r.set(args.at(2), unknown)
 	case args.at(0) == "SET" && args.at(2) == "OLD" && len(oldest) == len(lastDroppedPolicy) && isKnown(oldest) && oldest <= lastDroppedPolicy:
 		d.refusal = "asks for the old behaviour of " + oldest
-	case args.at(0) == "VERSION" && dotted.MatchString(oldest):
+	case args.at(0) == "VERSION" && dotted().MatchString(oldest):
 		d.min = oldest
 		r.set(policyKey, cmp.Or(newest, oldest))
 		isLifted := r.stored(policyFloor) != undefined && r.stored(policyFloor) != r.defines[policyFloor]
-		if policies := cmp.Or(newest, oldest); dotted.MatchString(policies) && compareVersions(policies, oldestPolicies) < 0 && !isLifted {
+		if policies := cmp.Or(newest, oldest); dotted().MatchString(policies) && compareVersions(policies, oldestPolicies) < 0 && !isLifted {
 			d.refusal, d.isLiftable = "is written for CMake "+policies, true
 		}
 	}
@@ -115,7 +116,7 @@ func (r *run) lacksVersion() bool {
 
 // boundsOf returns what a comparison with a version allows.
 func boundsOf(operator, version string) (b requirement.Bounds) {
-	if !dotted.MatchString(version) {
+	if !dotted().MatchString(version) {
 		return b
 	}
 	cut := strings.LastIndexByte(version, '.') + 1

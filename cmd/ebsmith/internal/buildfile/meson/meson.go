@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile/survey"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
@@ -104,7 +105,9 @@ func (r *run) enter(folder string) {
 	r.file, r.entered[file], r.left, r.jump = outer, false, survey.No, further
 }
 
-var forTests = regexp.MustCompile(`(?i)^[\w-]*(?:test|example|demo|sample|bench|fuzz)[\w-]*$`)
+var forTests = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^[\w-]*(?:test|example|demo|sample|bench|fuzz)[\w-]*$`)
+})
 
 // noteExtras keeps the dependencies that a folder of tests asks for at its top, under no condition.
 func (r *run) noteExtras(file string) {
@@ -117,9 +120,9 @@ func (r *run) noteExtras(file string) {
 		return
 	}
 	var off string
-	if v := r.project.defaults[r.Switch]; forTests.MatchString(r.Switch) && v.kind == isFeature {
+	if v := r.project.defaults[r.Switch]; forTests().MatchString(r.Switch) && v.kind == isFeature {
 		off = "-D" + r.Switch + "=disabled"
-	} else if forTests.MatchString(r.Switch) && v.kind == isTruth {
+	} else if forTests().MatchString(r.Switch) && v.kind == isTruth {
 		off = "-D" + r.Switch + "=" + strconv.FormatBool(v.holds() == survey.No)
 	}
 	for _, n := range top.parts {
