@@ -97,8 +97,6 @@ type Build struct {
 	Installs          Installs
 	// Products are the programs and libraries that make leaves, by their paths from the starting folder.
 	Products []string
-	// CanInstall tells that the Makefile has a target "install".
-	CanInstall bool
 
 	// Name is that of a package. Topics are words that hint at its field.
 	Name, Homepage, Description, Topics string

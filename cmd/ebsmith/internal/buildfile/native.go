@@ -47,7 +47,7 @@ func (r *reader) makefile(b *Build) {
 func (r *reader) survey(b *Build, read func(*survey.Survey, []string), words []string, evidence string) {
 	s := &survey.Survey{Files: r.files, Content: r.archive.Text, Start: r.start, Damage: r.damage}
 	read(s, words)
-	b.File, b.Homepage, b.Unheeded, b.CanInstall, b.Installs.Evidence = s.File, s.Homepage, s.Unheeded, s.CanInstall, evidence
+	b.File, b.Homepage, b.Unheeded, b.Installs.Evidence = s.File, s.Homepage, s.Unheeded, evidence
 	for _, asked := range s.Requires {
 		if asked.Kind == requirement.Download || isPlainPath(asked.Name) {
 			asked.Others = slices.DeleteFunc(asked.Others, func(name string) bool { return !isPlainPath(name) })

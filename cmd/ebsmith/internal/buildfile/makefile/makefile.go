@@ -59,7 +59,7 @@ func Read(s *survey.Survey, words []string) {
 				s.Products = append(s.Products, file)
 			}
 		}
-		if s.CanInstall = m.rules["install"] != nil; s.CanInstall {
+		if m.rules["install"] != nil {
 			b.installing = true
 			m.run([]string{"install"}, reach)
 		}

@@ -97,14 +97,13 @@ type Survey struct {
 	// Damage is told of each file that cannot be read.
 	Damage func(file, cause string)
 
-	File       string // from which the build starts
-	Homepage   string
-	Requires   []requirement.Requirement
-	Extras     []requirement.Extra
-	Unheeded   []string
-	Installed  []Item
-	Products   []string
-	CanInstall bool
+	File      string // from which the build starts
+	Homepage  string
+	Requires  []requirement.Requirement
+	Extras    []requirement.Extra
+	Unheeded  []string
+	Installed []Item
+	Products  []string
 
 	steps, depth int
 	onLinux      map[thing]answer
