@@ -7,6 +7,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -91,9 +92,9 @@ func (d *doctor) treat(file *easyconfig.File, f *Failure, p *Problem) (*easyconf
 		return d.provide(file, f, p)
 	case CMakePolicy:
 		if block := file.Easyblock(); f.Step == configureStep && block != nil && block.Is("CMakeMake") {
-			return extend(file, f, "configopts", "-DCMAKE_POLICY_VERSION_MINIMUM=3.5")
+			return extend(file, f, "configopts", "-DCMAKE_POLICY_VERSION_MINIMUM="+facts.OldestCMakePolicy)
 		}
-		return export(file, f, "CMAKE_POLICY_VERSION_MINIMUM=3.5")
+		return export(file, f, "CMAKE_POLICY_VERSION_MINIMUM="+facts.OldestCMakePolicy)
 	case NoGitVersion:
 		return export(file, f, "SETUPTOOLS_SCM_PRETEND_VERSION=%(version)s")
 	case StrictC:

@@ -65,7 +65,7 @@ func (d *doctor) provide(file *easyconfig.File, f *Failure, p *Problem) (*easyco
 // addExtension gives a bundle the package that no easyconfig offers, with what that needs in turn. The name of a Python
 // module will not do for this, as an index may have a stranger's project under it.
 func (d *doctor) addExtension(file *easyconfig.File, p *Problem) (*easyconfig.File, string) {
-	lang, extensions := map[requirement.Kind]needs.Language{requirement.PythonPackage: needs.Python, requirement.RPackage: needs.R}[p.need.Kind], file.Extensions()
+	lang, extensions := needs.LanguageOfKind(p.need.Kind), file.Extensions()
 	if lang == needs.NoLanguage || lang == needs.Python && !p.namesProject || len(extensions) == 0 ||
 		needs.LanguageOfExtension(file, extensions[len(extensions)-1]) != lang || bump.HasPart(file, p.need.Name) {
 		return nil, ""
@@ -87,7 +87,7 @@ func (d *doctor) withExtension(file *easyconfig.File, lang needs.Language, need 
 	if err != nil {
 		return nil, found, err
 	}
-	if found, err = (needs.Gap{Requirement: need}).Newest(d.ctx, client, file, lang.Version(file, d.space.Tree)); err != nil {
+	if found, err = needs.NewestRelease(d.ctx, client, need, file, lang.Version(file, d.space.Tree)); err != nil {
 		return nil, found, err
 	}
 	versions := map[string]string{found.Name: found.Version}

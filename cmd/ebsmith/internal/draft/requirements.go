@@ -66,7 +66,7 @@ func (n *provision) addExtensions() error {
 		if !g.IsPackage() || g.Build && !g.Stops() || g.Have.By != "" && (!bump.HasPart(d.File, g.Name) || g.Build || isPinned) {
 			continue
 		}
-		found, err := g.Newest(n.ctx, client, d.File, n.interpreterOf(d.File, g.Reading))
+		found, err := needs.NewestRelease(n.ctx, client, g.Requirement, d.File, n.interpreterOf(d.File, g.Reading))
 		if err != nil {
 			d.hindrances[g.Name] = "nor can it become an extension: " + upstream.Cause(err)
 			continue

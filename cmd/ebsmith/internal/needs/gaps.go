@@ -99,14 +99,14 @@ func (s *Finder) supplier(need requirement.Requirement) (*easyconfig.File, requi
 	return nil, requirement.Provider{}
 }
 
-// Newest returns the newest release of a needed package that a file could have as an extension.
-func (g Gap) Newest(ctx context.Context, client *upstream.Client, file *easyconfig.File, interpreter string) (upstream.Release, error) {
+// NewestRelease returns the newest release of a needed package that a file could have as an extension.
+func NewestRelease(ctx context.Context, client *upstream.Client, need requirement.Requirement, file *easyconfig.File, interpreter string) (upstream.Release, error) {
 	catalog := client.Python(pep.Environment{Python: interpreter, Arch: file.Options().Arch})
-	if lists := file.SourceLists(); g.Kind == requirement.RPackage {
+	if lists := file.SourceLists(); need.Kind == requirement.RPackage {
 		catalog = client.R(upstream.RTarget{Version: interpreter, Bioconductor: BioconductorOf(lists[len(lists)-1])})
 	}
-	for release, err := range catalog.Releases(ctx, g.Name) {
-		if err != nil || release.Unfit == "" && g.Allows(release.Version) {
+	for release, err := range catalog.Releases(ctx, need.Name) {
+		if err != nil || release.Unfit == "" && need.Allows(release.Version) {
 			return release, err
 		}
 	}

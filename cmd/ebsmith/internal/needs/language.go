@@ -1,11 +1,12 @@
-// Package needs goes from a requirement to the easyconfig that meets it. [Gaps] tells what a file lacks and who offers
-// it, and [Limits] hands the solver what is asked of versions.
+// Package needs goes from a requirement to the easyconfig that meets it. [Suppliers] tells who provides a library or a
+// program, [Gaps] what a file lacks of the packages of Python or R, and [Limits] hands the solver what is asked of versions.
 package needs
 
 import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
@@ -63,6 +64,11 @@ func LanguageOf(file *easyconfig.File, list *easyconfig.SourceList) Language {
 		return languageOfName(file, list.Owner.Option("easyblock").Or(file.Param("default_easyblock")))
 	}
 	return languageOfClass(file.Easyblock())
+}
+
+// LanguageOfKind returns the language whose packages are requirements of that kind, if any.
+func LanguageOfKind(kind requirement.Kind) Language {
+	return map[requirement.Kind]Language{requirement.PythonPackage: Python, requirement.RPackage: R}[kind]
 }
 
 // System returns the way in which a package of the language is built.
