@@ -145,13 +145,10 @@ func atCommit(ctx context.Context, w *workspace.Workspace, path, ref string) (*e
 
 // isOwn reports whether a build lies where the changed file does. Another tree, such as EasyBuild's installation, is edited only on request.
 func isOwn(w *workspace.Workspace, changed, build string) bool {
-	rootOf := func(path string) int {
-		return slices.IndexFunc(w.Roots, func(root string) bool { return strings.HasPrefix(path, root+string(filepath.Separator)) })
-	}
-	known := map[string]string{}
+	root, known := w.RootOf(changed), map[string]string{}
 	top := workspace.NearestWith(".git", filepath.Dir(changed), known)
 	return workspace.SameFile(filepath.Dir(changed), filepath.Dir(build)) ||
-		rootOf(changed) >= 0 && (rootOf(changed) == rootOf(build) || top != "" && top == workspace.NearestWith(".git", filepath.Dir(build), known))
+		root != "" && (root == w.RootOf(build) || top != "" && top == workspace.NearestWith(".git", filepath.Dir(build), known))
 }
 
 // pickOnto merges the change into a target, which takes all of it or none.
