@@ -50,9 +50,18 @@ func (u *update) setText(v easyconfig.Value, s string, keep ...string) ([]text.E
 	return u.File.Replace(v, u.File.Quote(s))
 }
 
+// unaskedVersion returns the version that the result has without an edit. That is the base's, unless it is written as the toolchain's.
+func (u *update) unaskedVersion() string {
+	const template = "%(toolchain_version)s"
+	if written := u.Base.Param("version").Text(); strings.Contains(written, template) && u.target != u.Base.Toolchain() {
+		return u.Base.Resolve(strings.ReplaceAll(written, template, u.target.Version))
+	}
+	return u.Base.Version()
+}
+
 func (u *update) setVersion() error {
 	old, wanted := u.Base.Version(), u.request.Version
-	if wanted == "" || wanted == old {
+	if wanted == "" || wanted == u.unaskedVersion() {
 		return nil
 	}
 	value := u.File.Param("version")
@@ -154,7 +163,7 @@ func (u *update) writeSuffix(suffix string) error {
 
 // verify refuses a result in which the edits did not land, or reached further than meant.
 func (u *update) verify() error {
-	wanted := easyconfig.Spec{Name: u.Base.Name(), Version: cmp.Or(u.request.Version, u.Base.Version()), Toolchain: u.target}
+	wanted := easyconfig.Spec{Name: u.Base.Name(), Version: cmp.Or(u.request.Version, u.unaskedVersion()), Toolchain: u.target}
 	got := easyconfig.Spec{Name: u.File.Name(), Version: u.File.Version(), Toolchain: u.File.Toolchain()}
 	if got != wanted {
 		return fmt.Errorf("%s: the edits would make it %s, not %s", u.Base.Path(), got, wanted)
