@@ -17,6 +17,9 @@ import (
 // target's other files are the only evidence.
 func (u *update) setExternalModules() error {
 	from, to := releaseOf(u.Base), releaseOf(u.File)
+	if from.IsSystem() && to.IsSystem() && slices.Contains(u.tree.Releases(), u.Base.Version()) { // it is named for a release
+		from.Name, from.Version, to.Name, to.Version = u.Base.Name(), u.Base.Version(), u.File.Name(), u.File.Version()
+	}
 	for i := range u.File.Dependencies() {
 		dep := u.File.Dependencies()[i]
 		if !dep.External || dep.Version == "" || !slices.ContainsFunc(u.Base.Dependencies(), func(old easyconfig.Dependency) bool { return old.Spec == dep.Spec }) {

@@ -38,6 +38,8 @@ type Carry struct {
 	From, Onto *easyconfig.File
 	// Params are those that have the site's values. There are none if only comments have come along.
 	Params []string
+	// Lacking are those in which an unmerged copy lacks an edit: a person has taken it out, or made it in From since.
+	Lacking []string
 }
 
 func (m *migrator) isSites(node *graph.Node) bool {
@@ -89,6 +91,7 @@ func (m *migrator) carry(item *Item, base, existing *graph.Node) {
 	case merged.File == onto && len(merged.Conflicts) == 0:
 	case present != nil:
 		item.remarks.Add(openPoints(change, original, merged, onto, present)...)
+		item.Carry.Lacking = change.Onto(present).Carried
 	case item.Carry != nil:
 		if item.Result != nil && len(change.Onto(item.Result.File).Carried) > 0 {
 			item.Result.Remarks.Note(remark.Carried, "%s has the edits of %s, and not the other ones of %s", onto.FileName(), item.Carry.From.FileName(), base.FileName())

@@ -40,7 +40,10 @@ func (s *survey) readInputs(plan *draft.Plan) error {
 			return err
 		}
 	} else if len(s.Inputs) == 0 {
-		s.asked.Roots = s.rootsAmong(s.asked.Old.Members(s.From), s.asked.Old.All())
+		all := s.asked.Old.All()
+		graph.Summarise(all)
+		members := slices.DeleteFunc(slices.Clone(all), func(node *graph.Node) bool { return s.generationOf(node) != s.From })
+		s.asked.Roots = s.rootsAmong(members, all)
 	}
 	for _, input := range s.Inputs {
 		if err := s.addInput(plan, input); workspace.IsUnreadable(err) {
@@ -51,6 +54,7 @@ func (s *survey) readInputs(plan *draft.Plan) error {
 	}
 	// What an older generation needs is then made from the newest file that any input needs.
 	slices.SortStableFunc(s.asked.Roots, func(a, b *graph.Node) int { return version.Compare(b.Generation(), a.Generation()) })
+	s.pinToRelease(plan)
 	return nil
 }
 
@@ -118,10 +122,10 @@ func (s *survey) addSoftware(name string) error {
 	var builds []*graph.Node
 	var elsewhere []string
 	for _, entry := range s.w.Tree.ReadEntries(name) {
-		if node := s.asked.Old.Node(entry); node.Generation() == s.From {
+		if node := s.asked.Old.Node(entry); s.generationOf(node) == s.From {
 			builds = append(builds, node)
 		} else {
-			elsewhere = append(elsewhere, node.Generation())
+			elsewhere = append(elsewhere, s.generationOf(node))
 		}
 	}
 	switch {

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,6 +24,9 @@ func (s *survey) noteVersions(plan *draft.Plan, ported *port.Plan) {
 	}) {
 		s.noteCUDAs(plan, graph.New(ported.Tree))
 	}
+	for _, d := range plan.Present {
+		s.checkExternalPins(d)
+	}
 	kept := 0
 	for _, base := range ported.Unsettled {
 		if item := ported.ByBase[base]; item != nil && item.Result != nil && slices.Contains(ported.Items, item) {
@@ -31,6 +35,21 @@ func (s *survey) noteVersions(plan *draft.Plan, ported *port.Plan) {
 	}
 	if kept > 0 && !s.Latest {
 		plan.Remarks.Note(remark.Version, "the old version stays in %s; --latest takes the newest releases, for files that are not yet written", words.Count(kept, "file"))
+	}
+}
+
+// checkExternalPins tells of a file that was written before an external module got its pin. In a site's copy,
+// only the modules that came from the site follow pins.
+func (s *survey) checkExternalPins(d *draft.Draft) {
+	for _, dep := range d.File.Dependencies() {
+		pin := s.asked.Pins[dep.Name]
+		if !dep.External || dep.Version == "" || pin == "" || pin == dep.Version {
+			continue
+		}
+		if _, follows := cmp.Or(d.Donor, d.File).Dependency(dep.Name); follows {
+			d.Remarks.Open(remark.Dependency, "it has %s/%s, which is now pinned to %s; follow that with: ebsmith bump --in-place --pin %[1]s=%[3]s %s",
+				dep.Name, dep.Version, pin, s.w.Short(d.File.Path()))
+		}
 	}
 }
 

@@ -2,7 +2,9 @@ package migrate
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/copies"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
@@ -13,6 +15,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/port"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
@@ -77,7 +80,7 @@ func (s *survey) addFolder(dir string) error {
 	}
 	graph.Summarise(nodes)
 	members := slices.DeleteFunc(slices.Clone(nodes), func(node *graph.Node) bool {
-		generation := node.Generation()
+		generation := s.generationOf(node)
 		if s.From != "" {
 			return generation != s.From
 		}
@@ -93,23 +96,41 @@ func (s *survey) addFolder(dir string) error {
 	return nil
 }
 
-// noteLostEdits tells of the edited copies that upstream's files stand in for, as they lie outside the site's own tree.
+// noteLostEdits tells of the edits that the target's files lack. Without a tree of the site's own,
+// no run would carry them, so that is an open point.
 func (s *survey) noteLostEdits(plan *draft.Plan, ported *port.Plan) {
-	var lost []string
+	var lost, lacking []string
 	for _, item := range ported.Items {
-		root := s.w.RootOf(item.Base)
-		if item.State != port.Present || item.Base == "" || isForSite(s.w) && s.w.IsOwn(item.Base) || s.w.RootOf(item.Path) == root || s.w.RootOf(item.Path) == "" {
-			continue
+		if item.Carry != nil && item.Carry.Lacking != nil {
+			lacking = append(lacking, fmt.Sprintf("%s (%s)", item.Carry.Onto.FileName(), strings.Join(item.Carry.Lacking, ", ")))
 		}
-		if hidden, base := s.w.Hidden(item.Base), s.w.Tree.At(item.Base); hidden != nil && base != nil {
-			theirs, _ := hidden.Source() // one that cannot be read differs
-			if ours, _ := base.Source(); ours != theirs {
-				lost = append(lost, base.FileName)
-			}
+		if item.State == port.Present && s.losesEdits(item) {
+			lost = append(lost, filepath.Base(item.Base))
 		}
 	}
 	if lost != nil {
-		plan.Remarks.Note(remark.Carried, "what differs from a later tree in %s is not carried over; that takes a site's own tree, and results that go there or to --out",
-			text.Some(lost, 3))
+		// A run from an overlay folder leaves the common tree to its own run.
+		plan.Remarks.Add(remark.Remark{Kind: remark.Carried, Open: !isForSite(s.w), Text: "what differs from a later tree in " + text.Some(lost, 3) +
+			" is not carried over; for that, its tree must be the first of `robot` in .ebsmith.toml, and results must go there or to --out"})
 	}
+	if lacking != nil {
+		plan.Remarks.Note(remark.Carried, "the old file has edits that are not in %s; add those that are still needed", text.Some(lacking, 3))
+	}
+}
+
+// losesEdits reports whether a later tree has both a present file and the old generation's build, from which the base differs.
+func (s *survey) losesEdits(item *port.Item) bool {
+	base, root := s.w.Tree.At(item.Base), s.w.RootOf(item.Path)
+	if base == nil || root == "" || root == s.w.RootOf(item.Base) || isForSite(s.w) && s.w.IsOwn(item.Base) {
+		return false
+	}
+	if hidden := s.w.Hidden(item.Base); hidden != nil {
+		theirs, _ := hidden.Source() // one that cannot be read differs
+		ours, _ := base.Source()
+		return ours != theirs && s.w.RootOf(hidden.Path()) == root
+	}
+	node := s.asked.Old.Node(base)
+	return node.Generation() != "" && slices.ContainsFunc(s.w.Later(item.Base).ReadEntries(node.Spec().Name), func(entry *tree.Entry) bool {
+		return s.w.RootOf(entry.Path()) == root && s.w.Tree.GenerationOf(entry.Summary().Spec.Toolchain) == node.Generation()
+	})
 }
