@@ -2,7 +2,6 @@ package assist
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
@@ -23,15 +22,11 @@ func (b *Buffer) Definition(offset int) []Location {
 		return []Location{{b.Path, b.Text, key.Span()}}
 	}
 	for _, source := range file.Sources() {
-		if !source.IsPatch() || !source.Spec.Span().Contains(text.At(offset)) || !filepath.IsLocal(source.Name) {
+		if !source.IsPatch() || !source.Spec.Span().Contains(text.At(offset)) {
 			continue
 		}
-		software, _ := source.Location()
-		if beside := filepath.Join(filepath.Dir(b.Path), source.Name); workspace.IsFile(beside) {
-			return []Location{{Path: beside}}
-		}
-		if held, found := b.Tree.Holds(software, source.Name); found {
-			return []Location{{Path: held}}
+		if path := workspace.FindPatch(b.Tree, b.Path, source); path != "" {
+			return []Location{{Path: path}}
 		}
 	}
 	if need, found := b.needAt(file, offset); found && need.entry != nil {

@@ -9,7 +9,6 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
-	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // addedPatches names the patches of a file that none of some others has.
@@ -38,7 +37,7 @@ func patchesFor(w *workspace.Workspace, copied, result, hidden *easyconfig.File)
 		}) {
 			continue
 		}
-		theirs, ours := findPatch(w.Later(copied.Path()), hidden, patch), findPatch(w.Tree, copied, patch)
+		theirs, ours := workspace.FindPatch(w.Later(copied.Path()), hidden.Path(), patch), workspace.FindPatch(w.Tree, copied.Path(), patch)
 		if theirs == "" || ours == theirs {
 			continue
 		}
@@ -54,17 +53,4 @@ func patchesFor(w *workspace.Workspace, copied, result, hidden *easyconfig.File)
 		}
 	}
 	return copies, stale, nil
-}
-
-// findPatch looks beside a file and then in the trees, as EasyBuild does. It returns "" for a patch that is downloaded.
-func findPatch(trees *tree.Tree, file *easyconfig.File, patch easyconfig.Source) string {
-	software, elsewhere := patch.Location()
-	if !filepath.IsLocal(patch.Name) || patch.IsURL() {
-		return ""
-	}
-	if beside := filepath.Join(filepath.Dir(file.Path()), patch.Name); !elsewhere && workspace.IsFile(beside) {
-		return beside
-	}
-	path, _ := trees.Holds(software, patch.Name)
-	return path
 }

@@ -122,7 +122,7 @@ func (p *pipeline) tryAdded(d *Draft, fetches bool) error {
 	p.listCopies(d)
 	for _, source := range d.File.Sources() {
 		beside := filepath.Join(filepath.Dir(d.Donor.Path()), source.Name)
-		if path, _ := p.findPatch(d, source, source.Name); path == "" && source.IsPatch() && filepath.Base(beside) == source.Name && workspace.IsFile(beside) {
+		if path, _ := p.findPatch(d, source); path == "" && source.IsPatch() && filepath.Base(beside) == source.Name && workspace.IsFile(beside) {
 			d.copies[source.Name] = beside
 		}
 	}

@@ -18,7 +18,8 @@ func (p *pipeline) keepPatches(d *Draft) error {
 		return nil
 	}
 	file, remarks := patches.KeepNames(d.Base, d.File, func(patch easyconfig.Source, name string) bool {
-		path, _ := p.findPatch(d, patch, name)
+		patch.Name = name
+		path, _ := p.findPatch(d, patch)
 		return path != ""
 	})
 	d.File = file
@@ -63,21 +64,18 @@ func (p *pipeline) checkPatchVariables(d *Draft) {
 
 // findPatch looks where EasyBuild would from the result's folder, and then beside the base and in EasyBuild's
 // installation. From these it must be copied, so that the result does not hang on one machine.
-func (p *pipeline) findPatch(d *Draft, patch easyconfig.Source, name string) (path string, onlyAtBase bool) {
+func (p *pipeline) findPatch(d *Draft, patch easyconfig.Source) (path string, onlyAtBase bool) {
 	software, elsewhere := patch.Location()
-	if !filepath.IsLocal(name) || patch.IsURL() {
+	if !filepath.IsLocal(patch.Name) || patch.IsURL() {
 		return "", false
 	}
-	if path := filepath.Join(filepath.Dir(d.File.Path()), name); !elsewhere && workspace.IsFile(path) {
+	if path := workspace.FindPatch(p.Tree, d.File.Path(), patch); path != "" {
 		return path, false
 	}
-	if path, held := p.Tree.Holds(software, name); held {
-		return path, false
-	}
-	if path := filepath.Join(filepath.Dir(d.Base.Path()), name); !elsewhere && workspace.IsFile(path) {
+	if path := filepath.Join(filepath.Dir(d.Base.Path()), patch.Name); !elsewhere && workspace.IsFile(path) {
 		return path, true
 	}
-	return p.Installed(software, name)
+	return p.Installed(software, patch.Name)
 }
 
 func (p *pipeline) listCopies(d *Draft) {
@@ -86,7 +84,7 @@ func (p *pipeline) listCopies(d *Draft) {
 		if !source.IsPatch() {
 			continue
 		}
-		path, needed := p.findPatch(d, source, source.Name)
+		path, needed := p.findPatch(d, source)
 		byHand := remark.Remark{Kind: remark.Patch, Open: true, Text: "copy " + p.Short(path) + " to " + source.Name + " beside the result"}
 		switch {
 		case !needed:
@@ -103,7 +101,7 @@ func (p *pipeline) patchText(d *Draft, source easyconfig.Source) string {
 	if !source.IsPatch() {
 		return ""
 	}
-	path, _ := p.findPatch(d, source, source.Name)
+	path, _ := p.findPatch(d, source)
 	text, _ := workspace.ReadText(path) // lint tells of a patch that is missing
 	return text
 }

@@ -94,7 +94,7 @@ func repoAround(ctx context.Context, cwd workspace.Dir, paths []string) (repo *g
 	}
 	repo, err = git.Open(ctx, dir)
 	return repo, func(path string) bool {
-		return len(within) == 0 || slices.ContainsFunc(within, func(p string) bool { return strings.HasPrefix(path+"/", p+"/") })
+		return len(within) == 0 || slices.ContainsFunc(within, func(p string) bool { return workspace.Holds(p, path) })
 	}, err
 }
 

@@ -112,6 +112,19 @@ func (c Call) easyBuildOption(name string) string {
 	return value
 }
 
+// FindPatch looks beside the easyconfig at a path and then in the trees, as EasyBuild does. It returns "" for a patch that is downloaded.
+func FindPatch(trees *tree.Tree, file string, patch easyconfig.Source) string {
+	software, elsewhere := patch.Location()
+	if !filepath.IsLocal(patch.Name) || patch.IsURL() {
+		return ""
+	}
+	if beside := filepath.Join(filepath.Dir(file), patch.Name); !elsewhere && IsFile(beside) {
+		return beside
+	}
+	path, _ := trees.Holds(software, patch.Name)
+	return path
+}
+
 // Installed returns the path of a patch among the easyconfigs of the eb on PATH, which looks there whatever its trees are.
 func (w *Workspace) Installed(software, fileName string) (path string, ok bool) {
 	return w.installed().Holds(software, fileName)
