@@ -53,7 +53,7 @@ func (s *survey) readInputs(plan *draft.Plan) error {
 		}
 	}
 	// What an older generation needs is then made from the newest file that any input needs.
-	slices.SortStableFunc(s.asked.Roots, func(a, b *graph.Node) int { return version.Compare(b.Generation(), a.Generation()) })
+	slices.SortStableFunc(s.asked.Roots, s.newerFirst)
 	s.pinToRelease(plan)
 	return nil
 }

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,23 +15,34 @@ import (
 
 // generationOf counts a file that is named for a release of the site's toolchains as a part of it.
 func (s *survey) generationOf(node *graph.Node) string {
-	if s.isNamedForRelease(node) {
-		return node.Spec().Version
-	}
-	return node.Generation()
+	return cmp.Or(s.releaseInVersion(node), node.Generation())
 }
 
-// isNamedForRelease tells a file without a toolchain, such as a bundle of build tools, that has a release for its version.
-// If a source has that version too, it is the software's own, and they match by chance.
-func (s *survey) isNamedForRelease(node *graph.Node) bool {
-	spec := node.Spec()
-	if !spec.Toolchain.IsSystem() || !slices.Contains(s.releases(), spec.Version) || node.DefinesToolchain() {
-		return false
+// releaseInVersion returns the release that a file without a toolchain has for its version, as in tools-24.03.eb or its
+// revision tools-24.03-2.eb. It is "" if a source has that version too: it is then the software's own, and they match by chance.
+func (s *survey) releaseInVersion(node *graph.Node) string {
+	release, _, _ := strings.Cut(node.Spec().Version, "-")
+	if !node.Spec().Toolchain.IsSystem() || !slices.Contains(s.releases(), release) || node.DefinesToolchain() {
+		return ""
 	}
 	file, err := node.Entry().Load()
-	return err == nil && !slices.ContainsFunc(file.Sources(), func(source easyconfig.Source) bool {
-		return !source.IsPatch() && strings.Contains(source.Name+" "+strings.Join(source.URLs(), " "), spec.Version)
-	})
+	if err != nil || slices.ContainsFunc(file.Sources(), func(source easyconfig.Source) bool {
+		return !source.IsPatch() && strings.Contains(source.Name+" "+strings.Join(source.URLs(), " "), release)
+	}) {
+		return ""
+	}
+	return release
+}
+
+// newerFirst orders by generation, and the files that are named for a release by their revision.
+func (s *survey) newerFirst(a, b *graph.Node) int {
+	revision := func(node *graph.Node) string {
+		if s.releaseInVersion(node) == "" {
+			return ""
+		}
+		return node.Spec().Version
+	}
+	return cmp.Or(version.Compare(b.Generation(), a.Generation()), version.Compare(revision(b), revision(a)))
 }
 
 // releases returns those of the site's toolchains, if the target is one.
@@ -48,7 +60,7 @@ func (s *survey) pinToRelease(plan *draft.Plan) {
 	}
 	var pinned []string
 	for _, node := range graph.Closure(graph.All, s.asked.Roots...) {
-		if spec := node.Spec(); s.asked.Pins[spec.Name] == "" && version.Compare(spec.Version, s.To) < 0 && s.isNamedForRelease(node) {
+		if spec := node.Spec(); s.asked.Pins[spec.Name] == "" && version.Compare(spec.Version, s.To) < 0 && s.releaseInVersion(node) != "" {
 			s.asked.Pins[spec.Name], pinned = s.To, append(pinned, spec.Name)
 		}
 	}
