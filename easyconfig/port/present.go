@@ -200,6 +200,7 @@ func (m *migrator) claim(item *Item, node *graph.Node) (brought bool) {
 	}
 	if m.IsUnmerged(node) {
 		item.Unmerged = node
+		m.checkPins(item, node)
 		if item.Origin == nil {
 			item.Origin = m.baseOf(node.Spec())
 		}
@@ -220,6 +221,19 @@ func (m *migrator) claim(item *Item, node *graph.Node) (brought bool) {
 		}
 	}
 	return brought
+}
+
+// checkPins tells of a file that was written before a pin was given. It is never overwritten, so a person must move it.
+func (m *migrator) checkPins(item *Item, node *graph.Node) {
+	for _, e := range node.Edges() {
+		if e.To == nil || item.Carry != nil || e.Kind == graph.Multi || e.To.Spec().Toolchain.IsSystem() || e.To.DefinesToolchain() {
+			continue
+		}
+		if dep, pin := e.Spec(), m.pinOf(e.To.Spec()); pin != "" && pin != dep.Version {
+			item.remarks.Open(remark.Dependency, "it has %s %s, which is now pinned to %s; follow that with: ebsmith bump --in-place --pin %[1]s=%[3]s %s",
+				dep.Name, dep.Version, pin, m.Short(item.Path))
+		}
+	}
 }
 
 // counterpart returns the other file that a base has in place of a dependency, or nil.

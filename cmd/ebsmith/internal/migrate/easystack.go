@@ -87,6 +87,9 @@ func (m *move) catchUp(plan *draft.Plan, present *origin.Easystack) error {
 	}
 	shown := m.w.Short(present.Path())
 	for at, entry := range present.Entries {
+		if present.Bases[at] != nil && changes[at].FileName == "" {
+			m.listed = append(m.listed, present.Bases[at])
+		}
 		if present.Bases[at] == nil && !slices.Contains(places, at) && !entry.IsFetched() &&
 			!slices.ContainsFunc(plan.Drafts, func(d *draft.Draft) bool { return d.File.FileName() == entry.FileName }) {
 			plan.Remarks.Open(remark.Missing, "%s:%d: no tree has a readable %s", shown, entry.Line, entry.FileName)

@@ -55,6 +55,9 @@ func (m Migration) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Wor
 			s.asked.Site = siteOf(w, origins)
 			ported, err = s.plan(ctx)
 		}
+		if err == nil {
+			ported, err = s.planWithListed(ctx, ported)
+		}
 		if err == nil && m.Latest {
 			ported, err = s.planLatest(ctx, ported)
 		}
@@ -98,6 +101,8 @@ type survey struct {
 
 	nodes      map[string]*graph.Node // of the files that were named, by path
 	easystacks []*origin.Easystack
+	// listed holds the files that stay in the new easystacks which exist.
+	listed []*easyconfig.File
 }
 
 func newSurvey(ctx context.Context, m *Migration, plan *draft.Plan, w *workspace.Workspace) (s *survey, err error) {

@@ -41,6 +41,26 @@ func unmergedIn(ctx context.Context, w *workspace.Workspace) func(*graph.Node) b
 	}
 }
 
+// planWithListed plans again if a new easystack lists unmerged files that no input leads to, as after a run with other pins.
+// Those are what will be built, so they are judged too.
+func (s *survey) planWithListed(ctx context.Context, ported *port.Plan) (*port.Plan, error) {
+	if err := s.updateEasystacks(&draft.Plan{}, ported); err != nil {
+		return nil, err
+	}
+	roots := len(s.asked.Roots)
+	for _, file := range s.listed {
+		node := s.nodeOf(file)
+		isPlanned := slices.ContainsFunc(ported.Items, func(item *port.Item) bool { return item.Path == node.Path() })
+		if !isPlanned && node.Generation() == s.To && s.asked.IsUnmerged(node) {
+			s.asked.Roots = append(s.asked.Roots, node)
+		}
+	}
+	if len(s.asked.Roots) == roots {
+		return ported, nil
+	}
+	return s.plan(ctx)
+}
+
 // draftOfUnmerged returns a present file that is to be judged anew, or nil.
 func (s *survey) draftOfUnmerged(item *port.Item) *draft.Draft {
 	if item.Unmerged == nil {
