@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"compress/bzip2"
+	"compress/flate"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -27,6 +28,12 @@ var (
 	errNotArchive = errors.New("it is neither a zip file nor a tar file, plain or packed with gzip, bzip2 or xz")
 	errTooLarge   = fmt.Errorf("it unpacks to more than %d GiB", maxUnpacked>>30)
 )
+
+// IsDamaged reports whether an error is that of an archive which is cut short or garbled, so that no program unpacks it.
+func IsDamaged(err error) bool {
+	return errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, zip.ErrFormat) ||
+		errors.As(err, new(flate.CorruptInputError)) || errors.As(err, new(bzip2.StructuralError))
+}
 
 // A Kind says what a member of an archive is.
 type Kind uint8

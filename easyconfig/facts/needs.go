@@ -12,6 +12,11 @@ func SystemOfTool(software string) string {
 	return map[string]string{"CMake": "cmake", "Meson": "meson", "Rust": "cargo", "Go": "go"}[software]
 }
 
+// RunnersOf returns the software that the generic easyblock of a build system looks for among the loaded modules.
+func RunnersOf(system string) []string {
+	return map[string][]string{"go": {"Go"}, "meson": {"Meson", "Ninja"}, "python": {"Python"}, "r": {"R"}}[system]
+}
+
 // GeneratorOf returns the software that turns a grammar into code, by the ending of the grammar's file, or "".
 func GeneratorOf(ending string) string { return generators[ending] }
 

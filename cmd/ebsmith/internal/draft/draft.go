@@ -22,6 +22,8 @@ type Draft struct {
 	Choices []solve.Choice
 	Remarks remark.List
 
+	// IsFirst tells that no file like it is known to build, so that what may stop the build is an open point too.
+	IsFirst bool
 	// ReplacesBase tells that the draft is written beside the base, which then goes, unless KeepsBase.
 	ReplacesBase, KeepsBase bool
 	// UpdatesExtensions asks for the newest extensions, except for those in PinnedExtensions.

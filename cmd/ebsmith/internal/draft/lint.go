@@ -124,7 +124,7 @@ func (d *Draft) takeFindings(findings, ofBase []lint.Finding) {
 			kind = remark.Requirement
 		}
 		inherited[findingKey(f)]--
-		if f.Severity == lint.Error && inherited[findingKey(f)] < 0 {
+		if f.Severity == lint.Error && inherited[findingKey(f)] < 0 || d.IsFirst && isRiskOfRelease(f) {
 			d.Remarks.Add(remark.Remark{Kind: kind, Open: true, Rule: f.Rule, Text: place + ": " + d.word(f)})
 			continue
 		}
@@ -146,6 +146,11 @@ func (d *Draft) takeFindings(findings, ofBase []lint.Finding) {
 func isOfRelease(f lint.Finding) bool {
 	rule, _ := release.Catalogue().Lookup(f.Rule) // a finding's rule is declared
 	return rule.Needs == lint.NeedsSources
+}
+
+func isRiskOfRelease(f lint.Finding) bool {
+	rule, _ := release.Catalogue().Lookup(f.Rule) // a finding's rule is declared
+	return rule.Needs == lint.NeedsSources && rule.Harm == lint.MayStop
 }
 
 // word adds to a finding's message what kept the steps from settling it.

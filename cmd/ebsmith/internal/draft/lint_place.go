@@ -64,7 +64,7 @@ func (p *pipeline) linterInTree(drafts []*Draft, ofBases bool) *lint.Linter {
 		gathered.folders[folder] = append(gathered.folders[folder], gathering{file, copies})
 		targets = append(targets, lint.Target{Path: workspace.LintPath(filepath.Join(folder, file.FileName())), Name: file.Path(), Text: file.Source(), Proposed: true})
 	}
-	options.FS, p.judge.Folders = gathered, func(file *easyconfig.File) []string { return folders[file.Path()] }
+	options.FS, p.judge.Folders = gathered, func(pass *lint.Pass) []string { return folders[pass.File.Path()] }
 	// Rules per path go by where a file really is, and its patches were the base's before.
 	rules := options.Rules
 	options.Rules = func(path string) []lint.Selection { return rules(workspace.LintPath(gathered.realPath("/" + path))) }

@@ -98,7 +98,7 @@ func (n *provision) addExtensions() error {
 func (n *provision) nameOptional() {
 	var news, perhaps []string
 	for _, g := range n.demands.Gaps {
-		if _, wasThere := n.inherited[g.Fault()]; wasThere || g.Necessity != requirement.Optional || g.Offer == nil || g.Have.By != "" {
+		if _, wasThere := n.inherited[g.Fault()]; wasThere || g.Necessity == requirement.Required || g.Offer == nil || g.Have.By != "" {
 			continue
 		}
 		if what := g.Software + " (" + g.Place() + ")"; n.formerOf(g.Reading) != nil {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -123,6 +124,17 @@ func (b *Baseline) FormerFindings(w *workspace.Workspace, options lint.Options, 
 		options.Tree = tree.New(w.Parse, past.roots(w.TreeRoots)...)
 	}
 	options.Unchanged = nil
+	if options.Sources {
+		scratch, err := os.MkdirTemp("", "ebsmith-past-")
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(scratch) //nolint:errcheck // it holds only copies
+		// It fetches nothing, so a source that cannot be had is never an old fault, which would let the file pass unjudged.
+		judge := w.Judge(b.ctx)
+		judge.Folders = func(p *lint.Pass) []string { return past.foldersOf(p.File, path.Dir("/"+p.Path), scratch) }
+		judge.Join(&options)
+	}
 	hasFindings := map[string]bool{}
 	for _, f := range now {
 		hasFindings[f.File] = true

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -66,6 +67,26 @@ func (p pastFS) roots(present []tree.Root) []tree.Root {
 		}
 	}
 	return roots
+}
+
+// foldersOf returns where a judge, who reads the disk, finds the patches and sources that lay beside a file.
+// They are copied to a folder in scratch.
+func (p pastFS) foldersOf(file *easyconfig.File, dir, scratch string) []string {
+	copies, err := os.MkdirTemp(scratch, "")
+	if err != nil {
+		return nil
+	}
+	for _, source := range file.Sources() {
+		own, inside := p.inCheckout(resolved(filepath.Join(dir, source.Name)))
+		if !inside || !filepath.IsLocal(source.Name) || !p.snapshot.Has(own) {
+			continue
+		}
+		target := filepath.Join(copies, source.Name)
+		if content, err := p.snapshot.ReadFile(own); err == nil && os.MkdirAll(filepath.Dir(target), 0o700) == nil {
+			_ = os.WriteFile(target, content, 0o600) // without it the patch is not tried, and a finding counts as new
+		}
+	}
+	return []string{copies, dir}
 }
 
 // resolved follows the links in as much of a full path as exists.

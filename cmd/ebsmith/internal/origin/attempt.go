@@ -50,7 +50,10 @@ func (c *creation) newAttempt(template string, filled *fill.Form, on candidate) 
 		case facts.ComesWithToolchain(need.Name, on.toolchain.Name):
 			continue
 		case !asked && len(c.Tree.Entries(need.Name)) == 0:
-			a.lacking.Open(remark.Missing, "add %s, of which no tree has an easyconfig: %s", need.Name, need.Why())
+			// The rules of a release do not know what a template asks for. Where they name it too, it is told once.
+			a.lacking.Add(remark.Remark{
+				Kind: remark.Requirement, Open: true, Subject: need.Name, Text: "add " + need.Name + ", of which no tree has an easyconfig: " + need.Why(),
+			})
 			continue
 		}
 		if option := need.Bounds.LiftedBy; option != "" {

@@ -107,7 +107,7 @@ func (a *attempt) requirementsOf(bundle *easyconfig.File) map[string][]requireme
 
 // result returns the attempt as it stands, with all that there is to say about it.
 func (a *attempt) result() *draft.Draft {
-	d := &draft.Draft{File: a.solved.File, Remarks: slices.Concat(a.solved.Remarks, a.lacking, a.lackRemarks(), a.unread)}
+	d := &draft.Draft{File: a.solved.File, Remarks: slices.Concat(a.solved.Remarks, a.lacking, a.optionalNotes(), a.unread)}
 	if a.why != "" {
 		d.Choices = append(d.Choices, solve.Choice{Subject: "toolchain", To: a.toolchain.String(), Reason: a.why})
 	}
@@ -119,18 +119,20 @@ func (a *attempt) result() *draft.Draft {
 		d.Choices = append(d.Choices, choice)
 	}
 	for _, gap := range a.gaps {
-		said := remark.Remark{Kind: remark.Requirement, Open: true, Subject: gap.Name}
-		switch {
-		case gap.Have.By == "" && a.higher[gap.Name] != "":
-			said.Text = fmt.Sprintf("it requires %s, which takes --toolchain %s", gap, a.higher[gap.Name])
-		case gap.File != "": // the rules of a release tell what its build files ask for, but not what an index does
-			continue
-		case gap.Have.By != "":
-			said.Text = fmt.Sprintf("it requires %s, but %s has %s", gap, gap.Have.By, gap.Have.Version)
-		default:
-			said.Text = fmt.Sprintf("it requires %s, which no easyconfig provides for %s", gap, a.toolchain)
+		// The rules of a release do not see the index, nor that a bundle builds anew what a higher toolchain has.
+		if gap.File == "" || a.filled == a.bundle && a.higher[gap.Name] != "" {
+			d.Remarks.Add(remark.Remark{Kind: remark.Requirement, Open: true, Subject: gap.Name, Text: "it requires " + gap.String() + a.lackOf(gap)})
 		}
-		d.Remarks.Add(said)
 	}
 	return d
+}
+
+func (a *attempt) lackOf(gap needs.Gap) string {
+	switch {
+	case gap.Have.By != "":
+		return fmt.Sprintf(", but %s has %s", gap.Have.By, gap.Have.Version)
+	case a.higher[gap.Name] != "":
+		return ", which takes --toolchain " + a.higher[gap.Name]
+	}
+	return ", which no easyconfig provides for " + a.toolchain.String()
 }

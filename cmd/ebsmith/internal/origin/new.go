@@ -69,7 +69,7 @@ func Templates(w *workspace.Workspace, folders []string) (set *templates.Set, er
 
 // AddTo adds the first draft to a plan. After an error, the plan holds the remarks made so far.
 func (n New) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) error {
-	c := &creation{New: n, Workspace: w, ctx: ctx, plan: plan, draft: &draft.Draft{}, catalogue: needs.NewCatalogue(w.Tree)}
+	c := &creation{New: n, Workspace: w, ctx: ctx, plan: plan, draft: &draft.Draft{IsFirst: true}, catalogue: needs.NewCatalogue(w.Tree)}
 	for _, step := range []func() error{c.prepare, c.askIndex, c.checkSoftware, c.inspect, c.compose} {
 		if err := step(); err != nil {
 			return err

@@ -15,8 +15,7 @@ import (
 // An ask is a requirement with the answer to it.
 type ask struct {
 	requirement.Requirement
-	supply  needs.Supply
-	isExtra bool // only tests or examples ask for it
+	supply needs.Supply
 }
 
 // supply adds what is required, and returns what is optional and worth having.
@@ -30,11 +29,11 @@ func (a *attempt) supply() (optional []ask, err error) {
 		return nil, err
 	}
 	suppliers := a.catalogue.For(skeleton)
-	for i, r := range asks {
+	for _, r := range asks {
 		if r.Necessity != requirement.Required && r.Necessity != requirement.Optional {
 			continue
 		}
-		k := ask{r, suppliers.Best(r), i >= len(a.filled.Asks)}
+		k := ask{r, suppliers.Best(r)}
 		switch s := k.supply; {
 		case s.Has && s.From == needs.FromToolchain && a.raisedBy == "":
 			a.raisedBy = r.Why()
@@ -117,17 +116,12 @@ func (a *attempt) lacks() []ask {
 	return slices.DeleteFunc(slices.Clone(a.unmet), func(k ask) bool { return suppliers.Find(k.Requirement).Has })
 }
 
-// lackRemarks says what the rules of a release do not: they tell of the required things that are lacking.
-func (a *attempt) lackRemarks() (remarks remark.List) {
+// optionalNotes names what only a higher toolchain could add. The rules of a release tell of all else that is lacking.
+func (a *attempt) optionalNotes() (notes remark.List) {
 	for _, k := range a.lacks() {
-		switch {
-		case k.Kind == requirement.Download:
-			remarks.Open(remark.Requirement, "%s downloads %s, and a build may have no network", k.Place(), k.Name)
-		case k.isExtra:
-			remarks.Open(remark.Requirement, "%s, and no option is known to leave that folder out; %s", k.Why(), k.supply.Lack(k.Requirement))
-		case k.Necessity == requirement.Optional:
-			remarks.Note(remark.Requirement, "%s can use %s; %s", k.Place(), k, k.supply.Lack(k.Requirement))
+		if k.Necessity == requirement.Optional {
+			notes.Note(remark.Requirement, "%s can use %s; %s", k.Place(), k, k.supply.Lack(k.Requirement))
 		}
 	}
-	return remarks
+	return notes
 }

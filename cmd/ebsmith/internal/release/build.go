@@ -33,7 +33,7 @@ func buildRules() []lint.Rule {
 		Bad:   lint.Example{Text: demoCMake + "configopts = '-DDEMO_GUI=OFF'\n", Release: cmakeProject("option(DEMO_VIEWER \"Windows\" ON)\n")},
 		Good:  lint.Example{Text: demoCMake + "configopts = '-DDEMO_VIEWER=OFF'\n"},
 	}, {
-		ID: "build-downloads", Severity: lint.Warning,
+		ID: "build-downloads", Severity: lint.Warning, Harm: lint.MayStop,
 		Finds: "A build that downloads, as with CMake's `FetchContent`, or a Python package that runs Cargo in a file without `crates`.",
 		Why:   "Build nodes often have no network, and no checksum covers what is fetched.",
 		Bad:   lint.Example{Text: demoCMake, Release: cmakeProject(fetches)},
@@ -55,7 +55,7 @@ func (h *hearing) checkBuild(r Reading) {
 		h.ReportAs(unreadRule, place, "%scannot tell what the release requires: %s", r.owner(), why).StandsFor(r.Source.Name)
 	}
 	if r.misfit != "" {
-		at := cmp.Or(r.option("start_dir").Site(), r.option("easyblock").Site(), place)
+		at := cmp.Or(r.option("start_dir").Site(), r.option("srcdir").Site(), r.option("easyblock").Site(), place)
 		h.ReportAs("easyblock-misfit", at, "%s%s", r.owner(), r.misfit).StandsFor(r.Source.Name)
 		return
 	}

@@ -86,6 +86,7 @@ func (j *Judge) DemandsOn(file *easyconfig.File, trees *tree.Tree, readings []Re
 		if r.misfit != "" { // that build will not run
 			continue
 		}
+		s.weighRunners(r)
 		for _, build := range r.Builds {
 			for _, need := range build.Requires {
 				s.weigh(r, build.System, need)
@@ -98,6 +99,10 @@ func (j *Judge) DemandsOn(file *easyconfig.File, trees *tree.Tree, readings []Re
 }
 
 func (s *survey) add(g Gap) {
+	isOpaque := func(dep easyconfig.Dependency) bool { return dep.External && len(s.trees.Entries(dep.Name)) == 0 }
+	if g.Have.By == "" && g.Stops() && slices.ContainsFunc(s.file.Dependencies(), isOpaque) {
+		g.Leeway = "an external module may bring it"
+	}
 	gravity := func(g Gap) int {
 		return slices.Index([]bool{g.Stops(), g.Necessity == requirement.Required, g.Necessity == requirement.Optional, true}, true)
 	}
@@ -113,6 +118,32 @@ func (s *survey) interpreter(lang needs.Language) string {
 		s.interpreters[lang] = lang.Version(s.file, s.trees)
 	}
 	return s.interpreters[lang]
+}
+
+// weighRunners asks for the software that the easyblock starts. Without an interpreter, no package can be weighed either.
+func (s *survey) weighRunners(r *Reading) {
+	if r.Builds == nil || r.recipe.steered != "" {
+		return
+	}
+	for _, name := range facts.RunnersOf(string(r.recipe.first())) {
+		_, isThere := s.file.Dependency(name)
+		for allowed := range s.file.Param("allow_system_deps").Strings() {
+			isThere = isThere || allowed.Text() == name
+		}
+		// PythonPackage takes the system's Python, which a bundle refuses to do.
+		mayBeSystems := facts.IsOftenOnTheSystem(name) && !s.file.Easyblock().Is("PythonBundle")
+		if isThere || mayBeSystems && s.file.Toolchain().IsSystem() {
+			continue
+		}
+		need := requirement.Requirement{Name: name, Build: name != string(needs.LanguageOf(s.file, r.Source.List)), Reason: "the easyblock is " + r.recipe.class}
+		if supply := s.suppliers.Find(need); !supply.Has {
+			g := Gap{Gap: needs.Gap{Requirement: need, Offer: supply.Offer, Fits: true}, Reading: r, Software: name, ForBuild: need.Build, lack: supply.Lack(need)}
+			if mayBeSystems {
+				g.Leeway = "the system may have it"
+			}
+			s.add(g)
+		}
+	}
 }
 
 // weigh judges anything but a package of Python or R.
@@ -362,11 +393,21 @@ func (r *Reading) bringerOf(need requirement.Requirement) string {
 	}
 	for _, word := range slices.Concat(slices.Concat(r.recipe.configure...), r.recipe.make, strings.Fields(r.recipe.prefixes)) {
 		option, value, _ := strings.Cut(strings.TrimPrefix(word, "-D"), "=")
-		if mentions(option, name) && strings.ContainsAny(value, "$/") {
+		if mentions(option, name) && strings.ContainsAny(value, "$/") || widensSearch(option, value) {
 			return "the option " + option + " may lead to it"
 		}
 	}
 	return ""
+}
+
+// widensSearch reports whether an option or a variable has the build look into a folder that is no dependency's.
+func widensSearch(option, value string) bool {
+	option, _, _ = strings.Cut(option, ":") // CMake's type
+	isSearched := strings.HasSuffix(option, "_PATH") || slices.Contains([]string{"PATH", "CPATH", "CPPFLAGS", "LDFLAGS"}, option)
+	folders := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(":; '\"", r) })
+	return isSearched && slices.ContainsFunc(folders, func(folder string) bool {
+		return path.IsAbs(strings.TrimPrefix(strings.TrimPrefix(folder, "-L"), "-I"))
+	})
 }
 
 // AsDependency returns the one that would close the gap, if the file can take it.

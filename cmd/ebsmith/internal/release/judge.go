@@ -28,7 +28,7 @@ type Judge struct {
 	// Root is the folder that the paths of the linter count from.
 	Root string
 	// Folders, if set, tells where a file's own sources and patches lie, in place of its folder.
-	Folders func(*easyconfig.File) []string
+	Folders func(*lint.Pass) []string
 	// Short words the full paths in a text for the user.
 	Short func(string) string
 	// Solver, if set, chooses the versions in fixes.
@@ -45,7 +45,7 @@ func Catalogue() *lint.Catalogue { return catalogue() }
 var catalogue = sync.OnceValue(new(Judge).catalogue)
 
 func (j *Judge) catalogue() *lint.Catalogue {
-	own := slices.Concat(sourceRules(), patchRules(), requirementRules(), crateRules(), buildRules())
+	own := slices.Concat(sourceRules(), patchRules(), requirementRules(), crateRules(), buildRules(), riskRules())
 	for i := range own {
 		own[i].Scope, own[i].Site = lint.ScopeTree, true
 	}
@@ -61,12 +61,14 @@ type hearing struct {
 	judge    *Judge
 	folders  []string
 	readings []Reading
+	// mistrusts tells that an archive is not the recorded one, so that nothing in it may get into the file.
+	mistrusts bool
 }
 
 func (j *Judge) check(p *lint.Pass) {
 	h := &hearing{Pass: p, judge: j, folders: []string{filepath.Join(j.Root, path.Dir(p.Path))}}
 	if j.Folders != nil {
-		h.folders = j.Folders(p.File)
+		h.folders = j.Folders(p)
 	}
 	if j.Fetches {
 		h.fetch()
@@ -78,7 +80,12 @@ func (j *Judge) check(p *lint.Pass) {
 	h.checkSums()
 	h.checkRequirements()
 	h.checkCrates()
+	h.checkRisks()
 	for _, r := range h.readings {
+		if r.damaged {
+			h.ReportAs("source-unavailable", placeOf(r.Source), "%s is cut short or damaged, so delete it and fetch it again: %s", j.Short(r.Path), r.Absent).StandsFor(r.Source.Name)
+			continue
+		}
 		h.checkPatches(r)
 		h.checkBuild(r)
 	}
@@ -122,6 +129,9 @@ func editsTo(file, after *easyconfig.File) []text.Edit {
 
 // offer attaches the fix that leads to another file, and lets it change only some parameters.
 func (h *hearing) offer(f *lint.Finding, title string, edit func() (*easyconfig.File, error), params ...string) {
+	if h.mistrusts {
+		return
+	}
 	h.Offer(f, title, func() ([]text.Edit, error) {
 		after, err := edit()
 		if err != nil || after == nil {

@@ -2,6 +2,7 @@ package release
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -38,9 +39,12 @@ type contents struct {
 	Absent string
 	Tried  []patch.Result
 
+	damaged bool     // it cannot be unpacked
 	misfit  string   // see misfitOf
 	unknown []string // the options that the release does not have
 	vendors bool     // it brings its own crates
+
+	submodules []submodule
 }
 
 // Read reads the archives of a file that are on disk, in some folders or in the usual places.
@@ -128,10 +132,12 @@ func (r *Reading) gather(find func(easyconfig.Source) string) {
 }
 
 func (j *Judge) unpack(r *Reading) (c contents) {
-	unpacked, tried, err := patch.Apply(j.Ctx, r.layout, r.applied, buildfile.IsBuildFile)
+	unpacked, tried, err := patch.Apply(j.Ctx, r.layout, r.applied, func(file string) bool {
+		return buildfile.IsBuildFile(file) || path.Base(file) == gitModules
+	})
 	c.Tried = tried
 	if err != nil {
-		c.Absent = j.Short(err.Error())
+		c.Absent, c.damaged = j.Short(err.Error()), archive.IsDamaged(err) && r.layout.Doubt == ""
 		return c
 	}
 	if r.recipe.systems() == nil {
@@ -155,6 +161,7 @@ func (j *Judge) unpack(r *Reading) (c contents) {
 	if isAsRead && !isWheel(r.Source) {
 		c.misfit = r.recipe.misfitOf(unpacked, options.Folders[0])
 	}
+	c.submodules = emptySubmodules(unpacked, options.Folders[0], c.Release)
 	c.vendors = slices.ContainsFunc(unpacked.Files(), func(file string) bool {
 		return strings.HasSuffix(file, "/.cargo-checksum.json") || strings.Contains("/"+file, "/vendor.tar")
 	})

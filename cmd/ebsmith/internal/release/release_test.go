@@ -109,10 +109,11 @@ func TestExamples(t *testing.T) {
 func TestVerdicts(t *testing.T) {
 	type files = map[string]string
 	const (
-		python    = "easyblock = 'PythonPackage'\n" + demoSource + "dependencies = [('Python', '3.12.3')]\n"
-		perl      = "easyblock = 'PerlModule'\n" + demoSource
-		needsReed = "find_package(Reed REQUIRED)\n"
-		failing   = demoSource + "patches = ['no-reed.patch']\n"
+		python       = "easyblock = 'PythonPackage'\n" + demoSource + "dependencies = [('Python', '3.12.3')]\n"
+		pythonBundle = "easyblock = 'PythonBundle'\nexts_list = [('part', '1', {'source_tmpl': 'Demo-1.0.tar.gz'})]\n"
+		perl         = "easyblock = 'PerlModule'\n" + demoSource
+		needsReed    = "find_package(Reed REQUIRED)\n"
+		failing      = demoSource + "patches = ['no-reed.patch']\n"
 	)
 	requiring := func(line string) files {
 		return files{"setup.py": "", "PKG-INFO": "Metadata-Version: 2.2\nName: Demo\nRequires-Dist: " + line + "\n"}
@@ -120,6 +121,11 @@ func TestVerdicts(t *testing.T) {
 	meta := func(module string) files {
 		return files{"Makefile.PL": "", "META.json": `{"prereqs": {"runtime": {"requires": {"` + module + `": "0"}}}}`}
 	}
+	withTests := func(body string) files {
+		return files{"CMakeLists.txt": cmakeProject("add_subdirectory(tests)\n")["CMakeLists.txt"], "tests/CMakeLists.txt": body}
+	}
+	hollow := cmakeProject("add_subdirectory(ext/knot)\nfind_package(Stint)\n# or ext/libstint\n")
+	hollow[gitModules] = "path = ext/knot\npath = ext/libstint\npath = ext/unused\n"
 	others := files{
 		"r/reed/reed-1.0.eb": "name = 'reed'\n", "c/CMake/CMake-4.0.eb": "name = 'CMake'\nversion = '4.0'\ndependencies = [('reed', '1.0')]\n",
 		"s/sedge/sedge-1.0.eb": "easyblock = 'EB_LLVM'\nname = 'sedge'\n", "l/LLVM/LLVM-1.0.eb": "name = 'LLVM'\n",
@@ -165,6 +171,23 @@ func TestVerdicts(t *testing.T) {
 		"a package is too new":          {python, requiring("knot<3"), "error requirement-version...has 3.0"},
 		"a command loosens all pins":    {python + "preinstallopts = \"sed -i 's/==/>=/' setup.py && \"\n", requiring("knot==2"), "warning requirement-version"},
 		"pip's check is off":            {python + "sanity_pip_check = False\n", requiring("stint"), "warning requirement-missing"},
+
+		"an external module may have it": {demoCMake + "dependencies = [('vendor/1', EXTERNAL_MODULE)]\n", cmakeProject(needsReed), "warning requirement-missing...external"},
+		"one that is known does not":     {demoCMake + "dependencies = [('LLVM/1.0', EXTERNAL_MODULE)]\n", cmakeProject(needsReed), "error requirement-missing"},
+		"a search path leads elsewhere":  {demoCMake + "configopts = '-DCMAKE_PREFIX_PATH=$EBROOTA:/opt/x'\n", cmakeProject(needsReed), "warning requirement-missing"},
+		"one leads only to a dependency": {demoCMake + "preconfigopts = 'CPATH=$EBROOTA/include '\n", cmakeProject(needsReed), "error requirement-missing"},
+
+		"tests that download":   {demoCMake, withTests("FetchContent_Declare(k URL https://example.org/k.tgz)\nFetchContent_MakeAvailable(k)"), "warning build-downloads...no option"},
+		"tests that have it":    {demoCMake + "dependencies = [('reed', '1.0')]\n", withTests(needsReed), ""},
+		"a submodule is empty":  {demoCMake, hollow, "warning submodule-missing...ext/knot"},
+		"a command may fill it": {demoCMake + "preconfigopts = 'ln -s $EBROOTX ext/knot && '\n", hollow, ""},
+
+		"a package of Go without Go":   {"easyblock = 'GoPackage'\n" + demoSource, files{"go.mod": "module demo\n"}, "error requirement-missing...needs Go"},
+		"a package of R without R":     {"easyblock = 'RPackage'\n" + demoSource, files{"DESCRIPTION": "Package: Demo\n"}, "error requirement-missing...needs R"},
+		"Meson without Ninja":          {"easyblock = 'MesonNinja'\n" + demoSource + "builddependencies = [('Meson', '1')]\n", files{"meson.build": "project('d')\n"}, "...needs Ninja"},
+		"the system's Python will do":  {"easyblock = 'PythonPackage'\n" + demoSource, requiring("stint"), ""},
+		"a bundle refuses that":        {pythonBundle, requiring("stint"), "error requirement-missing...Python provides it"},
+		"unless the file lets it pass": {pythonBundle + "allow_system_deps = [('Python', '3')]\n", requiring("stint"), ""},
 
 		"a Perl module that nothing has": {perl, meta("Tide::Table"), "error requirement-missing"},
 		"one that an extension may hold": {perl + "exts_list = ['Tide::Clock']\n", meta("Tide::Table"), "warning requirement-missing"},

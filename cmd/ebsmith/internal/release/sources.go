@@ -17,13 +17,13 @@ func sourceRules() []lint.Rule {
 	readme := map[string]string{"README": "A demo.\n"}
 	return []lint.Rule{{
 		ID: "source-unavailable", Severity: lint.Error,
-		Finds: "A source that is not on disk and cannot be downloaded. It is a warning where only EasyBuild can fetch it, as with `keep_git_dir`.",
+		Finds: "A source that is not on disk and cannot be downloaded, or an archive that is cut short. It is a warning where only EasyBuild can fetch it, as with `keep_git_dir`.",
 		Why:   "The build stops at its first step, and no other rule can look into the release.",
 		Bad:   lint.Example{Text: "sources = ['Demo-1.0-src.tar.gz']\n", Release: readme},
 		Good:  lint.Example{Text: demoSource},
 	}, {
 		ID: "source-checksum", Severity: lint.Error,
-		Finds: "A source whose checksum is not the recorded one. That of a crate is taken from `Cargo.lock`.",
+		Finds: "A source whose checksum is not the recorded one. That of a crate is taken from `Cargo.lock`. No rule makes a fix from such an archive.",
 		Why:   "EasyBuild refuses the file. Either the sum is that of another release, or the download has changed.",
 		Bad:   lint.Example{Text: demoSource + "checksums = ['" + strings.Repeat("5e", 32) + "']\n", Release: readme},
 		Good:  lint.Example{Text: demoSource},
@@ -101,6 +101,7 @@ func (h *hearing) checkSums() {
 		if o.Status != checksum.Differs || !listed || o.Arch != "" || source.IsPatch() && !h.isFetched(source) {
 			continue
 		}
+		h.mistrusts = h.mistrusts || slices.ContainsFunc(h.readings, func(r Reading) bool { return r.Source.Name == o.Name })
 		holder := "Cargo.lock"
 		if o.Path != "" {
 			holder = h.judge.Short(o.Path)

@@ -222,7 +222,7 @@ func (d *Form) takeCrates(locks buildfile.Locks) {
 		d.guess("crates", "none are listed, as there is no Cargo.lock; if the build needs any, "+
 			"make one with 'cargo generate-lockfile' and add it as a patch")
 	}
-	d.found.crates, d.Open = buildfile.SortCrates(slices.Clone(locks.Crates)), append(d.Open, locks.Foreign...)
+	d.found.crates = buildfile.SortCrates(slices.Clone(locks.Crates))
 }
 
 // copyProducts says what to take from a build that installs nothing itself.

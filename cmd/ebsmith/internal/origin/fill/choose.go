@@ -15,7 +15,7 @@ var readmes = []string{"README.md", "README.rst", "README", "README.txt"}
 
 // Reads reports whether choosing or filling in may need the text of the file at this path of an archive.
 func Reads(set *templates.Set, file string) bool {
-	return buildfile.IsBuildFile(file) || slices.Contains(readmes, path.Base(file)) || path.Base(file) == gitModules || set.Reads(file)
+	return buildfile.IsBuildFile(file) || slices.Contains(readmes, path.Base(file)) || set.Reads(file)
 }
 
 // Choose picks the template for a source and says why. The archive is nil if the file is none, or was not fetched.

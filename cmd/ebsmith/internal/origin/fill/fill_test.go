@@ -136,9 +136,6 @@ urls = {Homepage = "https://example.org/py"}`}, "PythonPackage", []string{
 		"bindings": {files{"CMakeLists.txt": "", "setup.py": "setup(name='pyplover', version='1')"}, "CMakeMake", nil},
 		"inner build": {files{"CMakeLists.txt": "project(p C)\nif(SKBUILD)\nfind_package(Knot REQUIRED)\nendif()",
 			"pyproject.toml": "[build-system]\nrequires = ['scikit-build-core']"}, "PythonPackage", []string{"looks for Knot", "!need CMake"}},
-		"submodules": {files{".gitmodules": "path = ext/knot\npath = ext/libstint\npath = ext/unused\n",
-			"CMakeLists.txt": "add_subdirectory(ext/knot)\nfind_package(Stint)\n# or ext/libstint"}, "CMakeMake",
-			[]string{"names ext/knot, a git submodule", "!names ext/libstint", "!unused"}},
 		"r in a subfolder":   {files{"DESCRIPTION": "Package: moved\n", "pkg/DESCRIPTION": "Package: plover\nImports: knot\n"}, "RPackage", []string{"require knot"}},
 		"tool settings only": {files{"CMakeLists.txt": "", "pyproject.toml": "[tool.black]"}, "CMakeMake", nil},
 		"broken pyproject":   {files{"setup.py": "", "pyproject.toml": "[x"}, "PythonPackage", []string{"cannot be read", "!sanity_check"}},
@@ -152,7 +149,7 @@ urls = {Homepage = "https://example.org/py"}`}, "PythonPackage", []string{
 				"[[package]]\nname = 'own'\nversion = '3.0.0'\nsource = 'sparse+https://example.org/index/'\n"},
 			"Cargo", []string{
 				"crates = [\n    ('fork', '2.0.0', 'https://example.org/f.git', '0123abc'),\n    ('zed', '1.0.0'),\n]",
-				"{'fork-2.0.0-0123abc.tar.xz': ''},\n    {'zed-1.0.0.tar.gz': 'eeee", "need Rust>=1.80", "crate own 3.0.0 by hand", "'bin/wade'",
+				"{'fork-2.0.0-0123abc.tar.xz': ''},\n    {'zed-1.0.0.tar.gz': 'eeee", "need Rust>=1.80", "'bin/wade'",
 			}},
 		"go": {files{"go.mod": "module github.com/a/wade/v2\n\ngo 1.24.0\n", "cmd/dip/main.go": "package main"}, "GoPackage",
 			[]string{"installopts = './cmd/dip'", "need Go>=1.24.0", "'https://github.com/a/wade'"}},

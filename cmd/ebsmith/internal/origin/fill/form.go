@@ -124,7 +124,6 @@ func New(set *templates.Set, t *templates.Template, software Software, archive A
 		}
 	}
 	d.follow(t, folders...)
-	d.checkSubmodules()
 	d.guessPaths()
 	d.guessAbout()
 	d.IsFortran = isMostlyFortran(d.files)
