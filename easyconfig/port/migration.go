@@ -46,50 +46,40 @@ type Release struct {
 	Failure string
 }
 
-// migrator walks the old graph from the bottom up, reuses what the target has, and hands each remaining file to the planner.
+// migrator gives the planner the jobs of a migration. It follows the old graph, reuses what the target has, and blocks what cannot be made.
 type migrator struct {
 	Migration
-	results
+	*planner
 	before *tree.Tree // without the results
 
-	// byBase holds nil while an item is in the making, which a cycle then meets.
-	byBase        map[port]*Item
 	byFileName    map[string]*Item
 	unread        map[string]*Item    // by path
 	blockers      map[string]*Blocker // by subject
 	unsettled     map[*graph.Node]bool
-	depth         int           // 1 while a root is ported, and more for what that needs
 	wanted        []*Item       // those of the roots, and the lower levels of new toolchains
 	newToolchains []*graph.Node // their bases
-}
-
-// A port is a base, and the version that a present file asks of it, if any.
-type port struct {
-	base    *graph.Node
-	version string
 }
 
 // Migrate plans a migration, and ticks after each root. What cannot be made is blocked, so it fails only if the context ends.
 // No item is waiting until [Plan.Ordered] has told so.
 func Migrate(ctx context.Context, solver *solve.Solver, migration Migration, tick func()) (*Plan, error) {
 	m := &migrator{
-		Migration: migration, results: results{solver}, before: solver.Tree(),
-		byBase: map[port]*Item{}, byFileName: map[string]*Item{}, unread: map[string]*Item{},
+		Migration: migration, planner: newPlanner(solver, true), before: solver.Tree(),
+		byFileName: map[string]*Item{}, unread: map[string]*Item{},
 		blockers: map[string]*Blocker{}, unsettled: map[*graph.Node]bool{},
 	}
 	for _, root := range m.Roots {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		item := m.ensure(port{base: root})
-		m.wanted = append(m.wanted, item)
+		m.wanted = append(m.wanted, m.itemFor(job{base: root}))
 		tick()
 	}
 	m.completeHierarchies()
 	m.carryBelow()
 	m.checkPresent(ctx)
 	plan := &Plan{Items: m.needed(), Tree: m.tree(), ByBase: map[*graph.Node]*Item{}, Unsettled: slices.Collect(maps.Keys(m.unsettled))}
-	for asked, item := range m.byBase {
+	for asked, item := range m.done {
 		if asked.version == "" {
 			plan.ByBase[asked.base] = item
 		}
@@ -97,20 +87,13 @@ func Migrate(ctx context.Context, solver *solve.Solver, migration Migration, tic
 	return plan, ctx.Err()
 }
 
-// ensure returns the item that takes a base's place, after those of all that the base needs. In a cycle it is nil.
-func (m *migrator) ensure(asked port) *Item {
-	item, known := m.byBase[asked]
-	if !known {
-		m.byBase[asked] = nil
-		m.depth++
-		item = m.port(asked)
-		m.depth--
-		m.byBase[asked] = item
-	}
+// itemFor returns the item that takes a base's place, after those of all that the base needs. In a cycle it is nil.
+func (m *migrator) itemFor(asked job) *Item {
+	item, _ := m.ensure(step{job: asked}, func() *Item { return m.port(asked) })
 	return item
 }
 
-func (m *migrator) port(asked port) *Item {
+func (m *migrator) port(asked job) *Item {
 	base := asked.base
 	item := &Item{Name: cmp.Or(base.Spec().Name, base.FileName()), Base: base.Path(), base: base}
 	switch {
@@ -162,7 +145,7 @@ func (m *migrator) targetOf(item *Item) easyconfig.Toolchain {
 		m.block(item, old.String(), "no easyconfig provides the toolchain "+old.String())
 		return easyconfig.Toolchain{}
 	}
-	toolchain := m.ensure(port{base: defining})
+	toolchain := m.itemFor(job{base: defining})
 	if toolchain == nil {
 		m.block(item, old.String(), "the toolchain "+old.String()+" depends on itself")
 	} else {
@@ -195,19 +178,19 @@ func (m *migrator) provide(user *graph.Node, e *graph.Edge, target easyconfig.To
 	case spec.Toolchain.IsSystem():
 		isBootstrap := user.Spec().Name == facts.GCCcore && spec.Name == facts.Binutils
 		if version, _ := m.askedVersion(e.To, isBootstrap); version != "" || m.suffixBreaksPin(e.To) || isBootstrap && m.Latest[e.To].Failure != "" {
-			return m.ensure(port{e.To, version})
+			return m.itemFor(job{base: e.To, version: version})
 		}
 		return nil
 	case e.Spec().Toolchain.IsZero() && !target.IsZero():
 		levels, _ := m.tree().Hierarchy(target)
-		if existing := m.existing(port{base: e.To}, levels); existing != nil {
+		if existing := m.existing(job{base: e.To}, levels); existing != nil {
 			return m.reuse(e.To, existing)
 		}
 		if m.successorOf(spec.Name, levels) != nil {
 			return nil
 		}
 	}
-	return m.ensure(port{base: e.To})
+	return m.itemFor(job{base: e.To})
 }
 
 // ask records that an item needs another, whose blockers so become its own.
@@ -236,28 +219,28 @@ func (m *migrator) block(item *Item, subject, text string) *Item {
 	return item
 }
 
-// make hands an item to the planner, which also ports what the old generation's graph does not show. All of it is made, or nothing.
+// make gives an item its file, and also ports what the old generation's graph does not show. All of it is made, or nothing.
 func (m *migrator) make(item *Item, request bump.Request, whyVersion string) *Item {
 	base, err := item.base.Entry().Load()
-	var trial *planner
+	var trial []*Item
 	if err == nil {
-		trial, err = planInputs(m.solver, []Input{{Base: base, Request: request}}, true)
+		trial, err = m.try(&Input{Base: base, Request: request})
 	}
 	if err != nil {
 		return m.block(item, item.Base, m.Short(err.Error()))
 	}
-	for _, tried := range trial.items {
+	for _, tried := range trial {
 		m.blockOnFailure(item, tried)
 	}
 	if item.State == Blocked {
 		return item
 	}
-	last := len(trial.items) - 1
-	for _, ported := range trial.items[:last] {
+	last := len(trial) - 1
+	for _, ported := range trial[:last] {
 		start := cmp.Or(m.Old.Node(m.before.At(ported.Base)), m.Old.NodeOf(ported.Result.Base))
 		m.accept(&Item{Name: ported.Name, Base: ported.Base, base: start}, ported.Result)
 	}
-	made := m.accept(item, trial.items[last].Result)
+	made := m.accept(item, trial[last].Result)
 	if made == item {
 		item.WhyVersion = whyVersion
 		item.Result.Remarks.Add(m.Latest[item.base].Remarks...)

@@ -62,6 +62,7 @@ type Item struct {
 	remarks remark.List
 	spec    easyconfig.Spec // of the result
 	base    *graph.Node
+	isPort  bool // made only because a result missed it
 	// donors are the site's old files that it stands for.
 	donors []*graph.Node
 	// asked holds the items of its base's dependencies.

@@ -146,7 +146,7 @@ func (m *migrator) completeHierarchies() {
 		levels, _ := m.before.Hierarchy(toolchainOf(m.newToolchains[i].Spec()))
 		for _, level := range levels {
 			if node := m.Old.Node(m.before.FindToolchain(level)); node != nil {
-				m.wanted = append(m.wanted, m.ensure(port{base: node}))
+				m.wanted = append(m.wanted, m.itemFor(job{base: node}))
 			}
 		}
 	}

@@ -30,7 +30,7 @@ func (m *migrator) pinOf(spec easyconfig.Spec) string {
 }
 
 // askedVersion returns the version that the caller wants in place of a base's, whatever the target has, or "". That is its pin or
-// its leader'p. For software outside the generations, the newest release may count too.
+// its leader's. For software outside the generations, the newest release may count too.
 func (m *migrator) askedVersion(base *graph.Node, orLatest bool) (version, why string) {
 	spec := base.Spec()
 	if pin := m.pinOf(spec); pin != "" {
@@ -45,8 +45,8 @@ func (m *migrator) askedVersion(base *graph.Node, orLatest bool) (version, why s
 	return "", ""
 }
 
-// versionFor returns the version of a port, or "" for the base'p.
-func (m *migrator) versionFor(asked port, target easyconfig.Toolchain) (version, why string) {
+// versionFor returns the version of a port, or "" for the base's.
+func (m *migrator) versionFor(asked job, target easyconfig.Toolchain) (version, why string) {
 	base := asked.base
 	version, why = m.askedVersion(base, target.IsSystem())
 	switch {
@@ -59,7 +59,7 @@ func (m *migrator) versionFor(asked port, target easyconfig.Toolchain) (version,
 		return version, "the one that " + m.To + " has in another build"
 	}
 	if leader := m.leaderOf(base); leader != nil {
-		if led := m.ensure(port{base: leader}); led != nil && led.State != Blocked {
+		if led := m.itemFor(job{base: leader}); led != nil && led.State != Blocked {
 			return led.spec.Version, "in step with " + led.Name
 		}
 	}
