@@ -17,8 +17,9 @@ import (
 // target's other files are the only evidence.
 func (u *update) setExternalModules() error {
 	from, to := releaseOf(u.Base), releaseOf(u.File)
-	if from.IsSystem() && to.IsSystem() && slices.Contains(u.tree.Releases(), u.Base.Version()) { // it is named for a release
-		from.Name, from.Version, to.Name, to.Version = u.Base.Name(), u.Base.Version(), u.File.Name(), u.File.Version()
+	release, _, _ := strings.Cut(u.Base.Version(), "-") // a revision may follow
+	if from.IsSystem() && to.IsSystem() && slices.Contains(u.tree.Releases(), release) {
+		from.Name, from.Version, to.Name, to.Version = u.Base.Name(), release, u.File.Name(), u.File.Version()
 	}
 	for i := range u.File.Dependencies() {
 		dep := u.File.Dependencies()[i]
