@@ -11,6 +11,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/cache"
 )
 
 // A Finder gets the files of easyconfigs. It looks beside the easyconfig, in the trees and in the sourcepaths, and
@@ -28,8 +29,8 @@ type Finder struct {
 	// Refetch downloads files again although a sourcepath has them.
 	Refetch bool
 
-	copies     sync.Map // from a query's key to the function that answers it once
-	superseded sync.Map // the paths of files whose name now stands for other content
+	copies     cache.Fallible[string, Copy] // by a query's key
+	superseded sync.Map                     // the paths of files whose name now stands for other content
 }
 
 // A Copy is a file that was found or downloaded.
@@ -175,7 +176,7 @@ func (f *Finder) answer(ctx context.Context, q query) (Copy, error) {
 		return f.hashed(ctx, own)
 	}
 	key := fmt.Sprint(target, q.urls, q.git, q.diskOnly, q.fresh, q.neverStore)
-	return f.once(key, func() (Copy, error) { return f.storedOrFetched(ctx, q, target) })
+	return f.copies.Get(key, func() (Copy, error) { return f.storedOrFetched(ctx, q, target) })
 }
 
 func (f *Finder) storedOrFetched(ctx context.Context, q query, target string) (Copy, error) {
@@ -203,13 +204,8 @@ func (f *Finder) storedOrFetched(ctx context.Context, q query, target string) (C
 	return found, err
 }
 
-func (f *Finder) once(key string, get func() (Copy, error)) (Copy, error) {
-	answer, _ := f.copies.LoadOrStore(key, sync.OnceValues(get))
-	return answer.(func() (Copy, error))()
-}
-
 func (f *Finder) hashed(ctx context.Context, path string) (Copy, error) {
-	return f.once(path, func() (Copy, error) {
+	return f.copies.Get(path, func() (Copy, error) {
 		sum, err := digest(ctx, path, kindSHA256)
 		return Copy{Path: path, SHA256: sum}, err
 	})

@@ -1,5 +1,7 @@
 package easyconfig
 
+import "slices"
+
 // Extension is an entry of exts_list or of components.
 type Extension struct {
 	// Name and Version have their templates resolved. A bare name has no version.
@@ -15,13 +17,16 @@ func (e Extension) Option(key string) Value { return e.Options.Get(key).Or(e.Def
 
 // Extensions returns the entries of exts_list, one for one. The slice is shared.
 func (f *File) Extensions() []Extension {
-	return f.extensions.get(func() []Extension { return f.parts("exts_list", "exts_default_options") })
+	return f.extensions.get(func() []Extension { return f.entriesOf("exts_list", "exts_default_options") })
 }
 
 // Components returns the entries of a bundle's components, one for one.
-func (f *File) Components() []Extension { return f.parts("components", "default_component_specs") }
+func (f *File) Components() []Extension { return f.entriesOf("components", "default_component_specs") }
 
-func (f *File) parts(listParam, defaultsParam string) []Extension {
+// Parts returns the extensions, and then the components.
+func (f *File) Parts() []Extension { return slices.Concat(f.Extensions(), f.Components()) }
+
+func (f *File) entriesOf(listParam, defaultsParam string) []Extension {
 	list := f.Param(listParam)
 	if list.Len() == 0 {
 		return nil

@@ -43,6 +43,9 @@ type Spec struct {
 	Suffix    string
 }
 
+// AsToolchain returns the toolchain that a file of this build defines, if it defines one.
+func (s Spec) AsToolchain() Toolchain { return Toolchain{Name: s.Name, Version: s.FullVersion()} }
+
 // FullVersion joins version, toolchain and suffix, as in a module's name.
 func (s Spec) FullVersion() string {
 	if s.Toolchain.IsSystem() || s.Toolchain.IsZero() {

@@ -16,8 +16,8 @@ const module = "github.com/ebsmith/ebsmith/"
 
 // layers lists every package from the bottom up. A package may import only those of earlier rows, so data goes one way.
 var layers = []string{
-	"easyconfig/text easyconfig/version easyconfig/textdiff easyconfig/remark easyconfig/parallel easyconfig/internal/cache",
-	"easyconfig/facts",
+	"easyconfig/text easyconfig/version easyconfig/textdiff easyconfig/remark easyconfig/parallel easyconfig/cache",
+	"easyconfig/facts easyconfig/words",
 	"easyconfig/internal/syntax",
 	"easyconfig/internal/eval",
 	"easyconfig",
@@ -34,7 +34,7 @@ var layers = []string{
 	"checksum/fetch checksum/patch",
 	"checksum",
 	"templates",
-	"~/words ~/easystack ~/upstream/pep ~/review/testreport",
+	"~/easystack ~/upstream/pep ~/review/testreport",
 	"~/git ~/git/gittest ~/github ~/github/githubtest ~/config",
 	"~/requirement",
 	"~/buildfile/cmake ~/buildfile/survey",

@@ -16,14 +16,14 @@ func samePackage(a, b string) bool { return facts.PythonName(a) == facts.PythonN
 
 // HasPart reports whether a file has an extension or a component that a name in [Request.Exts] would reach.
 func HasPart(file *easyconfig.File, name string) bool {
-	return slices.ContainsFunc(slices.Concat(file.Extensions(), file.Components()), func(part easyconfig.Extension) bool {
+	return slices.ContainsFunc(file.Parts(), func(part easyconfig.Extension) bool {
 		return samePackage(part.Name, name)
 	})
 }
 
 func (u *update) setExtensions() error {
 	var edits []text.Edit
-	for _, ext := range slices.Concat(u.File.Extensions(), u.File.Components()) {
+	for _, ext := range u.File.Parts() {
 		for name, wanted := range u.request.Exts {
 			if !samePackage(name, ext.Name) || wanted == ext.Version {
 				continue

@@ -87,7 +87,7 @@ func (u *update) spellingsInSource(source easyconfig.Source, leads bool) (spelli
 func (u *update) formerVersion(part easyconfig.Extension) string {
 	if u.formerParts == nil {
 		u.formerParts = map[string]string{}
-		for _, before := range slices.Concat(u.Base.Extensions(), u.Base.Components()) {
+		for _, before := range u.Base.Parts() {
 			if first, twice := u.formerParts[before.Name]; twice && first != before.Version {
 				before.Version = ""
 			}

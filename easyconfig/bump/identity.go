@@ -78,7 +78,7 @@ func (u *update) setVersion() error {
 
 	// A bundle often repeats the software itself among its parts.
 	edits = nil
-	for _, part := range slices.Concat(u.File.Extensions(), u.File.Components()) {
+	for _, part := range u.File.Parts() {
 		if written := part.Entry.Index(1); written.Text() == old && samePackage(part.Name, u.Base.Name()) {
 			more, err := u.setText(written, wanted, "dependencies", "builddependencies")
 			if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
+	"github.com/ebsmith/ebsmith/easyconfig/words"
 )
 
 // ParseToolchain reads system, or a name and a version with a slash, a comma or a hyphen
@@ -48,7 +49,7 @@ func Target(t *tree.Tree, present easyconfig.Toolchain, asked string) (easyconfi
 	case len(t.Entries(asked)) > 0:
 		return target, unknownToolchain(t, easyconfig.Toolchain{Name: asked, Version: "VERSION"})
 	case !slices.Contains(generations, asked):
-		return target, fmt.Errorf("the tree has no generation %s%s", asked, offer(around(asked, generations)))
+		return target, fmt.Errorf("the tree has no generation %s%s", asked, words.Offer(around(asked, generations)))
 	case present.IsSystem():
 		return present, nil
 	}
@@ -74,26 +75,17 @@ func unknownToolchain(t *tree.Tree, toolchain easyconfig.Toolchain) error {
 			}
 		}
 	}
-	return fmt.Errorf("the tree has no toolchain %s%s", toolchain, offer(nearest))
+	return fmt.Errorf("the tree has no toolchain %s%s", toolchain, words.Offer(nearest))
 }
 
 // around returns the versions next to v in a sorted list.
 func around(v string, sorted []string) []string {
-	const count = 4
 	at, _ := slices.BinarySearchFunc(sorted, v, version.Compare)
-	from := max(0, min(at-count/2, len(sorted)-count))
-	return sorted[from:min(from+count, len(sorted))]
-}
-
-func offer(nearest []string) string {
-	if len(nearest) == 0 {
-		return ""
-	}
-	return "; nearest: " + strings.Join(nearest, ", ")
+	return text.Around(sorted, at, 4)
 }
 
 func unknownSoftware(t *tree.Tree, name string) error {
-	return fmt.Errorf("the tree has no software named %s%s", name, offer(text.Nearest(name, t.Names(), 5)))
+	return fmt.Errorf("the tree has no software named %s%s", name, words.Nearest(name, t.Names()))
 }
 
 // Counterpart returns the toolchain that is to the target what a toolchain was to the base: the one of

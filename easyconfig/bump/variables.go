@@ -7,43 +7,37 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
-// A module sets these variables, followed by the software's name.
-const rootPrefix, versionPrefix = "EBROOT", "EBVERSION"
-
-func variableOf(prefix, software string) string {
-	return prefix + strings.ToUpper(strings.NewReplacer("+", "PLUS", "-", "MIN", ".", "").Replace(software))
-}
-
 // followVariables sees to the variables of the dependencies that are gone. The folder becomes that of the software
 // which took the place. A version may mean something else there, so that is left to a person.
 func (u *update) followVariables() error {
 	for _, old := range slices.Sorted(maps.Keys(u.gone)) {
 		heir := u.gone[old]
-		for _, prefix := range []string{rootPrefix, versionPrefix} {
-			variable := variableOf(prefix, old)
+		for _, prefix := range []string{facts.RootPrefix, facts.VersionPrefix} {
+			variable := facts.ModuleVariable(prefix, old)
 			uses := readsOf(variable, u.File.Source())
 			if uses == nil || isSet(u.tree, u.File, old, prefix) {
 				continue
 			}
-			if heir == "" || prefix == versionPrefix {
+			if heir == "" || prefix == facts.VersionPrefix {
 				line := u.File.Lines().Position(uses[0].Start).Line
 				u.Remarks.Open(remark.Value, "line %d: $%s is empty now that %s is no dependency", line, variable, old)
 				continue
 			}
 			var edits []text.Edit
 			for _, use := range uses {
-				edits = append(edits, text.Edit{Span: use, New: variableOf(prefix, heir)})
+				edits = append(edits, text.Edit{Span: use, New: facts.ModuleVariable(prefix, heir)})
 			}
 			if err := u.apply(edits, nil); err != nil {
 				return err
 			}
-			u.choose("variable", "$"+variable, "$"+variableOf(prefix, heir), heir+" takes the place of "+old)
+			u.choose("variable", "$"+variable, "$"+facts.ModuleVariable(prefix, heir), heir+" takes the place of "+old)
 		}
 	}
 	return nil
@@ -56,8 +50,8 @@ func EmptiedIn(patch func() string, t *tree.Tree, base, file *easyconfig.File) (
 			continue
 		}
 		added := strings.Join(regexp.MustCompile(`(?m)^[+!].*\n`).FindAllString(patch(), -1), "")
-		for _, prefix := range []string{rootPrefix, versionPrefix} {
-			if variable := variableOf(prefix, dep.Name); readsOf(variable, added) != nil && !isSet(t, file, dep.Name, prefix) {
+		for _, prefix := range []string{facts.RootPrefix, facts.VersionPrefix} {
+			if variable := facts.ModuleVariable(prefix, dep.Name); readsOf(variable, added) != nil && !isSet(t, file, dep.Name, prefix) {
 				variables = append(variables, variable)
 			}
 		}
@@ -82,7 +76,7 @@ func readsOf(variable, src string) (uses []text.Span) {
 
 // isSet reports whether a file or a module that its build loads sets a variable of a software.
 func isSet(t *tree.Tree, user *easyconfig.File, software, prefix string) bool {
-	variable := variableOf(prefix, software)
+	variable := facts.ModuleVariable(prefix, software)
 	sets := func(file *easyconfig.File) bool {
 		return file.Name() == software || file.Param("modextravars").Get(variable).Exists() || file.Param("modextrapaths").Get(variable).Exists()
 	}

@@ -3,14 +3,7 @@ package diff
 import (
 	"slices"
 	"strings"
-
-	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
-
-// archesFrom returns all CPU families, beginning with one of them.
-func archesFrom(first string) []string {
-	return append([]string{first}, slices.DeleteFunc(facts.Arches(), func(arch string) bool { return arch == first })...)
-}
 
 // A merger joins the changes of several CPU families, so that what they share is told once.
 type merger struct {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
 // A Kind says what happened to a parameter or to an item of one.
@@ -49,7 +50,7 @@ type Change struct {
 // other does not, the parameter ARCH has the item "error" added or removed.
 func Compare(before, after *easyconfig.File) []Change {
 	var all merger
-	for _, arch := range archesFrom(after.Options().Arch) {
+	for _, arch := range facts.ArchesFrom(after.Options().Arch) {
 		old, oldErr := before.ForArch(arch)
 		edited, err := after.ForArch(arch)
 		switch {

@@ -1,11 +1,30 @@
 package facts
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // This file holds what EasyBuild's own tables lack: customs of its community, and habits of single easyblocks.
 
 // Arches returns the CPU families that easyconfigs tell apart, the default first.
 func Arches() []string { return []string{"x86_64", "aarch64", "ppc64le", "riscv64"} }
+
+// ArchesFrom returns all CPU families, beginning with one of them.
+func ArchesFrom(first string) []string {
+	return append([]string{first}, slices.DeleteFunc(Arches(), func(arch string) bool { return arch == first })...)
+}
+
+// A module sets these variables, each followed by the software's name.
+const RootPrefix, VersionPrefix = "EBROOT", "EBVERSION"
+
+// ModuleVariable returns the variable with one of those prefixes that the module of a software sets.
+func ModuleVariable(prefix, software string) string {
+	for _, pair := range [...][2]string{{"+", "PLUS"}, {"-", "MIN"}, {".", ""}} {
+		software = strings.ReplaceAll(software, pair[0], pair[1])
+	}
+	return prefix + strings.ToUpper(software)
+}
 
 // CommonToolchains returns those whose version names a generation. The smaller ones are
 // listed too, because a new generation arrives in a tree from the bottom up.

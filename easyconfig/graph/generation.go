@@ -2,15 +2,13 @@ package graph
 
 import (
 	"slices"
-
-	"github.com/ebsmith/ebsmith/easyconfig"
 )
 
 // Generation returns that of the file's toolchain, or of the toolchain that the file defines, or "".
 func (n *Node) Generation() string {
 	spec := n.Spec()
 	if n.DefinesToolchain() {
-		return n.graph.tree.GenerationOf(easyconfig.Toolchain{Name: spec.Name, Version: spec.FullVersion()})
+		return n.graph.tree.GenerationOf(spec.AsToolchain())
 	}
 	return n.graph.tree.GenerationOf(spec.Toolchain)
 }

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
-	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
+	"github.com/ebsmith/ebsmith/easyconfig/cache"
 )
 
 // Usage tells what some files depend on, such as those of a generation or of the whole tree.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -178,4 +179,13 @@ func (c *cursor) place(f Finding, file string) Finding {
 	}
 	f.File, f.Start, f.End, f.lines, f.src = file, c.position, end.position, c.lines, c.src
 	return f
+}
+
+// RulesOf names the rules of some findings, each once.
+func RulesOf(findings []Finding) string {
+	var ids []string
+	for _, f := range findings {
+		ids = append(ids, f.Rule)
+	}
+	return strings.Join(text.Distinct(ids), ", ")
 }

@@ -154,7 +154,7 @@ func (m *migrator) targetOf(item *Item) easyconfig.Toolchain {
 	if item.State == Blocked {
 		return easyconfig.Toolchain{}
 	}
-	return toolchainOf(toolchain.spec)
+	return toolchain.spec.AsToolchain()
 }
 
 // provideAll sees to the dependencies of an item's base, which a blocked one does not keep from being made.

@@ -10,6 +10,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
+	"github.com/ebsmith/ebsmith/easyconfig/words"
 )
 
 // checkPresent looks for work that is left in the files that exist, as after a run that was offline. What one of them lacks is made.
@@ -49,7 +50,7 @@ func (m *migrator) checkSums(item *Item, node *graph.Node) {
 		}
 	}
 	if empty > 0 {
-		item.remarks.Open(remark.Checksum, "fill in %d missing checksum%s with: ebsmith checksum %s", empty, strings.Repeat("s", min(empty-1, 1)), m.Short(item.Path))
+		item.remarks.Open(remark.Checksum, "fill in %s with: ebsmith checksum %s", words.Count(empty, "missing checksum"), m.Short(item.Path))
 	}
 }
 

@@ -137,7 +137,7 @@ func (m *migrator) inStepWith(base *graph.Node, ours, original *easyconfig.File)
 // isOnlyAnotherRelease tells a conflict about the software's own entry in a bundle, which differs in nothing but version and sum.
 func isOnlyAnotherRelease(change merge.Change, conflict merge.Conflict) bool {
 	options := func(file *easyconfig.File) (codes []string, ok bool) {
-		for _, part := range slices.Concat(file.Extensions(), file.Components()) {
+		for _, part := range file.Parts() {
 			if len(conflict.Path) == 0 || part.Name != conflict.Path[0] || part.Version != file.Version() {
 				continue
 			}

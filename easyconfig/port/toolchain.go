@@ -15,11 +15,6 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
-// toolchainOf returns the toolchain that a file defines.
-func toolchainOf(spec easyconfig.Spec) easyconfig.Toolchain {
-	return easyconfig.Toolchain{Name: spec.Name, Version: spec.FullVersion()}
-}
-
 // ToolchainIn returns the file that a generation, which lies on a GCCcore, has in place of one that defines a toolchain.
 // It is nil if there is none.
 func ToolchainIn(t *tree.Tree, base *easyconfig.File, generation string, core easyconfig.Toolchain) *easyconfig.File {
@@ -66,7 +61,7 @@ func (m *migrator) portToolchain(item *Item) *Item {
 	if made.State == Blocked {
 		return made
 	}
-	if core, ok := m.tree().Core(toolchainOf(made.spec)); ok && core != m.Core {
+	if core, ok := m.tree().Core(made.spec.AsToolchain()); ok && core != m.Core {
 		return m.block(item, "pin "+item.Name, fmt.Sprintf("%s exists and lies on %s; give another version with --pin %s=VERSION", made.spec.FileName(), core, item.Name))
 	}
 	m.newToolchains = append(m.newToolchains, item.base)
@@ -95,7 +90,7 @@ func (m *migrator) toolchainVersion(base *easyconfig.File) (version, why string)
 
 // versionOfParts returns the new version of a toolchain whose old one spells out those of its parts, as in 12.3.0-3.3.1. Else it is "".
 func (m *migrator) versionOfParts(base *easyconfig.File, request bump.Request) string {
-	old, generation := strings.Split(base.Version(), "-"), m.before.GenerationOf(toolchainOf(base.Spec()))
+	old, generation := strings.Split(base.Version(), "-"), m.before.GenerationOf(base.Spec().AsToolchain())
 	isPart := func(dep easyconfig.Dependency) bool { return slices.Contains(old, dep.Version) }
 	if base.Version() == generation && (facts.IsGeneration(generation) || m.Core.IsZero()) || !slices.ContainsFunc(base.Dependencies(), isPart) {
 		return ""
@@ -143,7 +138,7 @@ func (m *migrator) pinsOfParts(base *graph.Node, parts []*Item) map[string]strin
 // completeHierarchies adds the levels that new toolchains do not depend on, but that EasyBuild looks for, as gfbf below foss.
 func (m *migrator) completeHierarchies() {
 	for i := 0; i < len(m.newToolchains); i++ {
-		levels, _ := m.before.Hierarchy(toolchainOf(m.newToolchains[i].Spec()))
+		levels, _ := m.before.Hierarchy(m.newToolchains[i].Spec().AsToolchain())
 		for _, level := range levels {
 			if node := m.Old.Node(m.before.FindToolchain(level)); node != nil {
 				m.wanted = append(m.wanted, m.itemFor(job{base: node}))

@@ -13,6 +13,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/compat"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
@@ -223,11 +224,9 @@ func closestTo(winner *option, losers []*option, outcomes map[*option]combinatio
 
 // labels names the losers that are next to the winner in version, as CUDA alone has dozens.
 func labels(winner *option, losers []*option) []string {
-	const most = 4
 	at, _ := slices.BinarySearchFunc(losers, winner.rank, func(o *option, rank int) int { return o.rank - rank })
-	from := max(0, min(at-most/2, len(losers)-most))
 	var names []string
-	for _, loser := range losers[from:min(from+most, len(losers))] {
+	for _, loser := range text.Around(losers, at, 4) {
 		names = append(names, loser.label())
 	}
 	return names

@@ -35,3 +35,9 @@ func TrueFirst(a, b bool) int {
 	}
 	return 1
 }
+
+// Around returns at most so many items from both sides of an index.
+func Around[T any](items []T, at, most int) []T {
+	from := max(0, min(at-most/2, len(items)-most))
+	return items[from:min(from+most, len(items))]
+}

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
-	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
+	"github.com/ebsmith/ebsmith/easyconfig/cache"
 )
 
 // Root is a folder of easyconfigs, which lie in letter/Name/, in Name/ or directly in it.
@@ -21,8 +21,11 @@ type Root struct {
 	Flat bool
 }
 
-// archive is where upstream keeps retired files.
-const archive = "__archive__"
+// Archive is the folder in which upstream keeps retired files.
+const Archive = "__archive__"
+
+// IsRetired reports whether a path leads through such a folder.
+func IsRetired(path string) bool { return strings.Contains("/"+path, "/"+Archive+"/") }
 
 // index caches the listings of one root.
 type index struct {
@@ -55,7 +58,7 @@ func (x *index) list(dir string) *folder {
 	children, _ := fs.ReadDir(x.FS, dir)
 	for _, child := range children {
 		switch name := child.Name(); {
-		case name == archive || name[0] == '.':
+		case name == Archive || name[0] == '.':
 		case child.IsDir():
 			f.subfolders = append(f.subfolders, name)
 		case strings.HasSuffix(name, ".eb"):

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
-	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 )
 
 // Tree is a search path of roots, of which earlier ones win. It is safe for concurrent use.

@@ -15,6 +15,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/history"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -53,26 +54,20 @@ type Document struct {
 	*Space
 	Path string
 
-	history *history.Baseline
-	lock    sync.Mutex
-	// unchanged holds git's answers by the list of patches, and former the findings at HEAD once they are known.
-	unchanged map[string]map[string]bool
-	former    map[string][]lint.Finding
+	history   *history.Baseline
+	unchanged cache.Map[string, map[string]bool] // git's answers, by the list of patches
+
+	lock   sync.Mutex
+	former map[string][]lint.Finding // the findings at HEAD, once they are known
 }
 
 // NewDocument asks git nothing yet.
 func NewDocument(ctx context.Context, space *Space, path string) *Document {
-	return &Document{Space: space, Path: path, history: history.At(ctx, filepath.Dir(path), "HEAD"), unchanged: map[string]map[string]bool{}}
+	return &Document{Space: space, Path: path, history: history.At(ctx, filepath.Dir(path), "HEAD")}
 }
 
 func (d *Document) unchangedPatches(paths []string) map[string]bool {
-	d.lock.Lock()
-	defer d.lock.Unlock()
-	key := strings.Join(paths, "\x00")
-	if _, known := d.unchanged[key]; !known {
-		d.unchanged[key] = d.history.Unchanged(paths)
-	}
-	return d.unchanged[key]
+	return d.unchanged.Get(strings.Join(paths, "\x00"), func() map[string]bool { return d.history.Unchanged(paths) })
 }
 
 func (d *Document) formerFindings(target lint.Target, now []lint.Finding) map[string][]lint.Finding {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/verdict"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
@@ -52,7 +51,7 @@ func (s *session) previewRepairs(repairs []lint.Repair) error {
 }
 
 func describeRepair(r lint.Repair) string {
-	description := r.Target.Name + ": " + words.Rules(r.Fixed)
+	description := r.Target.Name + ": " + lint.RulesOf(r.Fixed)
 	if r.Moved != r.Target {
 		description += "; its place is " + r.Moved.Name
 	}

@@ -2,8 +2,8 @@ package cli
 
 import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/query"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/words"
 )
 
 // query opens the trees around some paths for questions.

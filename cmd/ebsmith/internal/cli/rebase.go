@@ -9,9 +9,9 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/copies"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
+	"github.com/ebsmith/ebsmith/easyconfig/words"
 )
 
 type rebaseCmd struct {

@@ -8,8 +8,8 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/query"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/report"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/words"
 )
 
 type usersCmd struct {

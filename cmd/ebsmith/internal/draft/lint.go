@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
@@ -75,7 +74,7 @@ func (p *pipeline) mend(drafts []*Draft, ofBases map[*Draft][]lint.Finding) (men
 		if d.File, err = easyconfig.Parse(d.File.Path(), r.After, p.Parse); err != nil {
 			return nil, err
 		}
-		d.Remarks.Note(remark.Lint, "fixed on the way: %s", words.Rules(r.Fixed))
+		d.Remarks.Note(remark.Lint, "fixed on the way: %s", lint.RulesOf(r.Fixed))
 		mended = append(mended, d)
 	}
 	return mended, nil

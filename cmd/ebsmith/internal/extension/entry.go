@@ -135,7 +135,7 @@ func (b *bundle) tryOtherVersions(lists []*easyconfig.SourceList) trial {
 	for _, dep := range b.file.Dependencies() {
 		t.uses[dep.VersionValue.Span()]++
 	}
-	for _, ext := range slices.Concat(b.file.Extensions(), b.file.Components()) {
+	for _, ext := range b.file.Parts() {
 		t.uses[ext.Entry.Index(1).Span()]++
 	}
 	var edits []text.Edit

@@ -10,6 +10,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // Changes is what a branch has done since it left a reference, uncommitted work included.
@@ -101,14 +102,14 @@ func repoAround(ctx context.Context, cwd workspace.Dir, paths []string) (repo *g
 // isBuildFile tells an easyconfig or a patch that is not retired.
 func isBuildFile(name string) bool {
 	ext := filepath.Ext(name)
-	return (ext == ".eb" || ext == ".patch") && !strings.Contains("/"+name, "/__archive__/")
+	return (ext == ".eb" || ext == ".patch") && !tree.IsRetired(name)
 }
 
 // isEasystack also asks what the file was before, since an edit may have broken its one key.
 // Hidden files and folders hold the settings of other tools.
 func isEasystack(repo *git.Repo, before *git.Snapshot, name string) bool {
 	path := filepath.Join(repo.Root, name)
-	if !easystack.IsFileName(name) || strings.Contains("/"+name, "/.") || strings.Contains("/"+name, "/__archive__/") || !workspace.IsFile(path) {
+	if !easystack.IsFileName(name) || strings.Contains("/"+name, "/.") || tree.IsRetired(name) || !workspace.IsFile(path) {
 		return false
 	}
 	if src, _ := workspace.ReadText(path); easystack.IsMeant(src) {

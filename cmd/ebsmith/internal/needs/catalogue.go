@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/parallel"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
@@ -17,8 +18,7 @@ type Catalogue struct {
 	byStem func() map[string][]string
 	survey func() survey
 
-	mu     sync.Mutex
-	stocks map[*tree.Entry]*stock
+	stocks cache.Map[*tree.Entry, *stock]
 }
 
 // A survey is what the newest easyconfig of each software says.
@@ -30,7 +30,7 @@ type survey struct {
 
 // NewCatalogue reads nothing yet.
 func NewCatalogue(trees *tree.Tree) *Catalogue {
-	c := &Catalogue{trees: trees, stocks: map[*tree.Entry]*stock{}}
+	c := &Catalogue{trees: trees}
 	c.byStem = sync.OnceValue(func() map[string][]string {
 		byStem := map[string][]string{}
 		for _, name := range trees.Names() {
@@ -71,19 +71,12 @@ func (c *Catalogue) namesakes(w wish) (found []string) {
 
 // stockAt returns that of an entry, or nil if its file cannot be read.
 func (c *Catalogue) stockAt(entry *tree.Entry) *stock {
-	c.mu.Lock()
-	s, known := c.stocks[entry]
-	c.mu.Unlock()
-	if known {
-		return s
-	}
-	if file, err := entry.Peek(); err == nil {
-		s = stockOf(file)
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.stocks[entry] = s
-	return s
+	return c.stocks.Get(entry, func() *stock {
+		if file, err := entry.Peek(); err == nil {
+			return stockOf(file)
+		}
+		return nil
+	})
 }
 
 func (c *Catalogue) takeSurvey() survey {

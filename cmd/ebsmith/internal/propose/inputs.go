@@ -15,6 +15,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // upstreamTree is where upstream's repository keeps the easyconfigs.
@@ -23,7 +24,7 @@ const upstreamTree = "easybuild/easyconfigs"
 func isPatch(name string) bool { return path.Ext(name) == ".patch" || path.Ext(name) == ".diff" }
 
 func isSendable(name string) bool {
-	return (path.Ext(name) == ".eb" || isPatch(name)) && !strings.Contains(name, "/__archive__/")
+	return (path.Ext(name) == ".eb" || isPatch(name)) && !tree.IsRetired(name)
 }
 
 // inputs returns the files that were named, or else the changed ones. Those that are not Named must prove that they belong.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/words"
 )
 
 // Paths writes one path a line, for a script to read.

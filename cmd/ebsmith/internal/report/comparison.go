@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/diff"
 	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
+	"github.com/ebsmith/ebsmith/easyconfig/words"
 )
 
 // A Namer turns the path of a file into the one that output shows.

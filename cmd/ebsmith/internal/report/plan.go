@@ -8,12 +8,12 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
+	"github.com/ebsmith/ebsmith/easyconfig/words"
 )
 
 // Plan is a plan as it is shown, and as JSON. No list in it is ever null.

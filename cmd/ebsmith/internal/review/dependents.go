@@ -63,7 +63,7 @@ func (a *analysis) losses() losses {
 	lost := losses{patches: map[string][]string{}}
 	for _, change := range a.Changes {
 		switch folder := path.Dir(change.Path); {
-		case !change.Deleted || archived(change.Path):
+		case !change.Deleted || tree.IsRetired(change.Path):
 		case isPatch(change.Path):
 			lost.patches[folder] = append(lost.patches[folder], path.Base(change.Path))
 		case strings.HasSuffix(change.Path, ".eb") && a.hasTree:

@@ -6,10 +6,10 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/diff"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
@@ -93,33 +93,23 @@ func (c Comparison) SavedDifferently() bool {
 // Neighbours finds the files in a tree that others are compared with. It is safe for concurrent use.
 type Neighbours struct {
 	tree       *tree.Tree
-	lock       sync.Mutex
-	bySoftware map[string]func() []Document
+	bySoftware cache.Map[string, []Document]
 }
 
 // NewNeighbours reads nothing yet.
-func NewNeighbours(t *tree.Tree) *Neighbours {
-	return &Neighbours{tree: t, bySoftware: map[string]func() []Document{}}
-}
+func NewNeighbours(t *tree.Tree) *Neighbours { return &Neighbours{tree: t} }
 
 // versionsOf returns the files of a software, oldest version first.
 func (n *Neighbours) versionsOf(software string) []Document {
-	n.lock.Lock()
-	versions := n.bySoftware[software]
-	if versions == nil {
-		versions = sync.OnceValue(func() (files []Document) {
-			for _, entry := range n.tree.ReadEntries(software) {
-				if file, err := NewDocument(entry.Load()); err == nil {
-					files = append(files, file)
-				}
+	return n.bySoftware.Get(software, func() (files []Document) {
+		for _, entry := range n.tree.ReadEntries(software) {
+			if file, err := NewDocument(entry.Load()); err == nil {
+				files = append(files, file)
 			}
-			slices.SortStableFunc(files, byVersion)
-			return files
-		})
-		n.bySoftware[software] = versions
-	}
-	n.lock.Unlock()
-	return versions()
+		}
+		slices.SortStableFunc(files, byVersion)
+		return files
+	})
 }
 
 func byVersion(a, b Document) int {
@@ -135,9 +125,8 @@ const mostNeighbours = 100
 func (n *Neighbours) Nearest(file Document) []Comparison {
 	versions := n.versionsOf(file.Software())
 	at, _ := slices.BinarySearchFunc(versions, file, byVersion)
-	first := max(0, min(at-mostNeighbours/2, len(versions)-mostNeighbours))
 	var neighbours []Comparison
-	for _, old := range versions[first:min(first+mostNeighbours, len(versions))] {
+	for _, old := range text.Around(versions, at, mostNeighbours) {
 		// However the file was reached, it is not its own neighbour.
 		if path.Base(old.Path()) != path.Base(file.Path()) || old.Source() != file.Source() {
 			neighbours = append(neighbours, Compare(old, file))

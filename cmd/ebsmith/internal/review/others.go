@@ -11,6 +11,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // A Lack is a toolchain or a dependency that the checkout does not have, even with the pull request.
@@ -98,7 +99,7 @@ func (r *Review) FindOthers(ctx context.Context, repository *github.Repository, 
 		if err != nil {
 			return err
 		}
-		for _, name := range slices.DeleteFunc(added, archived) {
+		for _, name := range slices.DeleteFunc(added, tree.IsRetired) {
 			adders[path.Base(name)] = append(adders[path.Base(name)], pull.Number)
 		}
 	}

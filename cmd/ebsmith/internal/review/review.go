@@ -130,11 +130,9 @@ func analyze(ctx context.Context, request pullRequest) (*Review, error) {
 
 func isPatch(name string) bool { return strings.HasSuffix(name, ".patch") }
 
-func archived(name string) bool { return strings.Contains("/"+name, "/__archive__/") }
-
 func (a *analysis) examine(change git.Change) File {
 	switch {
-	case change.Deleted || archived(change.Path):
+	case change.Deleted || tree.IsRetired(change.Path):
 		return File{Path: change.Path, Status: Removed}
 	case !change.Regular:
 		return File{Path: change.Path, Status: Unread, Reason: "it is a symbolic link or a submodule, and those are not followed"}

@@ -29,7 +29,7 @@ func (a *analysis) openTrees() {
 	}
 	a.hasTree = len(roots) > 0
 	for _, change := range a.Changes {
-		if !strings.HasSuffix(change.Path, ".eb") || archived(change.Path) {
+		if !strings.HasSuffix(change.Path, ".eb") || tree.IsRetired(change.Path) {
 			continue
 		}
 		root := rootAround(change.Path)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"strings"
-	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
@@ -65,17 +64,6 @@ func newestFit(ctx context.Context, catalog Catalog, name, floor string) (Releas
 		}
 	}
 	return Release{}, nil
-}
-
-// A memo computes the value of each key once, however many ask at the same time.
-type memo[T any] struct{ entries sync.Map }
-
-func (m *memo[T]) get(key string, compute func() (T, error)) (T, error) {
-	entry, found := m.entries.Load(key)
-	if !found {
-		entry, _ = m.entries.LoadOrStore(key, sync.OnceValues(compute))
-	}
-	return entry.(func() (T, error))()
 }
 
 // SourceArchive returns the release's source archive; of several, the .tar.gz.

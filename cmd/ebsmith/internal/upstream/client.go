@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
+	"github.com/ebsmith/ebsmith/easyconfig/cache"
 )
 
 // ErrNotFound says that a service does not know what it was asked for.
@@ -70,8 +71,8 @@ type Client struct {
 	started time.Time
 	pending singleflight.Group // by address, so that one reply serves all who wait for it
 
-	packageLists memo[map[string]record]
-	downloads    memo[download]
+	packageLists cache.Fallible[string, map[string]record]
+	downloads    cache.Fallible[string, download]
 }
 
 // New returns a client. The fetcher brings the retries and the limits of each host; if it

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
+	"github.com/ebsmith/ebsmith/easyconfig/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 )
 
@@ -36,7 +37,7 @@ type cran struct {
 	client   *Client
 	version  string   // of R
 	folders  []string // each has a PACKAGES file; CRAN's is the last
-	archives memo[[]Release]
+	archives cache.Fallible[string, []Release]
 }
 
 func (r *cran) Key(name string) string  { return name }
@@ -119,7 +120,7 @@ func IsWithdrawn(ctx context.Context, catalog Catalog, name string) bool {
 func (r *cran) current(ctx context.Context, name string) (folder string, entry record, failure error) {
 	for i := range r.folders {
 		folder = r.folders[i]
-		index, err := r.client.packageLists.get(folder, func() (map[string]record, error) { return r.client.packageList(ctx, folder) })
+		index, err := r.client.packageLists.Get(folder, func() (map[string]record, error) { return r.client.packageList(ctx, folder) })
 		if entry = index[name]; entry != nil {
 			return folder, entry, nil
 		}
@@ -174,7 +175,7 @@ func (r *cran) archived(ctx context.Context, folder, name string) ([]Release, er
 		return nil, ErrNotFound
 	}
 	folder += "/Archive/" + name
-	return r.archives.get(folder, func() ([]Release, error) {
+	return r.archives.Get(folder, func() ([]Release, error) {
 		entries, err := r.client.list(ctx, folder+"/")
 		var releases []Release
 		for _, entry := range entries {

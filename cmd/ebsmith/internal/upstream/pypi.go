@@ -13,6 +13,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
+	"github.com/ebsmith/ebsmith/easyconfig/cache"
 )
 
 // Python returns the catalog of PyPI for the given interpreter. Without a Python version
@@ -22,8 +23,8 @@ func (c *Client) Python(env pep.Environment) Catalog { return &pypi{client: c, e
 type pypi struct {
 	client   *Client
 	env      pep.Environment
-	projects memo[pypiProject]
-	details  memo[pypiInfo]
+	projects cache.Fallible[string, pypiProject]
+	details  cache.Fallible[string, pypiInfo]
 }
 
 type pypiProject struct {
@@ -88,7 +89,7 @@ func (p *pypi) Release(ctx context.Context, name, version string) (Release, erro
 
 func (p *pypi) project(ctx context.Context, name string) (pypiProject, error) {
 	key := p.Key(name)
-	return p.projects.get(key, func() (pypiProject, error) {
+	return p.projects.Get(key, func() (pypiProject, error) {
 		var page struct {
 			Info     pypiInfo              `json:"info"`
 			Releases map[string][]pypiFile `json:"releases"`
@@ -167,7 +168,7 @@ func (p *pypi) info(ctx context.Context, name, version string) (pypiInfo, error)
 		return project.info, err
 	}
 	address := project.folder + "/" + url.PathEscape(version) + "/json"
-	return p.details.get(address, func() (pypiInfo, error) {
+	return p.details.Get(address, func() (pypiInfo, error) {
 		var page struct {
 			Info pypiInfo `json:"info"`
 		}

@@ -33,7 +33,7 @@ func (c *Client) SHA256(ctx context.Context, file File) (string, error) {
 }
 
 func (c *Client) download(ctx context.Context, file File) (download, error) {
-	return c.downloads.get(file.URL, func() (download, error) {
+	return c.downloads.Get(file.URL, func() (download, error) {
 		if c.options.Packages == "" {
 			return download{}, errors.New("there is no folder to download " + file.Name + " to")
 		}

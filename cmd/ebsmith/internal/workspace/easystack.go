@@ -13,6 +13,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/lint/rules"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
 
 // LocateEntry returns the path of an easystack's entry, which may also lie beside the easystack.
@@ -43,7 +44,7 @@ func (w *Workspace) inOwnRobot(disk fs.FS, stack string, entry easystack.Entry) 
 				case found != "" || searched > maxSearched:
 					return fs.SkipAll
 				case err != nil:
-				case file.IsDir() && (file.Name() == ".git" || file.Name() == "__archive__"):
+				case file.IsDir() && (file.Name() == ".git" || file.Name() == tree.Archive):
 					return fs.SkipDir
 				case file.Name() == entry.FileName:
 					found = "/" + path
@@ -61,7 +62,7 @@ func EasystacksIn(top string) iter.Seq2[string, *easystack.File] {
 		_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, _ error) error {
 			switch name := filepath.Base(path); {
 			case path == top:
-			case name[0] == '.' || name == "__archive__":
+			case name[0] == '.' || name == tree.Archive:
 				if entry.IsDir() {
 					return fs.SkipDir
 				}

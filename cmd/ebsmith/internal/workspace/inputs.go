@@ -13,8 +13,8 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/words"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
+	"github.com/ebsmith/ebsmith/easyconfig/words"
 )
 
 // Input is a file that a call is about.
@@ -118,7 +118,7 @@ func easyconfigsIn(top string) (map[string]string, error) {
 			}
 			for _, entry := range listings[i] {
 				switch name := entry.Name(); {
-				case entry.IsDir() && name != "__archive__" && name[0] != '.':
+				case entry.IsDir() && name != tree.Archive && name[0] != '.':
 					next = append(next, filepath.Join(dir, name))
 					homes[filepath.Join(dir, name)] = homes[dir]
 				case strings.HasSuffix(name, ".eb") && (entry.Type().IsRegular() || IsFile(filepath.Join(dir, name))):

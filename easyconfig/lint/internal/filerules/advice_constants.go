@@ -1,7 +1,6 @@
 package filerules
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -46,7 +45,7 @@ type sourceConstantsKey struct{}
 func checkSourceConstants(p *lint.Pass) {
 	constants := lint.Shared(p, sourceConstantsKey{}, func() map[string]string { return sourceConstants(p.Facts()) })
 	values := []easyconfig.Value{p.File.Param("sources"), p.File.Param("source_urls")}
-	for _, part := range slices.Concat(p.File.Extensions(), p.File.Components()) {
+	for _, part := range p.File.Parts() {
 		values = append(values, part.Options.Get("sources"), part.Options.Get("source_tmpl"), part.Options.Get("source_urls"))
 	}
 	for _, value := range values {

@@ -39,7 +39,7 @@ func checkPatchName(p *lint.Pass) {
 	for _, dep := range p.File.Dependencies() {
 		stems = append(stems, dep.Name)
 	}
-	for _, part := range slices.Concat(p.File.Extensions(), p.File.Components()) {
+	for _, part := range p.File.Parts() {
 		stems = append(stems, part.Name)
 	}
 	for _, source := range p.File.SourceLists()[0].Sources {

@@ -10,6 +10,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/lint/internal/inspect"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/words"
 )
 
 // The files of the examples. exampleSum stands for any archive's.
@@ -132,7 +133,7 @@ func checkSumCount(p *lint.Pass, list sumList) {
 		have = listedInJSON(p, list)
 	}
 	counts := fmt.Sprintf("%s has %s for %s and %s", list.owner,
-		inspect.Plural(have, "checksum", "checksums"), inspect.Plural(list.sources, "source", "sources"), inspect.Plural(list.patches, "patch", "patches"))
+		words.Count(have, "checksum"), words.Count(list.sources, "source"), words.Count(list.patches, "patch"))
 	if have > want {
 		p.ReportAs("checksum-count", list.sums.Index(want).Or(list.sums).Site(), "%s; remove those of files that it no longer uses", counts).
 			StandsFor(slices.Repeat([]string{"a sum too many"}, have-want)...)

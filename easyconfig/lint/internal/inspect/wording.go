@@ -51,11 +51,3 @@ func KindName(kind easyconfig.Kind) string {
 	}
 	return kind.String()
 }
-
-// Plural gives a number with its noun.
-func Plural(n int, one, several string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(n, " ", several)
-}

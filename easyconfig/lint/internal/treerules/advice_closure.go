@@ -68,28 +68,20 @@ func loadedWith(p *lint.Pass, kinds graph.Kind) (nodes []*graph.Node, complete b
 	return nodes, complete
 }
 
-// rootVariable returns the variable that holds the folder of a loaded software.
-func rootVariable(software string) string {
-	for _, pair := range [...][2]string{{"+", "PLUS"}, {"-", "MIN"}, {".", ""}} {
-		software = strings.ReplaceAll(software, pair[0], pair[1])
-	}
-	return "EBROOT" + strings.ToUpper(software)
-}
-
 func checkEBRoot(p *lint.Pass) {
 	uses := rootVariableUses(p)
 	if len(uses) == 0 {
 		return
 	}
 	provide := func(n *graph.Node) {
-		delete(uses, rootVariable(n.Spec().Name))
+		delete(uses, facts.ModuleVariable(facts.RootPrefix, n.Spec().Name))
 		for _, variable := range n.Summary().RootVariables {
 			delete(uses, variable)
 		}
 	}
 	provide(p.Node())
 	for _, dep := range p.File.Dependencies() {
-		delete(uses, rootVariable(dep.Name))
+		delete(uses, facts.ModuleVariable(facts.RootPrefix, dep.Name))
 	}
 	if len(uses) == 0 {
 		return

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
-	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/lint/internal/inspect"
 	"github.com/ebsmith/ebsmith/easyconfig/lint/variants"

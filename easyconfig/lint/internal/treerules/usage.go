@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/easyconfig/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
-	"github.com/ebsmith/ebsmith/easyconfig/internal/cache"
 	"github.com/ebsmith/ebsmith/easyconfig/lint/variants"
 )
 

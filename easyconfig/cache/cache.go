@@ -40,3 +40,11 @@ func (m *Map[K, V]) Has(key K) bool {
 	defer m.lock.RUnlock()
 	return m.cells[key] != nil
 }
+
+// Fallible is a [Map] for what may fail. It keeps a failure like a value.
+type Fallible[K comparable, V any] struct{ answers Map[K, func() (V, error)] }
+
+// Get returns the value of a key, or the error of its one attempt.
+func (f *Fallible[K, V]) Get(key K, build func() (V, error)) (V, error) {
+	return f.answers.Get(key, func() func() (V, error) { return sync.OnceValues(build) })()
+}

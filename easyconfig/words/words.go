@@ -2,11 +2,9 @@
 package words
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/easyconfig/lint"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
@@ -24,20 +22,12 @@ func Count(n int, noun string) string {
 }
 
 // Nearest ends a message about an unknown name with the known ones that are most like it, if any are.
-func Nearest(name string, known []string) string {
-	if nearest := text.Nearest(name, known, 5); len(nearest) > 0 {
-		return "; nearest: " + strings.Join(nearest, ", ")
-	}
-	return ""
-}
+func Nearest(name string, known []string) string { return Offer(text.Nearest(name, known, 5)) }
 
-// Rules names the rules of some findings, each once.
-func Rules(findings []lint.Finding) string {
-	var ids []string
-	for _, f := range findings {
-		if !slices.Contains(ids, f.Rule) {
-			ids = append(ids, f.Rule)
-		}
+// Offer is Nearest for names that have been chosen already.
+func Offer(nearest []string) string {
+	if len(nearest) == 0 {
+		return ""
 	}
-	return strings.Join(ids, ", ")
+	return "; nearest: " + strings.Join(nearest, ", ")
 }
