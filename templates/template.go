@@ -67,7 +67,7 @@ type piece struct {
 }
 
 func parseTemplate(name, src string) (*Template, error) {
-	src = strings.ReplaceAll(strings.TrimPrefix(src, text.BOM), "\r\n", "\n")
+	src = text.Plain(src)
 	head, body, found := strings.Cut(src, separator)
 	if !found {
 		return nil, errors.New(`no line "---" between the settings and the easyconfig`)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // maxLeftovers keeps a bundle with a common version number from drowning the output.
@@ -106,7 +107,7 @@ func (u *update) leftover(param, s, partVersion string, spellings []spelling) (l
 }
 
 func isCommit(word string) bool {
-	return len(word) >= 7 && len(word) <= 40 && strings.Trim(word, "0123456789abcdef") == "" &&
+	return len(word) >= 7 && len(word) <= 40 && text.IsHex(word) &&
 		strings.ContainsAny(word, "abcdef") && strings.ContainsAny(word, "0123456789")
 }
 

@@ -17,7 +17,7 @@ import (
 func ParseToolchain(s string) (easyconfig.Toolchain, bool) {
 	name, number, ok := strings.Cut(strings.Replace(s, ",", "/", 1), "/")
 	for i := 1; !ok && i+1 < len(s); i++ {
-		if s[i] == '-' && (s[i+1] >= '0' && s[i+1] <= '9' || s[i+1:] == "system") {
+		if s[i] == '-' && (text.IsDigit(s[i+1]) || s[i+1:] == "system") {
 			name, number, ok = s[:i], s[i+1:], true
 		}
 	}

@@ -11,9 +11,6 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
-// identity is what no edit of a dependency may reach.
-func identity() []string { return []string{"name", "version", "toolchain"} }
-
 // dependencies returns those that easyconfigs provide.
 func (u *update) dependencies() []easyconfig.Dependency {
 	return slices.DeleteFunc(slices.Clone(u.File.Dependencies()), func(dep easyconfig.Dependency) bool { return dep.External })

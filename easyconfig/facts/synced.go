@@ -21,7 +21,7 @@ const format = 1
 
 // Read returns the facts in a text that the [Generator] has written. Editors and git may have changed its line ends.
 func Read(src string) (*Set, error) {
-	src = strings.ReplaceAll(strings.TrimPrefix(src, text.BOM), "\r\n", "\n")
+	src = text.Plain(src)
 	var number int
 	if _, err := fmt.Sscanf(src, "ebsmith facts, format %d\n", &number); err != nil {
 		return nil, errors.New("it does not begin as a file of facts does")

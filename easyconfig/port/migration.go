@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -193,32 +192,6 @@ func (m *migrator) provide(user *graph.Node, e *graph.Edge, target easyconfig.To
 	return m.itemFor(job{base: e.To})
 }
 
-// ask records that an item needs another, whose blockers so become its own.
-func (i *Item) ask(other *Item) {
-	if slices.Contains(i.asked, other) {
-		return
-	}
-	i.asked = append(i.asked, other)
-	for _, blocker := range other.Blockers {
-		if !slices.Contains(i.Blockers, blocker) {
-			i.State, i.Blockers = Blocked, append(i.Blockers, blocker)
-			i.remarks.Open(remark.Refused, "it needs %s, which is blocked: %s", other.Name, blocker.Text)
-		}
-	}
-}
-
-// block gives an item a cause of its own. The first text about a subject stands for all.
-func (m *migrator) block(item *Item, subject, text string) *Item {
-	if m.blockers[subject] == nil {
-		m.blockers[subject] = &Blocker{text}
-	}
-	if !slices.Contains(item.Blockers, m.blockers[subject]) {
-		item.State, item.Blockers = Blocked, append(item.Blockers, m.blockers[subject])
-	}
-	item.remarks.Open(remark.Refused, "%s", text)
-	return item
-}
-
 // make gives an item its file, and also ports what the old generation's graph does not show. All of it is made, or nothing.
 func (m *migrator) make(item *Item, request bump.Request, whyVersion string) *Item {
 	base, err := item.base.Entry().Load()
@@ -246,19 +219,6 @@ func (m *migrator) make(item *Item, request bump.Request, whyVersion string) *It
 		item.Result.Remarks.Add(m.Latest[item.base].Remarks...)
 	}
 	return made
-}
-
-func (m *migrator) blockOnFailure(item, tried *Item) {
-	for _, said := range tried.Remarks() {
-		if said.Open && (said.Kind == remark.Refused || said.Kind == remark.Missing) {
-			m.block(item, cmp.Or(said.Subject, tried.Base), strings.Replace(said.Text, tried.Base, filepath.Base(tried.Base), 1))
-		}
-	}
-	if tried.Result != nil {
-		if err := CheckFileName(tried.Result.File); err != nil {
-			m.block(item, tried.Base, err.Error())
-		}
-	}
 }
 
 // CheckFileName refuses a file whose name would lead out of its folder, or hide it.

@@ -113,14 +113,6 @@ func counterpart(base *graph.Node, dep *graph.Edge) *graph.Node {
 	return nil
 }
 
-// unreadableItem returns the one blocked item of a file that exists but cannot be read.
-func (m *migrator) unreadableItem(software string, file *graph.Node) *Item {
-	if m.unread[file.Path()] == nil {
-		m.unread[file.Path()] = m.block(&Item{Name: software, Base: file.Path()}, file.Path(), m.Short(file.Err().Error()))
-	}
-	return m.unread[file.Path()]
-}
-
 // repair ports the dependencies that a present file lacks, and reports whether it lacked any.
 func (m *migrator) repair(item *Item, node *graph.Node) (lacked bool) {
 	for _, e := range node.Edges() {

@@ -127,7 +127,7 @@ func (s *Solver) Solve(problem Problem) []Pick {
 	}
 	for i := range picks {
 		if picks[i].Missing {
-			picks[i].Suffix = search.suffixFollowing(picks[i].Suffix, picks)
+			picks[i].Suffix = suffixFollowing(picks[i].Suffix, picks)
 		}
 		want := problem.Wants[i]
 		picks[i].Choice.Subject, picks[i].Choice.To = want.Name, picks[i].Version+picks[i].Suffix

@@ -2,6 +2,8 @@ package solve
 
 import (
 	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // mentions returns the software versions that a suffix such as -CUDA-12.4.0-METIS-5.1.0 spells out.
@@ -32,7 +34,7 @@ func shape(suffix string) string {
 // SameVariant reports whether two suffixes differ at most in the versions that they name.
 func SameVariant(a, b string) bool { return shape(a) == shape(b) }
 
-func startsWithDigit(s string) bool { return s != "" && s[0] >= '0' && s[0] <= '9' }
+func startsWithDigit(s string) bool { return s != "" && text.IsDigit(s[0]) }
 
 // agree reports whether two versions are the same, or one is short for the other, as Java's 17 is.
 func agree(a, b string) bool {
@@ -40,7 +42,7 @@ func agree(a, b string) bool {
 }
 
 // suffixFollowing rewrites the versions in the suffix of a missing build to those that were picked.
-func (s *search) suffixFollowing(suffix string, picks []Pick) string {
+func suffixFollowing(suffix string, picks []Pick) string {
 	for _, pick := range picks {
 		if old, ok := mentions(suffix)[pick.Name]; ok && !agree(old, pick.Version) {
 			suffix = strings.Replace(suffix, "-"+pick.Name+"-"+old, "-"+pick.Name+"-"+pick.Version, 1)

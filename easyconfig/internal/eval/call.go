@@ -164,8 +164,8 @@ func pythonAttributes(kind Kind) string {
 	return ""
 }
 
-// IsBuiltin reports whether Python knows a name without an import, modelled or not.
-func IsBuiltin(name string) bool {
+// isBuiltin reports whether Python knows a name without an import, modelled or not.
+func isBuiltin(name string) bool {
 	return hasWord("True False None abs all any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile "+
 		"complex copyright credits delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr "+
 		"globals hasattr hash help hex id input int isinstance issubclass iter len license list locals map max memoryview "+

@@ -106,7 +106,7 @@ func (m *machine) name(node *syntax.Node) *Value {
 	if python, ok := m.world.Constant(node.Text); ok {
 		return m.constant(python)
 	}
-	if !IsBuiltin(node.Text) {
+	if !isBuiltin(node.Text) {
 		m.undefined(node.Text)
 	}
 	return m.builtin(node.Text)

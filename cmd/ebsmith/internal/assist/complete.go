@@ -70,8 +70,8 @@ func (b *Buffer) Complete(offset int) []Offer {
 	case c.param == "toolchain" && inner.inValue:
 		c.toolchains(inner)
 	case c.param == "toolchainopts" && !inner.inValue:
-		family, _ := known.Toolchain(c.file.Toolchain().Name)
-		c.offer(Parameter, family.Options(), nil)
+		toolchain, _ := known.Toolchain(c.file.Toolchain().Name)
+		c.offer(Parameter, toolchain.Options(), nil)
 	}
 	return c.offers
 }

@@ -23,8 +23,8 @@ func (b *Buffer) Hover(offset int) (about string, span text.Span) {
 	} else if template, found := templateAround(b.Text, offset); found {
 		return aboutTemplate(file, template), template
 	}
-	if need, found := b.needAt(file, offset); found {
-		return b.aboutNeed(file, need), need.span
+	if mention, found := b.mentionAt(file, offset); found {
+		return b.aboutMention(file, mention), mention.span
 	}
 	return "", word
 }
@@ -91,36 +91,36 @@ func ownerOf(known *facts.Set, block *facts.Easyblock, parameter string) string 
 	return block.Name
 }
 
-// A need is a dependency or the toolchain, where it is written.
-type need struct {
+// A mention is a dependency or the toolchain, where it is written.
+type mention struct {
 	spec  easyconfig.Spec
 	span  text.Span
 	entry *tree.Entry // nil if no tree has it
 }
 
-func (b *Buffer) needAt(file *easyconfig.File, offset int) (need, bool) {
+func (b *Buffer) mentionAt(file *easyconfig.File, offset int) (mention, bool) {
 	for _, dep := range file.Dependencies() {
 		if span := dep.Entry.Span(); span.Contains(text.At(offset)) && !dep.External {
-			return need{dep.Spec, span, b.Tree.Resolve(file.Toolchain(), dep.Spec)}, true
+			return mention{dep.Spec, span, b.Tree.Resolve(file.Toolchain(), dep.Spec)}, true
 		}
 	}
 	toolchain, span := file.Toolchain(), file.Param("toolchain").Site()
 	spec := easyconfig.Spec{Name: toolchain.Name, Version: toolchain.Version}
-	return need{spec, span, b.Tree.Find(spec)}, span.Contains(text.At(offset)) && !toolchain.IsZero() && !toolchain.IsSystem()
+	return mention{spec, span, b.Tree.Find(spec)}, span.Contains(text.At(offset)) && !toolchain.IsZero() && !toolchain.IsSystem()
 }
 
-func (b *Buffer) aboutNeed(file *easyconfig.File, n need) string {
+func (b *Buffer) aboutMention(file *easyconfig.File, m mention) string {
 	const mostOthers = 12
-	lines := []string{"no easyconfig provides " + n.spec.Name + " " + n.spec.Version + n.spec.Suffix}
-	if n.entry != nil {
-		lines[0] = n.entry.FileName
-		if other, err := n.entry.Peek(); err == nil {
+	lines := []string{"no easyconfig provides " + m.spec.Name + " " + m.spec.Version + m.spec.Suffix}
+	if m.entry != nil {
+		lines[0] = m.entry.FileName
+		if other, err := m.entry.Peek(); err == nil {
 			lines = append(lines, strings.Join(strings.Fields(other.Resolve(other.Param("description").Text())), " "))
 		}
 	}
 	var others []string
-	for _, spec := range b.versionsFor(file, n.spec.Name) {
-		if spec.Version+spec.Suffix != n.spec.Version+n.spec.Suffix {
+	for _, spec := range b.versionsFor(file, m.spec.Name) {
+		if spec.Version+spec.Suffix != m.spec.Version+m.spec.Suffix {
 			others = append(others, describeVersion(spec))
 		}
 	}

@@ -29,8 +29,8 @@ func (b *Buffer) Definition(offset int) []Location {
 			return []Location{{Path: path}}
 		}
 	}
-	if need, found := b.needAt(file, offset); found && need.entry != nil {
-		return []Location{{Path: need.entry.Path()}}
+	if mention, found := b.mentionAt(file, offset); found && mention.entry != nil {
+		return []Location{{Path: mention.entry.Path()}}
 	}
 	return nil
 }

@@ -37,17 +37,13 @@ func (p *place) innermost() *bracket {
 	return &p.brackets[len(p.brackets)-1]
 }
 
-func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-}
-
 // wordAround returns the letters, digits and underscores on both sides of an offset.
 func wordAround(src string, offset int) text.Span {
 	word := text.At(offset)
-	for word.Start > 0 && isWordByte(src[word.Start-1]) {
+	for word.Start > 0 && text.IsWordByte(src[word.Start-1]) {
 		word.Start--
 	}
-	for word.End < len(src) && isWordByte(src[word.End]) {
+	for word.End < len(src) && text.IsWordByte(src[word.End]) {
 		word.End++
 	}
 	return word

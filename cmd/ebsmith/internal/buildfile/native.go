@@ -49,22 +49,23 @@ func (r *reader) survey(b *Build, read func(*survey.Survey, []string), words []s
 	read(s, words)
 	b.File, b.Homepage, b.Unheeded, b.Installs.Evidence = s.File, s.Homepage, s.Unheeded, evidence
 	for _, asked := range s.Requires {
-		if asked.Kind == requirement.Download || isPlainPath(asked.Name) {
-			asked.Others = slices.DeleteFunc(asked.Others, func(name string) bool { return !isPlainPath(name) })
+		if asked.Kind == requirement.Download || IsPlainPath(asked.Name) {
+			asked.Others = slices.DeleteFunc(asked.Others, func(name string) bool { return !IsPlainPath(name) })
 			b.Requires = append(b.Requires, asked)
 		}
 	}
-	b.Extras = slices.DeleteFunc(s.Extras, func(e requirement.Extra) bool { return !isPlainPath(e.Name) })
-	b.Products = slices.DeleteFunc(s.Products, func(file string) bool { return !isPlainPath(file) })
+	b.Extras = slices.DeleteFunc(s.Extras, func(e requirement.Extra) bool { return !IsPlainPath(e.Name) })
+	b.Products = slices.DeleteFunc(s.Products, func(file string) bool { return !IsPlainPath(file) })
 	in := &b.Installs
 	lists := [...]*[]string{survey.Program: &in.Programs, survey.SharedLibrary: &in.Libraries, survey.StaticLibrary: &in.StaticLibraries, survey.Header: &in.Headers}
 	for _, item := range s.Installed {
-		if add(lists[item.Sort], item.Name); item.Sort == survey.Header && strings.Contains(item.Name, "/") && isPlainPath(item.Name) {
+		if add(lists[item.Sort], item.Name); item.Sort == survey.Header && strings.Contains(item.Name, "/") && IsPlainPath(item.Name) {
 			in.Others = append(in.Others, "include/"+item.Name)
 		}
 	}
 }
 
-func isPlainPath(name string) bool {
+// IsPlainPath is [IsPlainName] for each part of a path.
+func IsPlainPath(name string) bool {
 	return !slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return !IsPlainName(part) })
 }

@@ -177,7 +177,7 @@ func fuzzNative(f *testing.F, system System, file string, cases map[string]nativ
 			t.Errorf("%s, then %s", first, again)
 		}
 		for _, r := range b.Requires {
-			if r.Kind != requirement.Download && !isPlainPath(r.Name) {
+			if r.Kind != requirement.Download && !IsPlainPath(r.Name) {
 				t.Errorf("it asks for %q", r.Name)
 			}
 		}

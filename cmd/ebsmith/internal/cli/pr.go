@@ -173,7 +173,7 @@ func (c *prStatusCmd) Run(s *session) error {
 	if err != nil || found.Number == 0 {
 		return err
 	}
-	pull := repository.PullRequest(found.Number)
+	pull := repository.Conversation(found.Number)
 	comments, err := pull.Comments(s.ctx)
 	if err != nil {
 		return err

@@ -41,7 +41,7 @@ func (c *prCommentCmd) Run(s *session) error {
 	if found.Number == 0 {
 		return writeOutputs(skipped, &review.Review{Labels: []string{}})
 	}
-	pull := repository.PullRequest(found.Number)
+	pull := repository.Conversation(found.Number)
 	c.Head = cmp.Or(c.Head, found.Head.Commit)
 	if c.Base == "" && found.Base != "" {
 		c.Base = "origin/" + found.Base
@@ -73,7 +73,7 @@ func (c *prCommentCmd) Run(s *session) error {
 	return cmp.Or(commentErr, labelErr, writeOutputs(outcome, result.Review))
 }
 
-func (c *prCommentCmd) postComment(s *session, pull *github.PullRequest, result shownReview) (github.Outcome, error) {
+func (c *prCommentCmd) postComment(s *session, pull *github.Conversation, result shownReview) (github.Outcome, error) {
 	if !c.Comment {
 		return skipped, nil
 	}
@@ -94,7 +94,7 @@ func (c *prCommentCmd) postComment(s *session, pull *github.PullRequest, result 
 	return skipped, err
 }
 
-func (c *prCommentCmd) postLabels(s *session, pull *github.PullRequest, labels []string) error {
+func (c *prCommentCmd) postLabels(s *session, pull *github.Conversation, labels []string) error {
 	if !c.Labels {
 		return nil
 	}

@@ -16,25 +16,54 @@ import (
 // maxNamed bounds the packages that one message names.
 const maxNamed = 8
 
-// report gives the reason for each choice that is not simply the newest release.
+// report gives the reason for each choice that is not simply the newest release, and then sums up.
 func (b *bundle) report(solved resolve.Result) {
 	finder := sync.OnceValue(func() *needs.Finder { return b.lang.NewFinder(b.file, b.Trees) })
-	var moved int
-	var added, unread, withdrawn []string
 	var failed failures
 	for _, c := range solved.Choices {
+		b.explain(c, finder, &failed)
+	}
+	for _, failure := range solved.Failed {
+		failed.add(failure.Name, failure.Err)
+	}
+	b.sumUp(solved.Choices)
+	for _, unmet := range solved.Unmet {
+		b.Remarks.Open(remark.Extension, "%s%s", unmet.Reason, b.suggestion(finder(), unmet.Name))
+	}
+	for _, line := range failed.lines() {
+		b.Remarks.Open(remark.Extension, "could not look up %s", line)
+	}
+}
+
+func (b *bundle) explain(c *resolve.Choice, finder func() *needs.Finder, failed *failures) {
+	e := b.entryOf(c.Entry)
+	switch {
+	case e == nil:
+		b.Remarks.Note(remark.Extension, "%s %s: added, as %s requires it%s", c.Name, c.Version, c.NeededBy, b.suggestion(finder(), c.Name))
+	case c.Version != e.Version && editsSource(e.Extension):
+		b.Remarks.Note(remark.Extension, "%s: check that its preinstallopts still suit %s", c.Name, c.Version)
+	case c.Version == e.Version && c.Entry.Stays != "" && b.Only == nil && !needs.IsTied(b.file, e.Extension):
+		b.Remarks.Note(remark.Extension, "%s: stays at %s, as it %s", c.Name, c.Version, c.Entry.Stays)
+	}
+	switch {
+	case c.HeldBack != "":
+		b.Remarks.Note(remark.Extension, "%s: %s is the newest that fits: %s", c.Name, c.Version, c.HeldBack)
+	case errors.Is(c.Err, upstream.ErrNotFound) && e != nil && !e.indexed:
+		b.Remarks.Note(remark.Extension, "%s: stays at %s, as it comes from elsewhere and the index does not have it", c.Name, c.Version)
+	case c.Err != nil:
+		failed.add(c.Name, c.Err)
+	}
+}
+
+func (b *bundle) sumUp(choices []*resolve.Choice) {
+	var moved int
+	var added, unread, withdrawn []string
+	for _, c := range choices {
 		e := b.entryOf(c.Entry)
-		switch {
-		case e == nil:
+		if e == nil {
 			added = append(added, c.Name)
-			b.Remarks.Note(remark.Extension, "%s %s: added, as %s requires it%s", c.Name, c.Version, c.NeededBy, b.suggestion(finder(), c.Name))
-		case c.Version != e.Version:
+		} else if c.Version != e.Version {
 			moved++
-			if editsSource(e.Extension) {
-				b.Remarks.Note(remark.Extension, "%s: check that its preinstallopts still suit %s", c.Name, c.Version)
-			}
-		case c.Entry.Stays != "" && b.Only == nil && !needs.IsTied(b.file, e.Extension):
-			b.Remarks.Note(remark.Extension, "%s: stays at %s, as it %s", c.Name, c.Version, c.Entry.Stays)
 		}
 		if c.Unread && (e == nil || e.changed || c.Version != e.Version) {
 			unread = append(unread, c.Name)
@@ -42,17 +71,6 @@ func (b *bundle) report(solved resolve.Result) {
 		if (e == nil || b.Only == nil) && c.Err == nil && upstream.IsWithdrawn(b.ctx, b.catalog, c.Name) {
 			withdrawn = append(withdrawn, c.Name)
 		}
-		switch {
-		case c.HeldBack != "":
-			b.Remarks.Note(remark.Extension, "%s: %s is the newest that fits: %s", c.Name, c.Version, c.HeldBack)
-		case errors.Is(c.Err, upstream.ErrNotFound) && e != nil && !e.indexed:
-			b.Remarks.Note(remark.Extension, "%s: stays at %s, as it comes from elsewhere and the index does not have it", c.Name, c.Version)
-		case c.Err != nil:
-			failed.add(c.Name, c.Err)
-		}
-	}
-	for _, failure := range solved.Failed {
-		failed.add(failure.Name, failure.Err)
 	}
 	if b.Only == nil {
 		b.Remarks.Note(remark.Extension, "%s extensions: %d of %d updated, %d added", b.lang, moved, len(b.entries), len(added))
@@ -68,12 +86,6 @@ func (b *bundle) report(solved resolve.Result) {
 	}
 	if unread != nil {
 		b.Remarks.Open(remark.Extension, "the index does not say what the new versions of these require: %s; pip check will tell", text.Some(unread, maxNamed))
-	}
-	for _, unmet := range solved.Unmet {
-		b.Remarks.Open(remark.Extension, "%s%s", unmet.Reason, b.suggestion(finder(), unmet.Name))
-	}
-	for _, line := range failed.lines() {
-		b.Remarks.Open(remark.Extension, "could not look up %s", line)
 	}
 }
 

@@ -15,16 +15,16 @@ import (
 // workflowBot writes the comments that are made with a workflow's own token.
 const workflowBot = "github-actions[bot]"
 
-// A PullRequest is the comments and labels of one pull request.
-type PullRequest struct {
+// A Conversation is the comments and labels of one pull request.
+type Conversation struct {
 	*Repository
 	number int
 }
 
-// PullRequest returns the one with a number.
-func (r *Repository) PullRequest(number int) *PullRequest { return &PullRequest{r, number} }
+// Conversation returns that of the pull request with a number.
+func (r *Repository) Conversation(number int) *Conversation { return &Conversation{r, number} }
 
-func (p *PullRequest) String() string { return fmt.Sprintf("%s/%s#%d", p.owner, p.repo, p.number) }
+func (p *Conversation) String() string { return fmt.Sprintf("%s/%s#%d", p.owner, p.repo, p.number) }
 
 // A Comment is one entry in a pull request's conversation.
 type Comment struct {
@@ -35,7 +35,7 @@ type Comment struct {
 }
 
 // Comments returns the whole conversation, oldest first.
-func (p *PullRequest) Comments(ctx context.Context) ([]Comment, error) {
+func (p *Conversation) Comments(ctx context.Context) ([]Comment, error) {
 	listed, err := allPages(func(page gh.ListOptions) ([]*gh.IssueComment, *gh.Response, error) {
 		return p.client.api.Issues.ListComments(ctx, p.owner, p.repo, p.number,
 			&gh.IssueListCommentsOptions{ListOptions: page})
@@ -50,7 +50,7 @@ func (p *PullRequest) Comments(ctx context.Context) ([]Comment, error) {
 // An Outcome says what became of our comment.
 type Outcome string
 
-// The outcomes of [PullRequest.SetComment].
+// The outcomes of [Conversation.SetComment].
 const (
 	Created   Outcome = "created"
 	Updated   Outcome = "updated"
@@ -71,7 +71,7 @@ type OwnComment struct {
 
 // SetComment creates, edits or deletes our comment, and writes nothing if it is
 // as it should be. If a reply is lost, it looks before it posts again.
-func (p *PullRequest) SetComment(ctx context.Context, own OwnComment) (outcome Outcome, err error) {
+func (p *Conversation) SetComment(ctx context.Context, own OwnComment) (outcome Outcome, err error) {
 	if own.Author == "" {
 		if own.Author, err = p.client.login(ctx); err != nil {
 			return "", err
@@ -92,7 +92,7 @@ func (p *PullRequest) SetComment(ctx context.Context, own OwnComment) (outcome O
 }
 
 // create posts our comment, and sees to it that there is only one.
-func (p *PullRequest) create(ctx context.Context, own OwnComment, body string) error {
+func (p *Conversation) create(ctx context.Context, own OwnComment, body string) error {
 	author, posts := "", 0
 	err := p.client.post(ctx, func() (err error) {
 		posts++
@@ -127,21 +127,21 @@ func (c *Client) login(ctx context.Context) (string, error) {
 	return user.GetLogin(), err
 }
 
-func (p *PullRequest) find(ctx context.Context, own OwnComment) ([]Comment, error) {
+func (p *Conversation) find(ctx context.Context, own OwnComment) ([]Comment, error) {
 	comments, err := p.Comments(ctx)
 	return slices.DeleteFunc(comments, func(c Comment) bool {
 		return !strings.EqualFold(c.Author, own.Author) || !strings.HasPrefix(c.Body, own.Marker)
 	}), err
 }
 
-func (p *PullRequest) post(ctx context.Context, body string) (author string, err error) {
+func (p *Conversation) post(ctx context.Context, body string) (author string, err error) {
 	comment, _, err := p.client.api.Issues.CreateComment(ctx, p.owner, p.repo, p.number, &gh.IssueComment{Body: &body})
 	return comment.GetUser().GetLogin(), p.client.explain("commenting on "+p.String(), err)
 }
 
 // keepOne gives the oldest of our comments the body, and deletes any others,
 // which two jobs that ran at once can leave.
-func (p *PullRequest) keepOne(ctx context.Context, ours []Comment, body string) (Outcome, error) {
+func (p *Conversation) keepOne(ctx context.Context, ours []Comment, body string) (Outcome, error) {
 	if err := p.delete(ctx, ours[1:]); err != nil {
 		return "", err
 	}
@@ -152,7 +152,7 @@ func (p *PullRequest) keepOne(ctx context.Context, ours []Comment, body string) 
 	return Updated, p.client.explain("editing the comment on "+p.String(), err)
 }
 
-func (p *PullRequest) delete(ctx context.Context, comments []Comment) error {
+func (p *Conversation) delete(ctx context.Context, comments []Comment) error {
 	for _, comment := range comments {
 		_, err := p.client.api.Issues.DeleteComment(ctx, p.owner, p.repo, comment.id)
 		if err := p.client.explain("deleting the comment on "+p.String(), err); !gone(err) {
@@ -167,7 +167,7 @@ func gone(err error) bool { return err == nil || errors.Is(err, ErrNotFound) }
 
 // SetLabels adds the wanted labels that the pull request lacks, and removes the
 // unwanted ones for which ours is true.
-func (p *PullRequest) SetLabels(ctx context.Context, wanted []string, ours func(label string) bool) error {
+func (p *Conversation) SetLabels(ctx context.Context, wanted []string, ours func(label string) bool) error {
 	issues := p.client.api.Issues
 	present, err := allPages(func(page gh.ListOptions) ([]*gh.Label, *gh.Response, error) {
 		return issues.ListLabelsByIssue(ctx, p.owner, p.repo, p.number, &page)
@@ -194,7 +194,7 @@ func (p *PullRequest) SetLabels(ctx context.Context, wanted []string, ours func(
 }
 
 // addLabels repeats its POST, which unlike that of a comment does no harm.
-func (p *PullRequest) addLabels(ctx context.Context, labels []string) error {
+func (p *Conversation) addLabels(ctx context.Context, labels []string) error {
 	return p.client.post(ctx, func() error {
 		_, _, err := p.client.api.Issues.AddLabelsToIssue(ctx, p.owner, p.repo, p.number, labels)
 		return p.client.explain("labelling "+p.String(), err)

@@ -22,7 +22,7 @@ const testMarker = "<!-- test -->"
 type thread struct {
 	*githubtest.Server
 	t      *testing.T
-	pull   *PullRequest
+	pull   *Conversation
 	pauses []time.Duration
 }
 
@@ -40,7 +40,7 @@ func newThread(t *testing.T) *thread {
 	if err != nil {
 		t.Fatal(err)
 	}
-	th.pull = repository.PullRequest(githubtest.Number)
+	th.pull = repository.Conversation(githubtest.Number)
 	return th
 }
 

@@ -53,7 +53,7 @@ func pullOf(p *gh.PullRequest) Pull {
 // Pull returns the one with a number.
 func (r *Repository) Pull(ctx context.Context, number int) (Pull, error) {
 	p, _, err := r.client.api.PullRequests.Get(ctx, r.owner, r.repo, number)
-	return pullOf(p), r.client.explain("reading "+r.PullRequest(number).String(), err)
+	return pullOf(p), r.client.explain("reading "+r.Conversation(number).String(), err)
 }
 
 // OpenPulls lists those from a branch, given as OWNER:BRANCH, or all for "". Unlike GitHub's search, the list does not lag.
@@ -93,7 +93,7 @@ func (r *Repository) AddedFiles(ctx context.Context, number int) ([]string, erro
 			added = append(added, file.GetFilename())
 		}
 	}
-	return added, r.client.explain("listing the files of "+r.PullRequest(number).String(), err)
+	return added, r.client.explain("listing the files of "+r.Conversation(number).String(), err)
 }
 
 // NewPull is a pull request to open. Its Head is OWNER:BRANCH.

@@ -8,11 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebsmith/ebsmith/easyconfig/version"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/version"
 	"github.com/ebsmith/ebsmith/easyconfig/words"
 )
 
@@ -81,4 +82,15 @@ func BuildsByGeneration(w io.Writer, files []*graph.Node, screen Screen) error {
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// Easystack writes one that lists the files in their order, by the names under which eb finds them.
+func Easystack(w io.Writer, files []*graph.Node) error {
+	names := make([]string, len(files))
+	for i, n := range files {
+		names[i] = n.FileName()
+	}
+	encoder := yaml.NewEncoder(w)
+	encoder.SetIndent(2)
+	return encoder.Encode(map[string][]string{"easyconfigs": names})
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
 	"github.com/ebsmith/ebsmith/easyconfig/words"
 )
@@ -96,8 +97,8 @@ func (p Page) fit(sections []section, budget int) string {
 	}
 	tightest := limits{1, 3, 0}
 	for _, l := range []limits{{20, 100, 200}, {10, 50, 20}, {3, 10, 0}, tightest} {
-		if text := p.render(sections, l); len(text) <= budget {
-			return text
+		if page := p.render(sections, l); len(page) <= budget {
+			return page
 		}
 	}
 	const lastLine = 40
@@ -139,8 +140,8 @@ func (p Page) section(f review.File) section {
 func (p Page) fold(c review.Comparison, rank int) *foldedDiff {
 	old := c.Old.Path()
 	body := p.fileLink(p.Name(old), old) + "\n\n" + diffBlock(textdiff.Unified(
-		textdiff.File{Path: p.Name(old), Text: c.Old.Plain()},
-		textdiff.File{Path: p.Name(c.New.Path()), Text: c.New.Plain()},
+		textdiff.File{Path: p.Name(old), Text: text.Plain(c.Old.Source())},
+		textdiff.File{Path: p.Name(c.New.Path()), Text: text.Plain(c.New.Source())},
 	))
 	return &foldedDiff{
 		whole:   details("Diff against "+codeTag(path.Base(old)), body) + "\n",

@@ -38,12 +38,6 @@ func NewDocument(file *easyconfig.File, err error) (Document, error) {
 	return Document{file, err}, nil
 }
 
-// Plain returns the text as a clean save would have it: without a byte order
-// mark, and with Unix line ends.
-func (d Document) Plain() string {
-	return strings.ReplaceAll(strings.TrimPrefix(d.Source(), text.BOM), "\r\n", "\n")
-}
-
 // Software returns the name that the file gives, or if it does not evaluate,
 // the part of its file name before the version.
 func (d Document) Software() string {
@@ -55,7 +49,7 @@ func (d Document) Software() string {
 		return folder
 	}
 	for i := 1; i < len(name); i++ {
-		if name[i-1] == '-' && '0' <= name[i] && name[i] <= '9' {
+		if name[i-1] == '-' && text.IsDigit(name[i]) {
 			return name[:i-1]
 		}
 	}
@@ -71,7 +65,7 @@ type Comparison struct {
 
 // Compare sets two files against each other.
 func Compare(old, file Document) Comparison {
-	return Comparison{old, file, textdiff.Distance(old.Plain(), file.Plain())}
+	return Comparison{old, file, textdiff.Distance(text.Plain(old.Source()), text.Plain(file.Source()))}
 }
 
 // Changes lists what changed in meaning, or says which file does not evaluate.

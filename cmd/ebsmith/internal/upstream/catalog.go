@@ -2,13 +2,13 @@ package upstream
 
 import (
 	"context"
-	"encoding/hex"
 	"fmt"
 	"iter"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // A Catalog is the packages of one language, as seen from one version of its interpreter.
@@ -91,8 +91,8 @@ func (r Release) File(wanted func(name string) bool) (File, bool) {
 
 // asSHA256 returns a digest as easyconfigs write it, or "" if it is none.
 func asSHA256(digest string) string {
-	if _, err := hex.DecodeString(digest); err != nil || len(digest) != 64 {
-		return ""
+	if digest = strings.ToLower(digest); len(digest) == 64 && text.IsHex(digest) {
+		return digest
 	}
-	return strings.ToLower(digest)
+	return ""
 }

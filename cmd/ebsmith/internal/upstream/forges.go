@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/github"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
@@ -169,7 +170,7 @@ func (p Project) laterInOtherSpelling(tags []tag) (tag, bool) {
 	for _, t := range tags {
 		spelt, fits := between(t.name, series.prefix, series.suffix)
 		spelt = strings.ReplaceAll(spelt, series.dot, ".")
-		if _, isVersion := series.match(t.name); fits && !isVersion && t.date.After(tags[own].date) && isDigit(spelt[0]) &&
+		if _, isVersion := series.match(t.name); fits && !isVersion && t.date.After(tags[own].date) && text.IsDigit(spelt[0]) &&
 			!strings.HasPrefix(spelt, p.Current) && !version.IsPrerelease(spelt) && version.Compare(spelt, p.Current) > 0 {
 			return t, true
 		}

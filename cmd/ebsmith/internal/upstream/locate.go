@@ -11,6 +11,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream/pep"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // A Service is a kind of place that announces releases.
@@ -178,7 +179,7 @@ func (p Project) checkTag(current string) error {
 	if slices.ContainsFunc(strings.Split(p.Name, "/"), func(part string) bool { return strings.Trim(part, ".") == "" }) {
 		return errors.New("its source names no repository")
 	}
-	if isHash := len(p.tag) >= 7 && strings.Trim(p.tag, "0123456789abcdef") == "" && strings.ContainsAny(p.tag, "abcdef"); isHash || p.tag == "" {
+	if isHash := len(p.tag) >= 7 && text.IsHex(p.tag) && strings.ContainsAny(p.tag, "abcdef"); isHash || p.tag == "" {
 		return errors.New("its source is a commit, not a release")
 	}
 	if _, found := patternOf(p.tag, current); !found {

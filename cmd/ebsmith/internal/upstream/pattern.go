@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
@@ -38,7 +39,7 @@ func (p pattern) standsAlone() bool {
 		before = strings.TrimSuffix(before, ".")
 	}
 	after := strings.TrimPrefix(p.suffix, p.dot)
-	return (before == "" || !isDigit(before[len(before)-1])) && (after == "" || !isDigit(after[0]))
+	return (before == "" || !text.IsDigit(before[len(before)-1])) && (after == "" || !text.IsDigit(after[0]))
 }
 
 // match returns the version in a name, if it is a final release of the same series of names.
@@ -62,12 +63,12 @@ func (p pattern) resembles(found string) bool {
 	if dated {
 		found, _ = version.WithoutMonthName(found)
 	}
-	if isDate(found) != isDate(sample) || isDigit(found[0]) != isDigit(sample[0]) {
+	if isDate(found) != isDate(sample) || text.IsDigit(found[0]) != text.IsDigit(sample[0]) {
 		return false
 	}
 	own, other := words(sample), words(found)
 	if len(other) == 0 {
-		return isDigit(found[len(found)-1]) && strings.Count(found, "-") <= strings.Count(sample, "-")
+		return text.IsDigit(found[len(found)-1]) && strings.Count(found, "-") <= strings.Count(sample, "-")
 	}
 	// A single letter counts like a number, as in 1.1.1w, 9f and 2024a.
 	return slices.EqualFunc(own, other, func(a, b string) bool { return a == b || len(a) == 1 && len(b) == 1 }) ||
@@ -75,7 +76,9 @@ func (p pattern) resembles(found string) bool {
 }
 
 // isRevision reports whether a version ends in a number with one letter attached.
-func isRevision(v string) bool { return len(v) > 1 && !isDigit(v[len(v)-1]) && isDigit(v[len(v)-2]) }
+func isRevision(v string) bool {
+	return len(v) > 1 && !text.IsDigit(v[len(v)-1]) && text.IsDigit(v[len(v)-2])
+}
 
 func isDate(v string) bool { return len(v)-len(strings.TrimLeft(v, "0123456789")) >= 6 }
 
@@ -102,5 +105,3 @@ func between(s, prefix, suffix string) (string, bool) {
 	s, hasSuffix := strings.CutSuffix(s, suffix)
 	return s, hasPrefix && hasSuffix && s != ""
 }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }

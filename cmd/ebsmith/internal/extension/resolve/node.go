@@ -25,7 +25,7 @@ type node struct {
 
 	chosen       *candidate
 	requirements []*demand // on this node, by the chosen candidates of others
-	tried        int       // failure ends that came back to it
+	tried        int       // dead ends that came back to it
 }
 
 // A candidate is a version of a node.

@@ -85,7 +85,7 @@ func (s *search) resolve() (Result, error) {
 		case s.steps > s.budget:
 			s.giveUpMostTried()
 		default:
-			// The bundle as it stands meets every other requirement, so one of these is to addCause.
+			// The bundle as it stands meets every other requirement, so one of these is to blame.
 			blamed := failure.requirements[max(0, slices.IndexFunc(failure.requirements, s.unmetAsListed))]
 			blamed.setAside = true
 			unmet = append(unmet, blamed)

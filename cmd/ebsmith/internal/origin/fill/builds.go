@@ -161,17 +161,13 @@ func (d *Form) takeInstalls(in buildfile.Installs) {
 		collect(&f.files, "include/", name)
 	}
 	for _, file := range in.Others {
-		if folder, name := path.Split(file); len(f.programs)+len(f.libraries)+len(in.StaticLibraries) == 0 && isPlainPath(file) {
+		if folder, name := path.Split(file); len(f.programs)+len(f.libraries)+len(in.StaticLibraries) == 0 && buildfile.IsPlainPath(file) {
 			collect(&f.files, folder, name)
 		}
 	}
 	if in.HasHeaderLibrary {
 		collect(&f.dirs, "", "include")
 	}
-}
-
-func isPlainPath(file string) bool {
-	return !slices.ContainsFunc(strings.Split(file, "/"), func(part string) bool { return !buildfile.IsPlainName(part) })
 }
 
 // bareName is what the spellings of a project and of its module have in common.
@@ -232,7 +228,7 @@ func (d *Form) copyProducts(products []string) {
 	for i, product := range products {
 		switch name := path.Base(product); {
 		case slices.ContainsFunc(products[:i], func(other string) bool { return path.Base(other) == name }):
-		case !isPlainPath(product):
+		case !buildfile.IsPlainPath(product):
 		case strings.HasSuffix(name, ".a") || strings.Contains(name+".", ".so."):
 			libraries = append(libraries, literal(product))
 			collect(&f.files, "lib/", name)

@@ -3,13 +3,15 @@ package fill
 import (
 	"regexp"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // VersionIn returns the version that the address of a source spells, or "".
 func VersionIn(name, address string) string {
 	folder, file := splitAddress(address)
 	stem := strings.TrimSuffix(file, archiveSuffix(file))
-	if len(stem) > len(name) && strings.EqualFold(stem[:len(name)], name) && !isDigit(stem[len(name)]) {
+	if len(stem) > len(name) && strings.EqualFold(stem[:len(name)], name) && !text.IsDigit(stem[len(name)]) {
 		stem = stem[len(name):] // digits in the name are no version
 	}
 	number := regexp.MustCompile(`(?:^|[-_/])[vV]?(\d+(?:\.\d+)+(?:-\d+|\.?(?:a|b|rc|post)\d+|[a-z])?|\d{8})(?:$|[-_./])`)
@@ -21,8 +23,6 @@ func VersionIn(name, address string) string {
 	}
 	return ""
 }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // series is the first two numbers of the version.
 func (s Software) series() string {
@@ -74,7 +74,7 @@ func replaceNumber(text, number, with string) string {
 
 func standsAlone(before, number, after string) bool {
 	before, after = strings.TrimSuffix(before, "."), strings.TrimPrefix(after, ".")
-	if after != "" && isDigit(after[0]) {
+	if after != "" && text.IsDigit(after[0]) {
 		return false
 	}
 	if before == "" {
@@ -82,5 +82,5 @@ func standsAlone(before, number, after string) bool {
 	}
 	last := before[len(before)-1]
 	// A version of one number, such as the 2 of "bz2", needs a separator before it.
-	return !isDigit(last) && (strings.ContainsAny(number, "._-") || strings.IndexByte("/-_=v", last) >= 0)
+	return !text.IsDigit(last) && (strings.ContainsAny(number, "._-") || strings.IndexByte("/-_=v", last) >= 0)
 }
