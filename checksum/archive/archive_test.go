@@ -3,9 +3,12 @@ package archive
 import (
 	"archive/tar"
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -98,9 +101,14 @@ func TestPathsAreNotTrusted(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	var huge bytes.Buffer
 	archivetest.Must(t, tar.NewWriter(&huge).WriteHeader(&tar.Header{Name: "a", Size: maxUnpacked + 1}))
-	greedy := xzOf(t, archivetest.Tar(t, sample()))
-	greedy[16] = 40 // 4 GiB
-	binary.LittleEndian.PutUint32(greedy[20:], crc32.ChecksumIEEE(greedy[12:20]))
+	plain := archivetest.Tar(t, sample())
+	asking := func(code byte, data []byte) []byte {
+		stream := xzOf(t, data)
+		stream[16] = code
+		binary.LittleEndian.PutUint32(stream[20:], crc32.ChecksumIEEE(stream[12:20]))
+		return stream
+	}
+	const for4GiB = 40
 	long := archivetest.Tar(t, map[string]string{"a": "", "b": strings.Repeat("line\n", 800)})
 	for _, c := range []struct {
 		data []byte
@@ -110,12 +118,31 @@ func TestRefusals(t *testing.T) {
 		{[]byte(strings.Repeat("<html>", 200)), "neither a zip file nor a tar file"},
 		{long[:2000], "unexpected EOF"},
 		{huge.Bytes(), "more than 8 GiB"},
-		{greedy, "dictionary"},
+		{asking(for4GiB, plain), "dictionary is larger"},
+		{slices.Concat(bytes.Repeat(xzOf(t, nil), 300), xzOf(t, plain[:600]), asking(for4GiB, plain[600:])), "dictionary is larger"},
 		{archivetest.Tar(t, map[string]string{strings.Repeat("a/", 100_000) + "f": ""}), "MiB of names"},
 	} {
 		if _, err := Read(t.Context(), archivetest.Save(t, "a.tar", c.data), keepAll); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
+	}
+}
+
+func TestEveryBlockOfAnXZStreamCounts(t *testing.T) {
+	var packed bytes.Buffer
+	w, err := xz.WriterConfig{DictCap: 4096, BlockSize: 100}.NewWriter(&packed)
+	archivetest.Must(t, err)
+	text := strings.Repeat("some text ", 3000)
+	_, err = io.WriteString(w, text)
+	archivetest.Must(t, errors.Join(err, w.Close()))
+
+	guard := &dictionaryGuard{in: bufio.NewReaderSize(bytes.NewReader(packed.Bytes()), 64<<10)}
+	if passed, err := io.ReadAll(guard); err != nil || !bytes.Equal(passed, packed.Bytes()) || guard.asked != 300*4096 {
+		t.Errorf("300 blocks ask for %d bytes: %v", guard.asked, err)
+	}
+	guard = &dictionaryGuard{in: bufio.NewReaderSize(&packed, 64<<10), asked: maxDictionaries - 299*4096}
+	if _, err := io.ReadAll(guard); err == nil {
+		t.Error("the last block passes the limit for all")
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bufio"
-	"bytes"
 	"compress/bzip2"
 	"compress/flate"
 	"compress/gzip"
@@ -14,14 +13,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
-
-	"github.com/ulikunitz/xz"
 )
 
 const (
-	maxUnpacked   = 8 << 30   // bytes that one archive may unpack to
-	maxDictionary = 256 << 20 // memory that an xz stream may ask for; xz -9 takes 64 MiB
-	maxLink       = 4096      // length of a link's target
+	maxUnpacked = 8 << 30 // bytes that one archive may unpack to
+	maxLink     = 4096    // length of a link's target
 )
 
 var (
@@ -82,10 +78,7 @@ func Decompress(in *bufio.Reader) (io.Reader, error) {
 	case startsWith(in, "BZh"):
 		return bzip2.NewReader(in), nil
 	case startsWith(in, "\xfd7zXZ\x00"):
-		if dictionarySize(in) > maxDictionary {
-			return nil, fmt.Errorf("its xz dictionary is larger than %d MiB", maxDictionary>>20)
-		}
-		return xz.NewReader(in)
+		return newXZReader(in)
 	}
 	return in, nil
 }
@@ -106,27 +99,6 @@ func ReadText(file string) (string, error) {
 		return "", fmt.Errorf("it is larger than %d MiB", maxFile>>20)
 	}
 	return string(data), err
-}
-
-// dictionarySize reads what the first block of an xz stream asks for, because the decoder allocates it unchecked.
-func dictionarySize(in *bufio.Reader) int64 {
-	const streamHeader, longestBlockHeader = 12, 1024
-	head, _ := in.Peek(streamHeader + longestBlockHeader)
-	if len(head) < streamHeader+2 {
-		return 0
-	}
-	flags, rest := head[streamHeader+1], head[streamHeader+2:]
-	for _, sizePresent := range []byte{0x40, 0x80} {
-		for more := flags&sizePresent != 0; more && len(rest) > 0; rest = rest[1:] {
-			more = rest[0]&0x80 != 0
-		}
-	}
-	properties, isLZMA2 := bytes.CutPrefix(rest, []byte{0x21, 0x01})
-	if !isLZMA2 || len(properties) == 0 {
-		return 0
-	}
-	code := int64(properties[0] & 0x3f)
-	return (2 | code&1) << (code/2 + 11)
 }
 
 // A meter ends a stream that is cancelled or passes maxUnpacked.
