@@ -100,9 +100,25 @@ func (a *arches) shareSum(place slot, one, other string) bool {
 		sumIn(first.Checksum, first.List, first.Key()).Span() == sumIn(second.Checksum, second.List, second.Key()).Span()
 }
 
-// origin leaves out the addresses of a patch, which comes with its easyconfig unless it is given as an address, or packed.
+// sharers counts the different downloads in a slot whose sums stand in one value with that of the own family.
+func (a *arches) sharers(place slot) int {
+	origins := map[string]bool{}
+	for _, arch := range a.named {
+		if a.shareSum(place, arch, a.own) {
+			origins[origin(a.files[arch][place])] = true
+		}
+	}
+	return len(origins)
+}
+
+// isBarePatch tells a patch that comes with its easyconfig as a rule. EasyBuild downloads it only if it is not on disk.
+func isBarePatch(source easyconfig.Source) bool {
+	return source.IsPatch() && !source.IsURL() && !fetch.IsPacked(source.Name)
+}
+
+// origin leaves out the addresses of a bare patch.
 func origin(source easyconfig.Source) string {
-	if source.IsPatch() && !source.IsURL() && !fetch.IsPacked(source.Name) {
+	if isBarePatch(source) {
 		return ""
 	}
 	return source.Origin()

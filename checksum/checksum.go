@@ -48,7 +48,7 @@ const (
 	Added                     // the sum was missing, and is written
 	Replaced                  // the sum differed, and is replaced
 	Alternative               // the sum differed, and the file's is written beside it
-	Skipped                   // the entry is None, or is that of another CPU's file, which was not fetched
+	Skipped                   // the entry is None, or the file is not on disk and was not to be fetched
 	Missing                   // there is no sum, and the mode forbids writing one
 	Differs                   // the file does not match the recorded sum
 	Unavailable               // the file could not be had

@@ -63,11 +63,10 @@ func (j *job) obtainOne(ctx context.Context, t *table, r *row) (Copy, error) {
 		q = q.renamed(r.Name)
 	}
 	q.neverStore = r.clashesWithOwn
-	if (!r.sum.Truth() || j.Mode >= Force) && (hidesVersion(r.source, r.source.DownloadName()) || j.renewal.reusesDownloadName(r.source)) {
+	if hidesVersion(r.source, r.source.DownloadName()) && (!r.sum.Truth() || j.Mode >= Force || !hasOwnVersion(r.source)) || j.renewal.reusesDownloadName(r.source) {
 		q.mirror = "" // it has one file of a name, which may be any release
 	}
-	// Another family's archive may have gigabytes, so a run that only fills in sums does not fetch it to verify one.
-	q.diskOnly = r.isOtherArchWithSum() && (j.finder.Client.Offline() || j.Mode == Fill && !q.fresh) || j.OnDisk != nil && j.OnDisk(r.source)
+	q.diskOnly = j.OnDisk != nil && j.OnDisk(r.source)
 	if j.Mode != Force {
 		// If upstream has replaced a file, the stored copy may be the last one that the easyconfig can be built from.
 		q.keepsStored = func(stored, download Copy) bool {
@@ -91,12 +90,10 @@ func (j *job) obtainOne(ctx context.Context, t *table, r *row) (Copy, error) {
 	return found, err
 }
 
-func (r *row) isOtherArchWithSum() bool {
-	return r.otherArchOnly && r.sum.Truth() && !r.lacksOwnAlternative()
+// lacksOwnAlternative reports whether the row's value has fewer sums than there are families' files for it to hold.
+func (r *row) lacksOwnAlternative() bool {
+	return r.sharesSum && (!isAlternatives(r.sum) || r.sum.Len() < r.sharers)
 }
-
-// lacksOwnAlternative reports whether the row's only sum is that of the own family's file.
-func (r *row) lacksOwnAlternative() bool { return r.sharesSum && !isAlternatives(r.sum) }
 
 // agrees reports whether a file matches what the easyconfig, or else checksums.json, has recorded for a row.
 func (j *job) agrees(ctx context.Context, t *table, r *row, file Copy) bool {

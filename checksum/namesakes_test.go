@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
@@ -57,9 +58,10 @@ func TestANewVersionOfAnExtensionLosesItsSum(t *testing.T) {
 
 func TestUpdateDoubtsAStoredNamesake(t *testing.T) {
 	const (
-		byVersion = "\nsource_urls = ['$URL/' + version]\nsources = ['w.tgz']\nchecksums = ['%s']"
-		byCommit  = "\nsource_urls = ['$URL/abc']\nsources = ['w.tgz']\nchecksums = ['%s']"
-		dead      = "\nsource_urls = ['$URL/gone/' + version]\nsources = ['w.tgz']\nchecksums = ['%s']"
+		byVersion    = "\nsource_urls = ['$URL/' + version]\nsources = ['w.tgz']\nchecksums = ['%s']"
+		byCommit     = "\nsource_urls = ['$URL/abc']\nsources = ['w.tgz']\nchecksums = ['%s']"
+		commitInName = "\nsources = [{'filename': 'w.tgz', 'download_filename': '0a1b2c3.tgz'}]\nchecksums = ['%s']"
+		dead         = "\nsource_urls = ['$URL/gone/' + version]\nsources = ['w.tgz']\nchecksums = ['%s']"
 	)
 	for name, c := range map[string]struct {
 		body, sum, want    string
@@ -67,15 +69,19 @@ func TestUpdateDoubtsAStoredNamesake(t *testing.T) {
 		offline, knowsLast bool
 		status             Status
 	}{
-		"a gap":                       {body: byVersion, want: "<2.0/w.tgz>", status: Added},
-		"a gap, offline":              {body: byVersion, offline: true, status: Unavailable},
-		"a gap, and only the mirror":  {body: dead, status: Unavailable},
-		"an address with no version":  {body: byCommit, knowsLast: true, want: "<abc/w.tgz>", status: Added},
-		"a copied sum":                {body: byVersion, sum: "<old>", want: "<old>", status: Differs},
-		"a copied sum, by force":      {body: byVersion, sum: "<old>", mode: Force, want: "<2.0/w.tgz>", status: Replaced},
-		"a copied sum, offline":       {body: byVersion, sum: "<old>", offline: true, knowsLast: true, want: "<old>", status: Unavailable},
-		"a sum of its own, offline":   {body: byVersion, sum: "<old>", offline: true, want: "<old>", status: Verified},
-		"the right sum is not forced": {body: byVersion, sum: "<2.0/w.tgz>", mode: Force, offline: true, want: "<2.0/w.tgz>", status: Unavailable},
+		"a gap":                             {body: byVersion, want: "<2.0/w.tgz>", status: Added},
+		"a gap, offline":                    {body: byVersion, offline: true, status: Unavailable},
+		"a gap, and only the mirror":        {body: dead, status: Unavailable},
+		"an address with no version":        {body: byCommit, knowsLast: true, want: "<abc/w.tgz>", status: Added},
+		"a copied sum":                      {body: byVersion, sum: "<old>", want: "<old>", status: Differs},
+		"a copied sum, by force":            {body: byVersion, sum: "<old>", mode: Force, want: "<2.0/w.tgz>", status: Replaced},
+		"a copied sum, offline":             {body: byVersion, sum: "<old>", offline: true, knowsLast: true, want: "<old>", status: Unavailable},
+		"a version edited by hand, offline": {body: byVersion, sum: "<old>", offline: true, want: "<old>", status: Unavailable},
+		"the same, at a dead address":       {body: dead, sum: "<old>", want: "<old>", status: Unavailable},
+		"no version anywhere, offline":      {body: byCommit, sum: "<old>", offline: true, want: "<old>", status: Verified},
+		"a commit edited by hand":           {body: commitInName, want: "<0a1b2c3.tgz>", status: Added},
+		"a commit, offline":                 {body: commitInName, offline: true, want: "<old>", status: Added},
+		"the right sum is not forced":       {body: byVersion, sum: "<2.0/w.tgz>", mode: Force, offline: true, want: "<2.0/w.tgz>", status: Unavailable},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
@@ -113,6 +119,36 @@ func TestAPatchFromANewAddressGetsANewSum(t *testing.T) {
 	}
 }
 
+func TestABarePatchFollowsItsAddressOnlyIfItIsDownloaded(t *testing.T) {
+	for name, c := range map[string]struct {
+		folder, patch, lies, want string
+		isShadowed                bool
+	}{
+		"nowhere on disk":             {patch: "fix.patch", want: "<2.0/fix.patch>"},
+		"the old download is stored":  {patch: "fix.patch", lies: "sources/w/wren", want: "<2.0/fix.patch>", isShadowed: true},
+		"beside the easyconfig":       {patch: "fix.patch", lies: ".", want: "<old>"},
+		"a site's, in the sourcepath": {folder: "gone/", patch: "fix.patch", lies: "sources/w/wren", want: "<old>"},
+		"named for a version":         {patch: "wren-1.0_fix.patch", lies: "sources/w/wren", want: "<old>"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			if c.lies != "" {
+				w.put(filepath.Join(c.lies, c.patch), "old")
+			}
+			body := "\nsource_urls = ['$URL/" + c.folder + "' + version]\npatches = ['" + c.patch + "']\nchecksums = ['%s']"
+			before := fmt.Sprintf(body, "<old>")
+			renewed, outcomes, err := Renew(t.Context(), w.parse("1.0", before), w.parse("2.0", before), w.finder, Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			w.wantText(renewed, fmt.Sprintf(body, c.want))
+			if slices.ContainsFunc(outcomes, Outcome.IsShadowed) != c.isShadowed {
+				t.Errorf("outcomes: %+v", outcomes)
+			}
+		})
+	}
+}
+
 func TestAnArchiveAmongThePatchesGetsANewSum(t *testing.T) {
 	const body = "\nsource_urls = ['$URL/' + version]\npatches = [('data.tar.gz', '.')]\nchecksums = ['%s']"
 	w, before := newWorld(t), fmt.Sprintf(body, "<1.0/data.tar.gz>")
@@ -122,4 +158,12 @@ func TestAnArchiveAmongThePatchesGetsANewSum(t *testing.T) {
 		t.Fatal(err)
 	}
 	w.wantText(renewed, fmt.Sprintf(body, "<2.0/data.tar.gz>"))
+}
+
+func TestTheMirrorDoesNotVouchForANameWithoutTheVersion(t *testing.T) {
+	w := newWorld(t)
+	w.finder.Mirror = w.url + "/mirror"
+	_, outcomes := w.update(w.parse("2.0", "\nsource_urls = ['$URL/gone/' + version]\nsources = ['w.tgz', 'lib-3.1.tgz']\n"+
+		"checksums = ['<mirror/w/wren/w.tgz>', '<mirror/w/wren/lib-3.1.tgz>']"), Check)
+	w.wantStatuses(outcomes, Unavailable, Verified)
 }

@@ -92,7 +92,7 @@ func (n namer) isTaken(name string, source easyconfig.Source) bool {
 // isSameDownload also knows a further source with a version or a commit of its own in its name. It keeps one of its
 // addresses, while those before it, which are meant for the main source, follow the software's version.
 func isSameDownload(old, source easyconfig.Source) bool {
-	return origin(old) == origin(source) || source.Position > 0 && ownVersion().MatchString(source.Name) &&
+	return origin(old) == origin(source) || hasOwnVersion(source) &&
 		slices.ContainsFunc(source.URLs(), func(address string) bool { return slices.Contains(old.URLs(), address) })
 }
 

@@ -3,6 +3,7 @@ package checksum
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,6 +19,10 @@ func Renew(ctx context.Context, base, result *easyconfig.File, finder *Finder, o
 	options.Mode = Fill
 	after := everyFile(result)
 	r := newRenewal(base, after, options.Keeps)
+	r.addMovedPatches(after, func(patch easyconfig.Source) bool {
+		q := finder.query(result, patch, append([]string{filepath.Dir(result.Path())}, options.Folders...))
+		return q.place.Find(q.folders...) == "" && (options.Keeps == nil || !options.Keeps(patch))
+	})
 	if len(r.changed) == 0 {
 		return result, nil, nil
 	}
@@ -89,6 +94,20 @@ func newRenewal(base *easyconfig.File, after filesByArch, keeps func(easyconfig.
 		}
 	}
 	return r
+}
+
+// addMovedPatches counts as changed the bare patches that are downloaded, from an address that follows the version.
+func (r *renewal) addMovedPatches(after filesByArch, isDownloaded func(easyconfig.Source) bool) {
+	for _, files := range after {
+		for _, patch := range files {
+			hasMoved := func(old easyconfig.Source) bool {
+				return ownerOf(old) == ownerOf(patch) && old.Origin() != patch.Origin()
+			}
+			if isBarePatch(patch) && hidesVersion(patch, patch.Name) && slices.ContainsFunc(r.oldFiles[patch.Name], hasMoved) && isDownloaded(patch) {
+				r.changed[fileOf(patch)], r.touched[ownerOf(patch)] = true, true
+			}
+		}
+	}
 }
 
 func ownerOf(source easyconfig.Source) slot {

@@ -36,11 +36,11 @@ type row struct {
 
 	// varies tells that the file has other names on other CPU families, and needsKey that one of those shares its entry.
 	varies, needsKey bool
-	// otherArchOnly tells that the easyconfig's own family does not need the file, and clashesWithOwn that this
-	// family needs another file of the same name.
-	otherArchOnly, clashesWithOwn bool
-	// sharesSum tells that one value has to hold the sums of this file and of the own family's.
+	// clashesWithOwn tells that the easyconfig's own family needs another file of the same name.
+	clashesWithOwn bool
+	// sharesSum tells that one value has to hold the sums of this file and of the own family's, and sharers of how many files in all.
 	sharesSum bool
+	sharers   int
 	// ignored rows are neither fetched nor reported.
 	ignored bool
 	sought  bool
@@ -82,9 +82,9 @@ func (a *arches) describe(r *row, t *table, place slot) {
 	}
 	own, ownHasSlot := a.files[a.own][place]
 	r.Arch = arch
-	r.otherArchOnly = !ownHasSlot || own.Name != r.Name || origin(own) != origin(r.source)
-	r.clashesWithOwn = r.otherArchOnly && own.Name == r.Name
-	r.sharesSum = r.otherArchOnly && a.shareSum(place, arch, a.own)
+	otherArchOnly := !ownHasSlot || own.Name != r.Name || origin(own) != origin(r.source)
+	r.clashesWithOwn = otherArchOnly && own.Name == r.Name
+	r.sharesSum, r.sharers = otherArchOnly && a.shareSum(place, arch, a.own), a.sharers(place)
 	if !ownHasSlot && !a.files[arch][place].Checksum.Exists() {
 		t.mayGrow = false
 	}

@@ -60,6 +60,7 @@ type hearing struct {
 	*lint.Pass
 	judge    *Judge
 	folders  []string
+	fetched  []checksum.Outcome
 	readings []Reading
 	// mistrusts tells that an archive is not the recorded one, so that nothing in it may get into the file.
 	mistrusts bool

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -60,7 +61,8 @@ func (h *hearing) verify(known map[string]string, fetches bool) []checksum.Outco
 // fetch downloads what is not on disk, and reports what cannot be had.
 func (h *hearing) fetch() {
 	failures := map[string]error{}
-	for _, outcome := range h.verify(nil, true) {
+	h.fetched = h.verify(nil, true)
+	for _, outcome := range h.fetched {
 		if outcome.Arch == "" && outcome.Status != checksum.Skipped {
 			failures[outcome.Name] = outcome.Err
 		}
@@ -96,16 +98,15 @@ func (h *hearing) checkSums() {
 	for _, source := range h.File.Sources() {
 		byName[source.Name] = source
 	}
-	for _, o := range h.verify(LockedBy(h.readings).Sums(), false) {
+	// A stored file can match its sum and yet be another release than the address has.
+	for _, o := range append(h.verify(LockedBy(h.readings).Sums(), false), h.fetched...) {
 		source, listed := byName[o.Name]
 		if o.Status != checksum.Differs || !listed || o.Arch != "" || source.IsPatch() && !h.isFetched(source) {
 			continue
 		}
 		h.mistrusts = h.mistrusts || slices.ContainsFunc(h.readings, func(r Reading) bool { return r.Source.Name == o.Name })
-		holder := "Cargo.lock"
-		if o.Path != "" {
-			holder = h.judge.Short(o.Path)
-		}
+		delete(byName, o.Name)
+		holder := cmp.Or(h.judge.Short(o.Path), o.URL, "Cargo.lock")
 		place := placeOf(source)
 		if source.Checksum.Exists() {
 			place = source.Checksum.Site()
