@@ -18,7 +18,7 @@ import (
 const maxNotesOfRule = 3
 
 // lint is the last step, and takes all drafts at once, since they share the rules' view of the tree. It mends the tree-wide
-// errors that have a safe fix. The errors that remain, of any scope, are open points unless the base has them too; all other findings are notes.
+// errors that have a safe fix. The errors that remain, of any scope, are open points unless the base has them too; all other findings are notes, but for the risks of a first file and of a patch on a new source.
 func (p *pipeline) lint() (err error) {
 	if p.lintOptions, err = p.LintOptions(lint.Selection{}); err != nil {
 		return err
@@ -123,7 +123,7 @@ func (d *Draft) takeFindings(findings, ofBase []lint.Finding) {
 			kind = remark.Requirement
 		}
 		inherited[findingKey(f)]--
-		if f.Severity == lint.Error && inherited[findingKey(f)] < 0 || d.IsFirst && isRiskOfRelease(f) {
+		if f.Severity == lint.Error && inherited[findingKey(f)] < 0 || d.IsFirst && isRiskOfRelease(f) || d.isUnprovenPatch(f) {
 			d.Remarks.Add(remark.Remark{Kind: kind, Open: true, Rule: f.Rule, Text: place + ": " + d.word(f)})
 			continue
 		}
@@ -150,6 +150,12 @@ func isOfRelease(f lint.Finding) bool {
 func isRiskOfRelease(f lint.Finding) bool {
 	rule, _ := release.Catalogue().Lookup(f.Rule) // a finding's rule is declared
 	return rule.Needs == lint.NeedsSources && rule.Harm == lint.MayStop
+}
+
+// isUnprovenPatch reports whether a finding is about a patch that could not be shown to fit a new source.
+func (d *Draft) isUnprovenPatch(f lint.Finding) bool {
+	return f.Rule == release.PatchRule && d.Base != nil &&
+		slices.ContainsFunc(d.changedArchives(), func(archive easyconfig.Source) bool { return slices.Contains(f.Faults(), archive.Name) })
 }
 
 // word adds to a finding's message what kept the steps from settling it.

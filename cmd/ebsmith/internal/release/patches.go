@@ -8,6 +8,9 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/lint"
 )
 
+// PatchRule is the id of the rule for a patch that does not apply, or may not.
+const PatchRule = "patch-fails"
+
 func patchRules() []lint.Rule {
 	patched := func(from, to string) lint.Example {
 		return lint.Example{
@@ -16,7 +19,7 @@ func patchRules() []lint.Rule {
 		}
 	}
 	return []lint.Rule{{
-		ID: "patch-fails", Severity: lint.Error,
+		ID: PatchRule, Severity: lint.Error,
 		Finds: "A patch that does not apply to its source. It is a warning where the patch cannot be tried as the build would apply it.",
 		Why:   "The build stops at the patch step.",
 		Bad:   patched("80", "9090"), Good: patched("8080", "9090"),
@@ -41,9 +44,9 @@ func (h *hearing) checkPatches(r Reading) {
 			h.offer(f, "remove the patch", func() (*easyconfig.File, error) { return DropPatches(h.File, []easyconfig.Source{entry}) },
 				"patches", "checksums", "exts_list", "components")
 		case result.Verdict == patch.Fails:
-			f = h.ReportAs("patch-fails", placeOf(entry), "%s does not apply to %s: %s", entry.Name, r.Source.Name, result.Reason)
+			f = h.ReportAs(PatchRule, placeOf(entry), "%s does not apply to %s: %s", entry.Name, r.Source.Name, result.Reason)
 		default:
-			f = h.ReportAs("patch-fails", placeOf(entry), "%s may not apply to %s: %s", entry.Name, r.Source.Name, h.judge.Short(result.Reason))
+			f = h.ReportAs(PatchRule, placeOf(entry), "%s may not apply to %s: %s", entry.Name, r.Source.Name, h.judge.Short(result.Reason))
 			f.Soften()
 		}
 		f.StandsFor(entry.Name, r.Source.Name).Quote = startOf(result.Hunk)
