@@ -65,6 +65,12 @@ func (c *prOpenCmd) open(s *session, client *github.Client) error {
 		Paths: c.Paths, Number: c.PR, Message: c.Message, Title: c.Title, Preview: c.DryRun, Offline: c.Offline,
 		Client: client, UsualBase: func(repo *git.Repo) (string, error) { return defaultBase(s, repo) },
 	})
+	if p != nil {
+		for _, unsent := range p.Unsent {
+			s.note("open: %s", unsent)
+			s.leaveOpen()
+		}
+	}
 	if err != nil {
 		return err
 	}

@@ -274,6 +274,15 @@ func TestPROpenWithAutoCRLF(t *testing.T) {
 	mustHave(t, p.sent(wrenFile("2.0")), false, "\r")
 }
 
+func TestPROpenDoesNotSendAnEditorsLineEnds(t *testing.T) {
+	p := newContributor(t, nil)
+	p.elsewhere("upstream", "develop", func() { p.edit(wrenFile("1.0"), tools, reviewed) })
+	p.Write(wrenFile("1.0"), strings.NewReplacer("\n", "\r\n", "small", "tiny").Replace(wrenText("1.0", "")))
+	p.open(statusDone, "-m", "Reword")
+	mustHave(t, p.sent(wrenFile("1.0")), true, "tiny", reviewed)
+	mustHave(t, p.sent(wrenFile("1.0")), false, "\r")
+}
+
 func TestPROpenTellsWhyItStops(t *testing.T) {
 	p := newContributor(t, nil)
 	script := func(path, text string) {
@@ -370,6 +379,6 @@ func TestPROpenNamesWhatItDoesNotDelete(t *testing.T) {
 	p := newContributor(t, nil)
 	p.Git("rm", wrenFile("1.0"))
 	p.Write(wrenFile("2.0"), wrenText("2.0", ""))
-	mustHave(t, p.open(statusDone), true, "deletes nothing, though the checkout lacks "+wrenFile("1.0"))
+	mustHave(t, p.open(statusOpen), true, "deletes nothing, though the checkout lacks "+wrenFile("1.0"))
 	p.mustPublish(wrenFile("2.0"))
 }

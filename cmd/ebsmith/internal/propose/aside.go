@@ -32,11 +32,11 @@ func (p *Proposal) forPull(ctx context.Context, m *merger, changed []string) ([]
 		switch name := path.Base(change.Path); {
 		case change.Deleted || !wasHere || !isSendable(full) || slices.Contains(changed, full):
 		case !workspace.IsFile(full):
-			p.Note(fmt.Sprintf("%s stays in %s, though the checkout lacks it; to delete it, use git on %s", name, m.name, p.Branch))
+			p.Unsent = append(p.Unsent, fmt.Sprintf("%s stays in %s, though the checkout lacks it; to delete it, use git on %s", name, m.name, p.Branch))
 		case m.pulled != "" && !m.has(m.sent, change.Path):
 			changed = append(changed, full)
 		default: // the user may only have tidied the checkout, or have sent a copy
-			p.Note(fmt.Sprintf("%s keeps its change to %s, though the checkout lacks that; name the file to take it back", m.name, name))
+			p.Unsent = append(p.Unsent, fmt.Sprintf("%s keeps its change to %s, though the checkout lacks that; name the file to take it back", m.name, name))
 		}
 	}
 	reasons, err := p.setAside(ctx, m, changed)

@@ -88,7 +88,7 @@ func (p *Proposal) noteDeletions(ctx context.Context, m *merger) error {
 	}
 	before.Close()
 	if gone = slices.DeleteFunc(gone, func(name string) bool { return !isSendable(name) || !m.has(m.parent, name) }); len(gone) > 0 {
-		p.Note(fmt.Sprintf("the pull request deletes nothing, though the checkout lacks %s; to delete, use git on its branch", text.Some(gone, 3)))
+		p.Unsent = append(p.Unsent, fmt.Sprintf("the pull request deletes nothing, though the checkout lacks %s; to delete, use git on its branch", text.Some(gone, 3)))
 	}
 	return nil
 }

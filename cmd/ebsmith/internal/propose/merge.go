@@ -138,6 +138,9 @@ func (m *merger) merge(ctx context.Context, place, text string, inPlace bool) (t
 		if text, err = m.repo.Stored(ctx, place, text); err != nil {
 			return theirs, merged, err
 		}
+		if theirs.exists && !isPatch(place) { // an editor's line ends are no change of the user's, and would touch every line
+			text = strings.ReplaceAll(text, "\r\n", "\n")
+		}
 	}
 	ours := version{text, true}
 	if m.commits != "" || ours != theirs {

@@ -43,6 +43,8 @@ type Proposal struct {
 	// Commit holds the Files, and is to become Branch. BaseCommit is the tip of the base.
 	Commit, BaseCommit, Branch string
 	Files                      []git.File
+	// Unsent tells of the user's changes that the commit cannot carry, and what to do about each.
+	Unsent []string
 
 	repo *git.Repo
 	pull github.Pull // the one that Number names
