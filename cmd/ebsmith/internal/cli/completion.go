@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -83,6 +84,7 @@ func (c completeCmd) Run(s *session, call *kong.Context) error {
 	case flag != nil:
 		candidates = s.valuesFor(flag.Value, word[len(prefix):])
 	case strings.HasPrefix(word, "-"):
+		command = cmp.Or(command.DefaultCmd, command)
 		for _, flag := range slices.Concat(command.AllFlags(true)...) {
 			candidates = append(candidates, "--"+flag.Name)
 			if flag.Tag.Negatable != "" {
@@ -172,7 +174,7 @@ func (s *session) valuesFor(value *kong.Value, word string) []string {
 		return append(ruleIDs(), lint.StyleGroup)
 	case "generation", "lacking-in", "from", "to":
 		return w.Tree.Generations()
-	case "easyconfig", "file-or-dir", "onto", "against":
+	case "easyconfig", "file", "file-or-dir", "onto", "against":
 		return fileWords(w.Tree, word)
 	case "file-or-name":
 		names := w.Tree.Names()
@@ -181,10 +183,7 @@ func (s *session) valuesFor(value *kong.Value, word string) []string {
 		}
 		return fileWords(w.Tree, word)
 	case "software", "why", "dep", "build-dep", "drop-dep", "replace-dep", "pin":
-		if software, _, ok := strings.Cut(word, "="); ok {
-			return versionWords(w.Tree, software)
-		}
-		return w.Tree.Names()
+		return softwareWords(w.Tree, word, value.Name == "replace-dep")
 	}
 	return nil
 }
@@ -227,8 +226,18 @@ func fileWords(t *tree.Tree, word string) (words []string) {
 	return words
 }
 
-func versionWords(t *tree.Tree, software string) []string {
-	var words []string
+// softwareWords completes NAME and NAME=VERSION, or for a swap NAME=NAME.
+func softwareWords(t *tree.Tree, word string, isSwap bool) (words []string) {
+	software, _, hasValue := strings.Cut(word, "=")
+	if !hasValue {
+		return t.Names()
+	}
+	if isSwap {
+		for _, name := range t.Names() {
+			words = append(words, software+"="+name)
+		}
+		return words
+	}
 	for _, entry := range t.Entries(software) {
 		if file, err := entry.Load(); err == nil {
 			words = append(words, software+"="+file.Version())

@@ -97,7 +97,7 @@ func (c *diffCmd) explain(s *session, in workspace.Input, found []review.Compari
 func (c *diffCmd) print(s *session, found [][]review.Comparison) error {
 	switch c.Format {
 	case "json":
-		return report.ComparisonsJSON(s.stdout, slices.Concat(found...), s.InDiff, c.Summary)
+		return report.ComparisonsJSON(s.stdout, slices.Concat(found...), s.Dir, c.Summary)
 	case "markdown":
 		var files []review.File
 		for _, comparisons := range found {

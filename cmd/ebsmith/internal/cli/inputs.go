@@ -34,7 +34,12 @@ func (s *session) openListed(args []string) (files []workspace.Input, err error)
 		}
 	}
 	if err == nil && len(inputs) == 0 {
-		err = errors.New("there is no easyconfig in " + strings.Join(args, " or "))
+		err = errNoEasyconfig(args)
 	}
 	return files, err
+}
+
+// errNoEasyconfig keeps a wrong folder from passing for one without faults.
+func errNoEasyconfig(folders []string) error {
+	return errors.New("there is no easyconfig in " + strings.Join(folders, " or "))
 }

@@ -28,7 +28,7 @@ type lintCmd struct {
 
 	Fix      bool `group:"Fixes" help:"Apply the safe fixes in place, and report what remains."`
 	Diff     bool `group:"Fixes" help:"Print the fixes as a patch, and write nothing."`
-	AllFixes bool `group:"Fixes" help:"Also apply the fixes that take a decision, as --select does for its rules."`
+	AllFixes bool `group:"Fixes" help:"With --fix or --diff, add the fixes that take a decision, as --select does for its rules."`
 
 	Sources    bool `group:"Fetching" help:"Also judge each file against its release: sums, patches, requirements, crates and options."`
 	fetchFlags `embed:"" group:"Fetching"`
@@ -73,6 +73,9 @@ func (c *lintCmd) Run(s *session) error {
 		}
 	}
 	result := run.Result()
+	if result.Idle && c.Changed == "" {
+		return errNoEasyconfig(c.Paths)
+	}
 	if c.Format != "text" && c.Format != "json" && len(s.Env) > 0 { // these formats get posted
 		if result.Findings, err = run.PublicFindings(s.ctx); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/review"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig/diff"
 	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
 	"github.com/ebsmith/ebsmith/easyconfig/words"
@@ -45,9 +46,14 @@ func summaryOf(c review.Comparison, quote func(string) string) []paramSummary {
 	return summaries
 }
 
-// noChange is the verdict on two files with equal values. Those of a file that asks for its machine are known for one machine only.
+// isPartial reports whether a change may lie where only another machine looks, as the values are known for one machine only.
+func isPartial(c review.Comparison) bool {
+	return (c.Old.ReadsHost() || c.New.ReadsHost()) && c.Old.Source() != c.New.Source()
+}
+
+// noChange is the verdict on two files with equal values.
 func noChange(c review.Comparison) string {
-	if c.Old.ReadsHost() || c.New.ReadsHost() {
+	if isPartial(c) {
 		return "its meaning depends on the environment or the system, so only the diff tells what changed"
 	}
 	return "no change in meaning"
@@ -75,6 +81,7 @@ type comparisonRecord struct {
 	Against string        `json:"against"`
 	Lines   int           `json:"changed_lines"`
 	Changes []diff.Change `json:"changes"`
+	Partial bool          `json:"partial,omitempty"`
 	Error   string        `json:"error,omitempty"`
 	Diff    ExactDiff     `json:"diff,omitempty"`
 }
@@ -84,7 +91,7 @@ func comparisonRecords(comparisons []review.Comparison, name Namer, summaryOnly 
 	for i, c := range comparisons {
 		changes, err := c.Changes()
 		records[i] = comparisonRecord{
-			File: c.New.Path(), Against: c.Old.Path(), Lines: c.Lines, Changes: append([]diff.Change{}, changes...),
+			File: c.New.Path(), Against: c.Old.Path(), Lines: c.Lines, Changes: append([]diff.Change{}, changes...), Partial: isPartial(c),
 		}
 		if err != nil {
 			records[i].Error = err.Error()
@@ -97,6 +104,10 @@ func comparisonRecords(comparisons []review.Comparison, name Namer, summaryOnly 
 }
 
 // ComparisonsJSON writes one array, with an object for each comparison.
-func ComparisonsJSON(w io.Writer, comparisons []review.Comparison, name Namer, summaryOnly bool) error {
-	return JSON(w, comparisonRecords(comparisons, name, summaryOnly))
+func ComparisonsJSON(w io.Writer, comparisons []review.Comparison, dir workspace.Dir, summaryOnly bool) error {
+	records := comparisonRecords(comparisons, dir.InDiff, summaryOnly)
+	for i, r := range records {
+		records[i].File, records[i].Against = dir.Short(r.File), dir.Short(r.Against)
+	}
+	return JSON(w, records)
 }
