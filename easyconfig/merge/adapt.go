@@ -23,7 +23,7 @@ func (c Change) adapted(target *easyconfig.File) *easyconfig.File {
 // withOwnVersions gives an added dependency the version and suffix that a target with another toolchain has for it already,
 // wherever they are written: in a variable, or in the branch of a CPU family.
 func (c Change) withOwnVersions(target *easyconfig.File) *easyconfig.File {
-	if c.New.Toolchain() == target.Toolchain() {
+	if !c.isElsewhere(target) {
 		return c.New
 	}
 	file := c.New

@@ -140,6 +140,10 @@ func resultOf(target *easyconfig.File, src string, conflicts []Conflict) Result 
 // A merger holds the three files of one merge.
 type merger struct {
 	old, new, target *side
+	// isCopy tells that the target is the old file's very build, so that all that differs in it is an edit.
+	isCopy bool
+	// isElsewhere tells that the result will have another toolchain than the new file, and so other versions of dependencies.
+	isElsewhere bool
 	// versions turns the version of each file into one mark, so that foo-1.0.tar.gz and foo-2.0.tar.gz are alike.
 	versions *strings.Replacer
 	// left holds the places whose change stays behind, and lent the variables that the target takes although they are not new.
@@ -160,18 +164,25 @@ func newMerger(c Change, target *easyconfig.File) *merger {
 		}
 		m.versions = strings.NewReplacer(a, "%(version)s", b, "%(version)s")
 	}
+	m.isCopy, m.isElsewhere = c.Old.Spec() == target.Spec(), c.isElsewhere(target)
 	m.old, m.new, m.target = m.sideOf(c.Old), m.sideOf(c.adapted(target)), m.sideOf(target)
 	for _, name := range c.Except {
 		m.left[name] = true
 	}
-	// Options may be spread over statements in any way, so only their value tells that the target has them already.
-	for name, now := range m.new.file.Params() {
-		at, was, has := place{name}, m.old.file.Param(name), m.target.file.Param(name)
-		if at.holdsOptions() && !at.isRepeated(was, now, has) && m.hasWords(was, now, has) {
+	// A value may be spread over statements in any way, so only all of them tell that the target has the change already.
+	was, has := m.old.statements(), m.target.statements()
+	for name, now := range m.new.statements() {
+		at, o, n, t := place{name}, m.old.file.Param(name), m.new.file.Param(name), m.target.file.Param(name)
+		if len(was[name]) != len(now) && len(was[name]) > 0 && alike(now, has[name]) || at.holdsOptions() && !at.isRepeated(o, n, t) && m.hasWords(o, n, t) {
 			m.left[name] = true
 		}
 	}
 	return m
+}
+
+func (c Change) isElsewhere(target *easyconfig.File) bool {
+	follows := target.Toolchain() == c.Old.Toolchain() && !slices.Contains(c.Except, "toolchain")
+	return !follows && target.Toolchain() != c.New.Toolchain()
 }
 
 // A place is a parameter, and then the names and keys that lead into its value.

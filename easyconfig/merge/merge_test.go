@@ -43,8 +43,8 @@ func TestChangesThatFit(t *testing.T) {
 		{"quotes in a word", "configopts = '--a'", `configopts = '--a --cc="$CC"'`, `configopts = "--a --b"`, `configopts = '--a --b --cc="$CC"'`},
 		{
 			"dependencies", "dependencies = [\n    ('a', '1'),\n    ('b', '1'),\n]", "dependencies = [\n    ('b', '1'),\n    # for reports\n    ('c', '1'),  # new\n]",
-			"dependencies = [\n    ('a', '2'),\n    ('own', '2'),\n    ('b', '2'),  # ours\n]",
-			"dependencies = [\n    ('own', '2'),\n    ('b', '2'),  # ours\n    # for reports\n    ('c', '1'),  # new\n]",
+			"2.0\ndependencies = [\n    ('a', '2'),\n    ('own', '2'),\n    ('b', '2'),  # ours\n]",
+			"2.0\ndependencies = [\n    ('own', '2'),\n    ('b', '2'),  # ours\n    # for reports\n    ('c', '1'),  # new\n]",
 		},
 		{
 			"a dependency that moves", "builddependencies = [('a', '1'), ('b', '1')]", "builddependencies = [('a', '1')]\ndependencies = [('b', '1')]",
@@ -91,7 +91,7 @@ func TestChangesThatFit(t *testing.T) {
 		},
 		{"an order that it has", "f = [1, 2, 3]", "f = [2, 3, 1]", "f = [2, 3, 0, 1, 9]", "f = [2, 3, 0, 1, 9]"},
 		{"the order of libraries", "buildopts = '-la -lb'", "buildopts = '-lb -la'", "buildopts = '--own -la -lb'", "buildopts = '--own -lb -la'"},
-		{"an extension in another spelling", "exts_list = [('a_b', '1'), ('c', '1')]", "exts_list = [('c', '1')]", "exts_list = [('A-b', '2'), ('c', '2')]", "exts_list = [('c', '2')]"},
+		{"an extension in another spelling", "exts_list = [('a_b', '1'), ('c', '1')]", "exts_list = [('c', '1')]", "2.0\nexts_list = [('A-b', '2'), ('c', '2')]", "2.0\nexts_list = [('c', '2')]"},
 		{
 			"a patch for such an extension", "exts_list = [('a_b', '1', {'checksums': ['<a>']})]", "exts_list = [('a_b', '1', {'patches': ['x.patch'], 'checksums': ['<a>', '<b>']})]",
 			"exts_list = [('a-b', '2', {'checksums': ['<c>']})]", "exts_list = [('a-b', '2', {'patches': ['x.patch'], 'checksums': [\n    '<c>',\n    '<b>',\n]})]",
@@ -102,6 +102,14 @@ func TestChangesThatFit(t *testing.T) {
 		{
 			"the comment of a dependency that moves", "builddependencies = [\n    ('a', '1'),\n    ('b', '1'),\n]", "builddependencies = [\n    ('a', '1'),\n]\ndependencies = [\n    ('b', '1'),\n]",
 			"builddependencies = [\n    ('a', '2'),\n    ('b', '2'),  # ours\n]", "builddependencies = [\n    ('a', '2'),\n]\ndependencies = [\n    ('b', '2'),  # ours\n]",
+		},
+		{"statements that become one", "configopts = '--a '\nconfigopts += '--b --c'", "configopts = '--c --b'", "configopts = '--a '\nconfigopts += '--b --c'\nf = 1", "configopts = '--c --b'\nf = 1"},
+		{"one statement that becomes two", "runtest = 'a'", "runtest = 'b '\nruntest += 'c'", "f = 1\nruntest = 'a'", "f = 1\nruntest = 'b '\nruntest += 'c'"},
+		{"a command that it has", "buildopts = 'b && '", "buildopts = 'a && b && '", "buildopts = 'a && '\nbuildopts += 'b && '", "buildopts = 'a && '\nbuildopts += 'b && '"},
+		{"a statement that reads another no more", "a = 'x'\nb = 1\nc = a + 'y'", "c = 'z'\na = 'x'\nb = 1", "a = 'x'\nb = 2\nc = a + 'y'", "c = 'z'\na = 'x'\nb = 2"},
+		{
+			"the label of a sum that goes", "sources = ['x.zip']\npatches = ['x.patch']\nchecksums = ['<a>', '<b>']", "sources = ['x.zip']\nchecksums = ['<a>']",
+			"sources = ['x.zip']\npatches = ['x.patch']\nchecksums = [\n    '<a>',\n    '<b>',  # x.patch\n]", "sources = ['x.zip']\nchecksums = [\n    '<a>',\n]",
 		},
 		{"a first sum, of another release", "sources = [SOURCE_ZIP]", "sources = [SOURCE_ZIP]\nchecksums = ['<a>']", "2.0\nsources = [SOURCE_ZIP]", "2.0\nsources = [SOURCE_ZIP]\nchecksums = ['']"},
 	} {
@@ -133,6 +141,8 @@ func TestConflicts(t *testing.T) {
 		{"exts_list = [('a', '1'), ('b', '1')]", "exts_list = [('b', '1')]", "exts_list = [('a', '1', {'buildopts': 'OWN=1'}), ('b', '1')]", merge.Differs, "OWN=1"},
 		{"configopts = '-j=2'", "configopts = '-j=4'", "configopts = ['--s -j=2', '--d -j=8']", merge.Differs, "-j=8"},
 		{"configopts = '--a --b'", "configopts = '--a'", "configopts = '--a --b own'", merge.Differs, "--b own"},
+		{"dependencies = [('a', '1'), ('b', '1')]", "dependencies = [('b', '1')]", "dependencies = [('a', '2'), ('b', '1')]", merge.Differs, "removes ('a', '1'), but this file has ('a', '2')"},
+		{"exts_list = [('a', '1'), ('b', '1')]", "exts_list = [('b', '1')]", "exts_list = [('a', '2'), ('b', '1')]", merge.Differs, "has ('a', '2')"},
 		// The text merges, but the values tell.
 		{"configopts = '--a --b'", "configopts = '--a'", "configopts = '--a --b --o --b'", merge.Unfit, "--o --b"},
 		{"buildopts = '-k'", "buildopts = '-k -s'", `buildopts = '-k LD="ld -s -x"'`, merge.Unfit, "ld -s"},
@@ -165,6 +175,31 @@ func TestAnotherGenerationHasItsOwnVersions(t *testing.T) {
 		if got := change.Onto(target); got.File != target || len(got.Conflicts) > 0 {
 			t.Errorf("got %v and\n%s", got.Conflicts, got.File.Source())
 		}
+	}
+}
+
+func TestAChangeOfToolchainBringsItsOwnVersions(t *testing.T) {
+	old, added := whole("dependencies = []"), whole("dependencies = [('b', '1')]")
+	change := merge.Change{Old: parse(t, old), New: parse(t, strings.Replace(added, "SYSTEM", "{'name': 'GCC', 'version': '9'}", 1))}
+	if got := change.Onto(parse(t, whole("dependencies = [('b', '2')]"))); len(got.Conflicts) != 1 || !got.Conflicts[0].IsOfDependency() {
+		t.Errorf("got %v and\n%s", got.Conflicts, got.File.Source())
+	}
+}
+
+func TestAPatchWithOtherContentsDoesNotGo(t *testing.T) {
+	old := "sources = ['x.zip']\npatches = ['x.patch']\nchecksums = ['<a>', '<b>']"
+	change := merge.Change{Old: parse(t, whole(old)), New: parse(t, whole("sources = ['x.zip']\nchecksums = ['<a>']"))}
+	target := parse(t, whole(strings.Replace(old, "<b>", "<c>", 1)))
+	if got := change.Onto(target); got.File != target || len(got.Conflicts) != 1 || !strings.Contains(got.Conflicts[0].String(), "x.patch") {
+		t.Errorf("got %v and\n%s", got.Conflicts, got.File.Source())
+	}
+}
+
+func TestTheFirstLineKeepsItsPlace(t *testing.T) {
+	change := merge.Change{Old: parse(t, "# Old.\n"+head), New: parse(t, "\n"+head)}
+	once := change.Onto(parse(t, "# Old.\n"+head+"a = 1\n")).File
+	if twice := change.Onto(once).File; twice != once {
+		t.Errorf("got %q, and then %q", once.Source(), twice.Source())
 	}
 }
 

@@ -38,7 +38,13 @@ func (w *weave) orphans(o, t, merged *element) (lines []*element) {
 	if !t.ownLine {
 		margin = t.indent() + indentStep
 	}
-	known := termsOf(strings.Join(append(o.comments(), t.summed[t.Span].Name), " "))
+	said := o.comments()
+	for span, source := range t.summed {
+		if own != nil && t.Span.Contains(span) {
+			said = append(said, source.Name)
+		}
+	}
+	known := termsOf(strings.Join(said, " "))
 	for _, comment := range own {
 		if !hasAll(known, termsOf(comment)) && !strings.Contains(stays, comment) && !strings.Contains(w.new.src, comment+"\n") {
 			lines = append(lines, &element{text: comment, ownLine: true, margin: margin})
@@ -54,6 +60,25 @@ func hasAll(known, terms map[string]bool) bool {
 		}
 	}
 	return true
+}
+
+// isOwn reports whether the target has put work of its own into an item that the change removes.
+func (w *weave) isOwn(o, t *element) bool {
+	switch {
+	case w.at.holdsParts():
+		return hasOwnOptions(o.node, t.node) || w.isCopy && versionOf(o.node) != versionOf(t.node)
+	case w.at.holdsDependencies():
+		_, moves := w.new.file.Dependency(t.name)
+		return w.isCopy && !moves && versionOf(o.node) != versionOf(t.node)
+	}
+	return false
+}
+
+func versionOf(item node) string {
+	if item = (node{item.side, item.Unwrapped()}); !item.is(syntax.Tuple) || len(item.Kids) < 2 {
+		return ""
+	}
+	return item.kid(1).meaning()
 }
 
 // hasOwnOptions reports whether the target builds an extension or a component in a way that the old file does not know.

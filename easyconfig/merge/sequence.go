@@ -136,7 +136,7 @@ func (w *weave) run() {
 			continue
 		}
 		// Empty lines that the change has edited for the sake of a neighbour follow what becomes of that.
-		if o != nil && n != nil && (gap != nil || became[oldAbove[o]] == newAbove[n]) {
+		if o != nil && n != nil && (gap != nil || became[oldAbove[o]] == newAbove[n] && (oldAbove[o] == nil) == (newAbove[n] == nil)) {
 			e.blank = pick(o.blank, n.blank, t.blank)
 		}
 		if gap != nil && len(gap.blank) > len(t.blank) && e.ownLine && (n == nil || from[gap] == nil || n.blank != "") {
@@ -191,7 +191,7 @@ func (w *weave) mergeElement(o, n, t *element) *element {
 	if o == nil {
 		o = &element{head: n.head}
 	}
-	if n == nil && !t.isComment() && w.kind == syntax.List && w.at.holdsParts() && hasOwnOptions(o.node, t.node) {
+	if n == nil && !t.isComment() && w.kind == syntax.List && w.isOwn(o, t) {
 		w.conflict(w.placeOf(t), o.code(), "", t.code())
 		return &e
 	}
@@ -211,7 +211,7 @@ func (w *weave) mergeElement(o, n, t *element) *element {
 		e.text = pick(o.text, n.text, t.text)
 	case w.kind == syntax.List && w.at.holdsSums() && t.name != "":
 		e.text = w.mergeSum(o.node, n.node, t.node)
-	case w.kind == syntax.List && w.at.holdsDependencies() && !o.exists() && w.new.file.Toolchain() != w.target.file.Toolchain():
+	case w.kind == syntax.List && w.at.holdsDependencies() && !o.exists() && w.isElsewhere:
 		// Each has the version of its own generation.
 	default:
 		e.text = w.merge(w.placeOf(t), o.node, n.node, t.node)
@@ -404,7 +404,7 @@ func (w *weave) earliest(run []*element, next *element) int {
 			delete(needs, e.kid(0).Text)
 		}
 		syntax.Walk([]*syntax.Node{read}, func(n *syntax.Node) bool {
-			needs[n.Text] = needs[n.Text] || n.Kind == syntax.Name
+			needs[n.Text] = needs[n.Text] || n.Kind == syntax.Name && strings.Contains(e.text, n.Text) // the merge may have taken it out
 			return true
 		})
 	}

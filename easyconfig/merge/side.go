@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -155,6 +156,11 @@ func (m *merger) general(s string) string {
 }
 
 func same(a, b node) bool { return a.shape() == b.shape() || a.meaning() == b.meaning() }
+
+// alike reports whether two files set a variable with the same statements.
+func alike(a, b []node) bool {
+	return slices.EqualFunc(a, b, func(x, y node) bool { return x.shape() == y.shape() })
+}
 
 // label returns the string that a node is, or that it begins with.
 func (n node) label() string {

@@ -144,13 +144,19 @@ func (m *merger) sortSums(list *sequence) {
 	slices.SortStableFunc(list.elements, func(a, b *element) int { return ranks[a] - ranks[b] })
 }
 
-// verifySums makes sure that no file has lost its sum, or got that of another.
+// verifySums makes sure that no file has lost its sum or got that of another, and that no patch has gone which the target has edited.
 func (m *merger) verifySums(old, now, target, result *easyconfig.File) []fault {
 	var faults []fault
-	was, is, has := sumsByFile(old), sumsByFile(now), sumsByFile(target)
+	was, is, has, got := sumsByFile(old), sumsByFile(now), sumsByFile(target), sumsByFile(result)
 	ofPatch := map[string]bool{}
 	for _, source := range slices.Concat(now.Sources(), target.Sources()) {
 		ofPatch[sumsOf(source)] = source.IsPatch()
+	}
+	for _, source := range target.Sources() {
+		file := fileOf(source)
+		if _, stays := got[file]; !stays && source.IsPatch() && was[file] != "" && len(was[file]) == len(has[file]) && was[file] != has[file] {
+			faults = append(faults, fault{Conflict: conflictAt(m.placeOfSum(source), Differs, source.Name, "", "one with another sum")})
+		}
 	}
 	for _, source := range result.Sources() {
 		file, sum := fileOf(source), sumsOf(source)
@@ -161,16 +167,20 @@ func (m *merger) verifySums(old, now, target, result *easyconfig.File) []fault {
 		case !kept && sum == "":
 		case own == "" && !brought && source.Kind == easyconfig.KindSource && !ofPatch[sum]: // a renamed archive, or a foreign sum
 		default:
-			at := place{"checksums"}
-			if scope := source.List.Scope; scope == easyconfig.InExtension {
-				at = place{"exts_list", m.partName(source.List.Owner.Name)}
-			} else if scope == easyconfig.InComponent {
-				at = place{"components", m.partName(source.List.Owner.Name)}
-			}
-			faults = append(faults, fault{Conflict: conflictAt(at, Unfit, "", "", "")})
+			faults = append(faults, fault{Conflict: conflictAt(m.placeOfSum(source), Unfit, "", "", "")})
 		}
 	}
 	return faults
+}
+
+func (m *merger) placeOfSum(source easyconfig.Source) place {
+	switch source.List.Scope {
+	case easyconfig.InExtension:
+		return place{"exts_list", m.partName(source.List.Owner.Name)}
+	case easyconfig.InComponent:
+		return place{"components", m.partName(source.List.Owner.Name)}
+	}
+	return place{"checksums"}
 }
 
 // withoutForeignSums returns the text of a merged file, with an empty string for each sum that has come from another release's archive.

@@ -84,10 +84,6 @@ func (m *merger) verify(result *side) []fault {
 	for i, s := range sides {
 		arches, setters[i] = append(arches, s.file.Arches()...), s.statements()
 	}
-	// Where the target is written like the old file and the result like the new, values differ only by what they read.
-	alike := func(name string, a, b int) bool {
-		return slices.EqualFunc(setters[a][name], setters[b][name], func(x, y node) bool { return x.shape() == y.shape() })
-	}
 	var faults []fault
 	for _, arch := range text.Distinct(arches) {
 		var files [len(sides)]*easyconfig.File
@@ -113,7 +109,9 @@ func (m *merger) verify(result *side) []fault {
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(names)) {
-			if m.left[name] || !alike(name, 1, 3) || !alike(name, 0, 2) && !alike(name, 1, 2) || m.losesOwnValue(setters[2][name], files[3]) {
+			// Where the target is written like the old file and the result like the new, values differ only by what they read.
+			o, n, t, r := setters[0][name], setters[1][name], setters[2][name], setters[3][name]
+			if m.left[name] || !alike(n, r) || !alike(o, t) && !alike(n, t) || m.losesOwnValue(t, files[3]) {
 				faults = append(faults, m.check(place{name}, files[0].Param(name), files[1].Param(name), files[2].Param(name), files[3].Param(name))...)
 			}
 		}
@@ -292,10 +290,11 @@ func (m *merger) hasWords(o, n, t easyconfig.Value) bool {
 			return false
 		}
 	}
-	gains := false
+	// A command counts only amid all its neighbours.
+	gains, isWithin := false, indexOf(phraseOf(t).words, phraseOf(n).words) >= 0 && n.Kind() == easyconfig.String
 	for word, count := range now {
 		if count > was[word] {
-			if gains = true; has[word] < count || !isFlag(word) {
+			if gains = true; has[word] < count || !isFlag(word) && !isWithin {
 				return false
 			}
 		}
