@@ -41,10 +41,10 @@ func (c *cherryPickCmd) Run(s *session) error {
 	picked, err := origin.Pick{File: c.File, Was: c.Was, Since: cmp.Or(c.Since, "HEAD"), Onto: c.Onto}.AddTo(s.ctx, plan, w)
 	s.reportUnread(plan)
 	if err != nil {
-		return err
+		return s.skip(err)
 	}
 	s.reportRemarks(plan)
-	if slices.ContainsFunc(picked.Targets, (*draft.Draft).IsRefused) {
+	if slices.ContainsFunc(picked.Targets, func(d *draft.Draft) bool { return d.Remarks.HasOpen() }) {
 		s.leaveOpen()
 	}
 	if err := s.writePlan(plan); err != nil {

@@ -47,20 +47,30 @@ func (c *rebaseCmd) Run(s *session) error {
 	if err := cmp.Or(interrupted, cmp.Or(failures...)); err != nil {
 		return err
 	}
-	var changes []write.Change
+	bySpace := map[*workspace.Workspace][]*copies.Rebased{}
 	for i, r := range all {
 		if r != nil {
-			changes = append(changes, r.Changes...)
+			bySpace[inputs[i].Space] = append(bySpace[inputs[i].Space], r)
 		} else if inputs[i].Named {
 			s.note("%s is no copy, as no later tree has a file of its name", inputs[i].Shown)
 		}
+	}
+	for w, group := range bySpace {
+		if err := copies.Finish(s.ctx, w, group); err != nil {
+			return err
+		}
+	}
+	var changes []write.Change
+	all = slices.DeleteFunc(all, func(r *copies.Rebased) bool { return r == nil })
+	for _, r := range all {
+		changes = append(changes, r.Changes...)
 	}
 	if !c.DryRun {
 		if _, err := s.write(changes); err != nil {
 			return err
 		}
 	}
-	return c.print(s, slices.DeleteFunc(all, func(r *copies.Rebased) bool { return r == nil }))
+	return c.print(s, all)
 }
 
 // inputs leaves out upstream's files where a folder holds them beside the site's.
@@ -91,7 +101,7 @@ func (c *rebaseCmd) inputs(s *session) ([]workspace.Input, error) {
 
 func (c *rebaseCmd) print(s *session, all []*copies.Rebased) error {
 	rows := report.NewCopies(all, s.Dir)
-	if rows.Count(copies.Conflict)+rows.Count(copies.Unknown) > 0 {
+	if slices.ContainsFunc(all, func(r *copies.Rebased) bool { return r.Open != nil }) {
 		s.leaveOpen()
 	}
 	if c.Format == "json" {

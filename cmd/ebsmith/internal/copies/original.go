@@ -73,7 +73,7 @@ func (o *Origins) historyOf(root string) *history {
 
 // A revision is a text that a hidden file has had.
 type revision struct {
-	text, from string
+	text, from, commit string
 	// isNamed tells that it comes from the earlier release, which settles a tie.
 	isNamed bool
 }
@@ -84,7 +84,9 @@ func (o *Origins) revisionsOf(w *workspace.Workspace, hidden *easyconfig.File) (
 	revisions := []revision{{text: hidden.Source(), from: w.Short(hidden.Path())}}
 	for _, r := range committed {
 		if plain(r.Text) != plain(hidden.Source()) {
-			revisions = append(revisions, revision{text: r.Text, from: "commit " + r.Commit + " of " + r.Date})
+			revisions = append(revisions, revision{text: r.Text, from: commitOf(r), commit: r.Commit})
+		} else if revisions[0].commit == "" {
+			revisions[0].commit = r.Commit
 		}
 	}
 	if o.was == nil {
@@ -101,13 +103,16 @@ func (o *Origins) revisionsOf(w *workspace.Workspace, hidden *easyconfig.File) (
 	if at := slices.IndexFunc(revisions, func(r revision) bool { return plain(r.text) == plain(src) }); at >= 0 {
 		revisions[at].isNamed = true
 	} else if err == nil {
-		revisions = append(revisions, revision{src, w.Short(entry.Path()), true})
+		revisions = append(revisions, revision{text: src, from: w.Short(entry.Path()), isNamed: true})
 	}
 	return revisions, workspace.IOError("read", w.Short(entry.Path()), err)
 }
 
-func (o *Origins) committed(w *workspace.Workspace, hidden string) ([]git.Revision, error) {
-	root := w.RootOf(hidden)
+func commitOf(r git.Revision) string { return "commit " + r.Commit + " of " + r.Date }
+
+// committed returns the past of the file at a full path in a tree.
+func (o *Origins) committed(w *workspace.Workspace, file string) ([]git.Revision, error) {
+	root := w.RootOf(file)
 	h := o.historyOf(root)
 	if h.repo == nil {
 		return nil, fmt.Errorf("%s is in no git checkout", w.Short(root))
@@ -117,7 +122,7 @@ func (o *Origins) committed(w *workspace.Workspace, hidden string) ([]git.Revisi
 	}
 	// One repository may hold the site's files too, which are no revisions of upstream's.
 	folder, _ := h.repo.Name(root)
-	revisions, isWhole, err := h.log.Revisions(filepath.Base(hidden), func(path string) bool {
+	revisions, isWhole, err := h.log.Revisions(filepath.Base(file), func(path string) bool {
 		inside, err := filepath.Rel(folder, path)
 		return err == nil && filepath.IsLocal(inside) && w.RootOf(filepath.Join(root, inside)) == root
 	})
@@ -139,44 +144,68 @@ func (o *Origins) Of(w *workspace.Workspace, copied, hidden *easyconfig.File) ([
 		return []Original{{hidden, w.Short(hidden.Path())}}, nil
 	}
 	revisions, err := o.revisionsOf(w, hidden)
-	return closest(copied, hidden, revisions), err
+	originals, _ := closest(copied, hidden, revisions)
+	return originals, err
 }
 
-// closest passes over the revisions that do not evaluate.
-func closest(copied, hidden *easyconfig.File, revisions []revision) (originals []Original) {
-	distances, order := make([]distance, len(revisions)), make([]int, len(revisions))
-	for i, r := range revisions {
-		distances[i], order[i] = distanceOf(plain(r.text), plain(copied.Source())), i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return distances[a].compare(distances[b]) })
-	read := func(i int) (Original, bool) {
-		file, err := easyconfig.Parse(hidden.Path(), revisions[i].text, copied.Options())
-		return Original{file, revisions[i].from}, err == nil
-	}
-	var least distance
-	for _, i := range order {
-		if originals != nil && distances[i] != least {
-			break
-		}
-		original, ok := read(i)
-		if !ok {
-			continue
-		}
-		// A merge keeps the copy's layout and wording, so the copy may look like one revision and have all of a later one.
-		for later := range i {
-			if next, ok := read(later); ok && hasChange(copied, original.File, next.File) {
-				original = next
-				break
+// closest returns the originals, and the other revisions by their distance, unless the earlier release has settled the matter.
+// It passes over those that do not evaluate, and those before a commit that the copy names.
+func closest(copied, hidden *easyconfig.File, revisions []revision) (originals, others []Original) {
+	var all []Original
+	distances, named := map[Original]distance{}, Original{}
+	for _, r := range revisions {
+		if file, err := easyconfig.Parse(hidden.Path(), r.text, copied.Options()); err == nil {
+			next := Original{file, r.from}
+			all, distances[next] = append(all, next), distanceOf(plain(r.text), plain(copied.Source()))
+			if r.isNamed {
+				named = next
 			}
 		}
-		if revisions[i].isNamed {
-			return []Original{original}
+		if r.commit != "" && strings.Contains(copied.Source(), r.commit) {
+			break
 		}
-		if least = distances[i]; !slices.ContainsFunc(originals, func(other Original) bool { return other.From == original.From }) {
-			originals = append(originals, original)
+	}
+	others = slices.SortedStableFunc(slices.Values(all), func(a, b Original) int { return distances[a].compare(distances[b]) })
+	for least := distances[others[0]]; len(others) > 0 && distances[others[0]] == least; others = others[1:] {
+		// A merge keeps the copy's layout and wording, so the copy may look like one revision and have all of a later one.
+		original := all[slices.IndexFunc(all, func(later Original) bool { return hasChange(copied, others[0].File, later.File) })]
+		if others[0] == named {
+			return []Original{original}, nil
+		}
+		originals = append(originals, original)
+	}
+	return text.Distinct(originals), others
+}
+
+// withRivals adds the revisions that the copy may come from just as well: it agrees with each in a value that the closer ones have otherwise.
+// Then the site may have taken back a part of a later revision, or made a part of one by itself.
+func withRivals(copied *easyconfig.File, originals, others []Original) []Original {
+	for _, other := range others {
+		if !slices.ContainsFunc(originals, func(closer Original) bool {
+			return merge.Change{Old: other.File, New: closer.File}.Onto(copied).Carried == nil
+		}) {
+			originals = append(originals, other)
 		}
 	}
 	return originals
+}
+
+// undone tells which edits of the site's own history a result would take back, or is "".
+func (o *Origins) undone(w *workspace.Workspace, copied, result *easyconfig.File) string {
+	if w.RootOf(copied.Path()) == "" || len(easyconfig.Changed(copied, result)) == 0 {
+		return ""
+	}
+	past, _ := o.committed(w, copied.Path()) // a site need not use git
+	for _, r := range past {
+		old, err := easyconfig.Parse(copied.Path(), r.Text, copied.Options())
+		if err != nil || old.Spec() != copied.Spec() {
+			continue
+		}
+		if lost := (merge.Change{Old: old, New: copied}).Onto(result).Carried; lost != nil {
+			return fmt.Sprintf("the change would undo what the site has done to %s since its %s", text.Some(lost, 3), commitOf(r))
+		}
+	}
+	return ""
 }
 
 func hasChange(file, old, now *easyconfig.File) bool {

@@ -1,15 +1,84 @@
 package copies
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/remark"
 )
+
+// Finish tries the patches that the copies of one workspace gain, on the sources that are on disk, and gives those that
+// are still behind their changes.
+func Finish(ctx context.Context, w *workspace.Workspace, all []*Rebased) error {
+	all = slices.DeleteFunc(slices.Clone(all), func(r *Rebased) bool { return r.draft == nil })
+	drafts := make([]*draft.Draft, len(all))
+	for i, r := range all {
+		drafts[i] = r.draft
+	}
+	if err := draft.TryEdits(ctx, w, drafts); err != nil {
+		return err
+	}
+	for _, r := range all {
+		if err := r.finish(w); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Rebased) finish(w *workspace.Workspace) error {
+	copied, result, hidden := r.draft.Base, r.draft.File, r.draft.Donor
+	patches, faults, err := patchesFor(w, copied, result, hidden)
+	var open []string
+	for _, said := range r.draft.Remarks {
+		if said.Kind == remark.Refused {
+			faults = append(faults, said.Text)
+		} else if said.Open && said.Subject != "" && !isAsUpstream(result, hidden, said.Subject) {
+			open = append(open, said.Text)
+		}
+	}
+	for _, source := range result.Sources() {
+		if hasEmptySum(source) && !slices.ContainsFunc(slices.Concat(copied.Sources(), hidden.Sources()), hasEmptySum) {
+			faults = append(faults, "the change brings a sum that is not for "+source.Name+"; add the right one with `ebsmith checksum`")
+		}
+	}
+	switch {
+	case faults != nil:
+		r.leave(Conflict, faults...)
+	case result.Source() == copied.Source():
+		r.leave(Edited)
+	default:
+		edit := write.Change{Before: write.File{Path: r.Path, Text: copied.Source()}, After: write.File{Path: r.Path, Text: result.Source()}}
+		r.Params, r.Changes, r.Open = easyconfig.Changed(copied, result), append([]write.Change{edit}, patches...), open
+	}
+	return err
+}
+
+func hasEmptySum(source easyconfig.Source) bool {
+	return source.Checksum.Kind() == easyconfig.String && source.Checksum.Text() == ""
+}
+
+// isAsUpstream reports whether a patch goes with the same sources and patches as in upstream's file, so that upstream has tried it.
+func isAsUpstream(result, hidden *easyconfig.File, patch string) bool {
+	around := func(file *easyconfig.File) (names []string) {
+		for _, list := range file.SourceLists() {
+			if slices.ContainsFunc(list.Sources, func(source easyconfig.Source) bool { return source.Name == patch }) {
+				for _, source := range list.Sources {
+					names = append(names, source.Name)
+				}
+			}
+		}
+		return names
+	}
+	return slices.Equal(around(result), around(hidden))
+}
 
 // addedPatches names the patches of a file that none of some others has.
 func addedPatches(file *easyconfig.File, others ...*easyconfig.File) (names []string) {

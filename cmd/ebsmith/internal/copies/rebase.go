@@ -6,10 +6,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/write"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/merge"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // State tells how a copy stands to the file that it hides.
@@ -38,10 +40,13 @@ type Rebased struct {
 	Open            []string
 	// Changes holds the edit of a copy that is behind, and then the patches to put beside it.
 	Changes []write.Change
+
+	// draft is that of a copy that is behind, until its patches have been tried.
+	draft *draft.Draft
 }
 
 // Rebase works out what upstream's later changes come to in the file at a full path. It writes nothing, and returns nil
-// for a file that is no copy.
+// for a file that is no copy. [Finish] must follow.
 func (o *Origins) Rebase(w *workspace.Workspace, path string) (*Rebased, error) {
 	entry := w.Hidden(path)
 	if entry == nil {
@@ -73,7 +78,7 @@ func (o *Origins) Rebase(w *workspace.Workspace, path string) (*Rebased, error) 
 			}
 		}
 		r.Patches = addedPatches(hidden, copied)
-		return r.take(w, copied, result, hidden)
+		return r.take(copied, result, hidden), nil
 	}
 	switch {
 	case copyErr != nil:
@@ -81,34 +86,51 @@ func (o *Origins) Rebase(w *workspace.Workspace, path string) (*Rebased, error) 
 	case gap != nil:
 		return r.leave(Unknown, gap.Error()), nil
 	}
-	return r.merge(w, copied, hidden, closest(copied, hidden, revisions))
+	originals, others := closest(copied, hidden, revisions)
+	result, doubt := r.merge(copied, hidden, withRivals(copied, originals, others))
+	if r.State == "" {
+		if doubt = o.undone(w, copied, result); doubt == "" {
+			return r.take(copied, result, hidden), nil
+		}
+		r.State = Conflict
+	}
+	if doubt != "" && revisions[0].commit != "" {
+		doubt += fmt.Sprintf("; take what you want of upstream's file, and add the comment `# up to date with %s`", revisions[0].commit)
+	}
+	if doubt != "" {
+		r.Open = slices.Insert(r.Open, 0, doubt)
+	}
+	return r, nil
 }
 
-// merge goes ahead only if all originals lead to the same text.
-func (r *Rebased) merge(w *workspace.Workspace, copied, hidden *easyconfig.File, originals []Original) (*Rebased, error) {
-	var results []*easyconfig.File
-	for _, original := range originals {
-		merged := merge.Change{Old: original.File, New: hidden}.Onto(copied)
-		r.Original, r.Patches = original.From, addedPatches(hidden, original.File, copied)
+// merge leaves the state open only if the change fits, and all candidates for the original lead to the same values. Else it tells
+// where they do not.
+func (r *Rebased) merge(copied, hidden *easyconfig.File, candidates []Original) (result *easyconfig.File, doubt string) {
+	r.Original = candidates[0].From
+	for i, candidate := range candidates {
+		merged := merge.Change{Old: candidate.File, New: hidden}.Onto(copied)
+		if i == 0 {
+			result = merged.File
+		}
+		r.Patches = text.Distinct(append(r.Patches, addedPatches(hidden, candidate.File, copied)...))
+		differing := easyconfig.Changed(result, merged.File)
 		for _, conflict := range merged.Conflicts {
 			r.leave(Conflict, conflict.String())
+			differing = append(differing, conflict.Param)
 		}
 		if name := merged.File.FileName(); name != copied.FileName() && name != filepath.Base(r.Path) {
 			r.leave(Conflict, "the change would turn it into "+name)
 		}
-		if r.State == Conflict {
-			return r, nil
+		if i > 0 && differing != nil {
+			r.State, r.Original = cmp.Or(r.State, Unknown), ""
+			doubt = fmt.Sprintf("it may come from %s or from %s, so the site or upstream may have changed %s",
+				candidates[0].From, candidate.From, text.Some(text.Distinct(differing), 3))
 		}
-		results = append(results, merged.File)
+		if r.State != "" {
+			break
+		}
 	}
-	if at := slices.IndexFunc(results, func(other *easyconfig.File) bool { return other.Source() != results[0].Source() }); at >= 0 {
-		r.Original = ""
-		return r.leave(Unknown, fmt.Sprintf("it is as close to %s as to %s", originals[at].From, originals[0].From)), nil
-	}
-	if results[0] == copied {
-		return r.leave(Edited), nil
-	}
-	return r.take(w, copied, results[0], hidden)
+	return result, doubt
 }
 
 func (r *Rebased) leave(state State, open ...string) *Rebased {
@@ -116,16 +138,10 @@ func (r *Rebased) leave(state State, open ...string) *Rebased {
 	return r
 }
 
-// take makes a result the copy's new text, if EasyBuild will find the right patches for it.
-func (r *Rebased) take(w *workspace.Workspace, copied, result, hidden *easyconfig.File) (*Rebased, error) {
-	patches, stale, err := patchesFor(w, copied, result, hidden)
-	if err != nil {
-		return nil, err
+func (r *Rebased) take(copied, result, hidden *easyconfig.File) *Rebased {
+	if result == copied {
+		return r.leave(Edited)
 	}
-	if stale != nil {
-		return r.leave(Conflict, stale...), nil
-	}
-	edit := write.Change{Before: write.File{Path: r.Path, Text: copied.Source()}, After: write.File{Path: r.Path, Text: result.Source()}}
-	r.Params, r.Changes = easyconfig.Changed(copied, result), append([]write.Change{edit}, patches...)
-	return r.leave(Behind), nil
+	r.draft = &draft.Draft{Base: copied, Donor: hidden, File: result}
+	return r.leave(Behind)
 }

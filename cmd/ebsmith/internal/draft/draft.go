@@ -17,6 +17,9 @@ type Draft struct {
 	Base *easyconfig.File
 	// Donor is the file whose change was merged into the base, if any. Its patches may lie beside it.
 	Donor *easyconfig.File
+	// Without is the base less what it has of that change already, or nil. The change is judged against it, so that
+	// a second run says what the first did.
+	Without *easyconfig.File
 	// File is the draft so far. Once it is placed, its path is the destination.
 	File    *easyconfig.File
 	Choices []solve.Choice

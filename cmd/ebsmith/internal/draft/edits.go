@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -17,8 +18,13 @@ import (
 // IsRefused reports whether the draft cannot be made. Its open points say why.
 func (d *Draft) IsRefused() bool { return d.Remarks.HasOpenOf(remark.Refused) }
 
-// Edits reports whether the draft would change its base.
-func (d *Draft) Edits() bool { return !d.IsRefused() && d.File.Source() != d.Base.Source() }
+// Edits reports whether the draft would change its base, or put a patch beside it.
+func (d *Draft) Edits() bool {
+	return !d.IsRefused() && (d.File.Source() != d.Base.Source() || len(d.copies) > 0)
+}
+
+// before returns the file that has the faults which are not the draft's doing.
+func (d *Draft) before() *easyconfig.File { return cmp.Or(d.Without, d.Base) }
 
 // AddEdits takes drafts that a Donor's change was merged into through their steps. Each has the path of its base, and stays there.
 // Those that fit and still change something join the plan.
@@ -30,9 +36,10 @@ func (p *Plan) AddEdits(ctx context.Context, w *workspace.Workspace, drafts []*D
 	if err := run.forEach("renewing checksums", run.sumAdded); err != nil {
 		return err
 	}
-	p.Drafts = append(p.Drafts, run.drafts...)
 	run.Tree = run.Tree.With(filesOf(run.drafts)...)
-	return run.lint()
+	err := run.lint()
+	p.Drafts = append(p.Drafts, slices.DeleteFunc(run.drafts, func(d *Draft) bool { return !d.Edits() })...)
+	return err
 }
 
 // TryEdits only tells which of such drafts fit. It downloads nothing, so patches are tried on the sources that are on disk.
@@ -46,7 +53,9 @@ func (p *pipeline) fit(drafts []*Draft, fetches bool) (err error) {
 		return err
 	}
 	p.judge = p.Judge(p.ctx)
-	sift := func() { p.drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *Draft) bool { return !d.Edits() }) }
+	sift := func() {
+		p.drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *Draft) bool { return d.IsRefused() || d.File.Source() == d.before().Source() })
+	}
 	sift()
 	for _, d := range p.drafts {
 		p.fitDependencies(d)
@@ -60,7 +69,7 @@ func (p *pipeline) fit(drafts []*Draft, fetches bool) (err error) {
 // fitDependencies gives the added dependencies the versions of the draft's generation, and refuses one that the generation lacks.
 func (p *pipeline) fitDependencies(d *Draft) {
 	own, theirs := d.File.Toolchain(), d.Donor.Toolchain()
-	if own == theirs {
+	if own == theirs || !d.Edits() {
 		return
 	}
 	// The donor's choice holds where it leads to the very same easyconfigs.
@@ -102,7 +111,7 @@ func addedDependencies(base, file *easyconfig.File) []easyconfig.Dependency {
 
 func (p *pipeline) tryAdded(d *Draft, fetches bool) error {
 	d.Folders = append(d.Folders, filepath.Dir(d.Donor.Path()))
-	file, remarks := patches.TryAdded(d.Base, d.File, func(lists []*easyconfig.SourceList) []release.Reading {
+	file, remarks := patches.TryAdded(d.before(), d.File, func(lists []*easyconfig.SourceList) []release.Reading {
 		for _, list := range lists {
 			for _, source := range list.Sources {
 				if fetches && source.Kind != easyconfig.KindCrate && p.judge.Finder.Stored(d.File, source, p.folders(d, d.File)) == "" {
@@ -120,12 +129,6 @@ func (p *pipeline) tryAdded(d *Draft, fetches bool) error {
 	d.File = file
 	d.Remarks.Add(remarks...)
 	p.listCopies(d)
-	for _, source := range d.File.Sources() {
-		beside := filepath.Join(filepath.Dir(d.Donor.Path()), source.Name)
-		if path, _ := p.findPatch(d, source); path == "" && source.IsPatch() && filepath.Base(beside) == source.Name && workspace.IsFile(beside) {
-			d.copies[source.Name] = beside
-		}
-	}
 	return p.ctx.Err()
 }
 

@@ -39,7 +39,7 @@ func (p *pipeline) lintInTree(drafts []*Draft, ofBases bool) (map[*Draft][]lint.
 
 func (d *Draft) fileOrBase(base bool) *easyconfig.File {
 	if base {
-		return d.Base
+		return d.before()
 	}
 	return d.File
 }

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -62,7 +63,7 @@ func (p *pipeline) checkPatchVariables(d *Draft) {
 	}
 }
 
-// findPatch looks where EasyBuild would from the result's folder, and then beside the base and in EasyBuild's
+// findPatch looks where EasyBuild would from the result's folder, and then beside the base or the donor and in EasyBuild's
 // installation. From these it must be copied, so that the result does not hang on one machine.
 func (p *pipeline) findPatch(d *Draft, patch easyconfig.Source) (path string, onlyAtBase bool) {
 	software, elsewhere := patch.Location()
@@ -72,8 +73,10 @@ func (p *pipeline) findPatch(d *Draft, patch easyconfig.Source) (path string, on
 	if path := workspace.FindPatch(p.Tree, d.File.Path(), patch); path != "" {
 		return path, false
 	}
-	if path := filepath.Join(filepath.Dir(d.Base.Path()), patch.Name); !elsewhere && workspace.IsFile(path) {
-		return path, true
+	for _, file := range []*easyconfig.File{d.Base, cmp.Or(d.Donor, d.Base)} {
+		if path := filepath.Join(filepath.Dir(file.Path()), patch.Name); !elsewhere && workspace.IsFile(path) {
+			return path, true
+		}
 	}
 	return p.Installed(software, patch.Name)
 }

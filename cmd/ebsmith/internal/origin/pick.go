@@ -74,9 +74,9 @@ func (p Pick) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspac
 		case err != nil:
 			return picked, err
 		case len(p.Onto) > 0 || target.Version() == change.New.Version() && isOwn(w, change.New.Path(), path):
-			picked.Targets = append(picked.Targets, pickOnto(change, target))
+			picked.Targets = append(picked.Targets, pickOnto(change, target, true))
 		default:
-			picked.Others = append(picked.Others, pickOnto(change, target))
+			picked.Others = append(picked.Others, pickOnto(change, target, false))
 		}
 	}
 	if err := plan.AddEdits(ctx, w, picked.Targets); err != nil {
@@ -151,32 +151,43 @@ func isOwn(w *workspace.Workspace, changed, build string) bool {
 		root != "" && (root == w.RootOf(build) || top != "" && top == workspace.NearestWith(".git", filepath.Dir(build), known))
 }
 
-// pickOnto merges the change into a target, which takes all of it or none.
-func pickOnto(change merge.Change, target *easyconfig.File) *draft.Draft {
-	change, remarks := withPatchesFor(change, target)
-	result := change.Onto(target)
-	d := &draft.Draft{Base: target, File: result.File, Donor: change.New, Remarks: remarks, ReplacesBase: true}
+// pickOnto merges the change into a build, which takes all of it or none. In a target, the parts that it has already are judged too.
+func pickOnto(change merge.Change, build *easyconfig.File, isTarget bool) *draft.Draft {
+	change, remarks := withPatchesFor(change, build)
+	result := change.Onto(build)
+	d := &draft.Draft{Base: build, Without: build, File: result.File, Donor: change.New, Remarks: remarks, ReplacesBase: true}
+	if isTarget {
+		d.Without = merge.Change{Old: change.New, New: change.Old, Except: change.Except}.Onto(build).File
+	}
 	for _, conflict := range result.Conflicts {
 		d.Remarks.Open(remark.Refused, "%s", conflict)
 	}
-	if name := d.File.FileName(); name != target.FileName() {
+	if name := d.File.FileName(); name != build.FileName() {
 		d.Remarks.Open(remark.Refused, "the change would turn it into %s", name)
 	}
-	if theirs := change.New.Version(); theirs != target.Version() && strings.Contains(theirs, ".") {
-		for _, name := range result.Carried {
-			if mentions(d.File, name, theirs) > mentions(target, name, theirs) {
-				d.Remarks.Open(remark.Value, "check %s: it now mentions %s, the version that the change was made for", name, theirs)
-			}
-		}
-	}
-	for _, name := range result.Carried {
-		for _, spelled := range foreignVersions(change.New, d.File) {
-			if isOfBuild(name) && mentions(d.File, name, spelled) > mentions(target, name, spelled) {
-				d.Remarks.Open(remark.Value, "check %s: it now mentions %s, which is of the generation that the change was made for", name, spelled)
-			}
-		}
+	for _, param := range easyconfig.Changed(d.Without, d.File) {
+		checkForeign(d, param)
 	}
 	return d
+}
+
+// checkForeign leaves an open point where a parameter has gained what holds only for the donor's version or generation.
+func checkForeign(d *draft.Draft, param string) {
+	gained := func(spelled string) bool {
+		return mentions(d.File, param, spelled) > mentions(d.Without, param, spelled)
+	}
+	switch theirs := d.Donor.Version(); {
+	case theirs == d.File.Version():
+	case param == "crates":
+		d.Remarks.Open(remark.Value, "check crates: the change is for those of version %s", theirs)
+	case strings.Contains(theirs, ".") && gained(theirs):
+		d.Remarks.Open(remark.Value, "check %s: it now mentions %s, the version that the change was made for", param, theirs)
+	}
+	for _, spelled := range foreignVersions(d.Donor, d.File) {
+		if isOfBuild(param) && gained(spelled) {
+			d.Remarks.Open(remark.Value, "check %s: it now mentions %s, which is of the generation that the change was made for", param, spelled)
+		}
+	}
 }
 
 // foreignVersions returns how paths and options may spell the donor's toolchain and dependencies, where a file has other versions of them.

@@ -83,5 +83,9 @@ func (c Copy) details() (details []string) {
 	if c.isUnedited {
 		details = append(details, "it has no edits of the site")
 	}
-	return append(details, atMost(3, c.Open)...)
+	for _, open := range atMost(3, c.Open) {
+		first, _, _ := strings.Cut(open, "\n") // a hunk may follow
+		details = append(details, first)
+	}
+	return details
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin"
@@ -61,28 +62,28 @@ func NewPick(plan *draft.Plan, picked origin.Picked, dir workspace.Dir) Pick {
 }
 
 func pickedBuild(d *draft.Draft, dir workspace.Dir) PickedBuild {
-	build, remarks := PickedBuild{File: dir.Short(d.Base.Path()), State: HasIt}, d.Remarks
+	build := PickedBuild{File: dir.Short(d.Base.Path()), State: HasIt}
 	if d.Edits() {
 		build.State = Fits
 	} else if d.IsRefused() {
-		build.State, remarks = Conflict, nil
-		for _, said := range d.Remarks {
-			if said.Kind == remark.Refused {
-				remarks.Add(said)
-			}
-		}
+		build.State = Conflict
 	}
-	build.Notes, build.Open = textsOf(remarks)
+	build.Notes, build.Open = textsOf(slices.DeleteFunc(slices.Clone(d.Remarks), func(said remark.Remark) bool {
+		return build.State == Conflict && said.Kind != remark.Refused || said.Kind == remark.Lint && !said.Open
+	}))
 	return build
 }
 
 // LeftLines tells of the targets that stay as they are.
 func (p Pick) LeftLines() (lines []string) {
 	for _, build := range p.Left {
-		if build.State == HasIt {
-			lines = append(lines, build.File+" needs no change")
-		} else {
+		switch {
+		case build.State != HasIt:
 			lines = append(lines, "left "+build.File+" alone")
+		case len(build.Open) > 0:
+			lines = append(lines, build.File+" has the change already")
+		default:
+			lines = append(lines, build.File+" needs no change")
 		}
 		lines = append(lines, build.reasons()...)
 	}
