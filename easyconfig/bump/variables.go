@@ -43,15 +43,14 @@ func (u *update) followVariables() error {
 	return nil
 }
 
-// EmptiedIn returns the variables that a patch brings into the build, and that only a dependency of the base would set.
-func EmptiedIn(patch func() string, t *tree.Tree, base, file *easyconfig.File) (variables []string) {
+// EmptiedIn returns the variables that a text reads, and that only a dependency of the base would set.
+func EmptiedIn(src func() string, t *tree.Tree, base, file *easyconfig.File) (variables []string) {
 	for _, dep := range base.Dependencies() {
 		if _, kept := file.Dependency(dep.Name); kept {
 			continue
 		}
-		added := strings.Join(regexp.MustCompile(`(?m)^[+!].*\n`).FindAllString(patch(), -1), "")
 		for _, prefix := range []string{facts.RootPrefix, facts.VersionPrefix} {
-			if variable := facts.ModuleVariable(prefix, dep.Name); readsOf(variable, added) != nil && !isSet(t, file, dep.Name, prefix) {
+			if variable := facts.ModuleVariable(prefix, dep.Name); readsOf(variable, src()) != nil && !isSet(t, file, dep.Name, prefix) {
 				variables = append(variables, variable)
 			}
 		}

@@ -7,6 +7,7 @@ package merge
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -146,6 +147,8 @@ type merger struct {
 	isElsewhere bool
 	// versions turns the version of each file into one mark, so that foo-1.0.tar.gz and foo-2.0.tar.gz are alike.
 	versions *strings.Replacer
+	// keepsSchemes tells that the change is about http and https. Otherwise the two are alike.
+	keepsSchemes bool
 	// left holds the places whose change stays behind, and lent the variables that the target takes although they are not new.
 	left, lent map[string]bool
 	// parts holds the names of extensions and components by their keys.
@@ -166,6 +169,7 @@ func newMerger(c Change, target *easyconfig.File) *merger {
 	}
 	m.isCopy, m.isElsewhere = c.Old.Spec() == target.Spec(), c.isElsewhere(target)
 	m.old, m.new, m.target = m.sideOf(c.Old), m.sideOf(c.adapted(target)), m.sideOf(target)
+	m.keepsSchemes = changesScheme(c.Old, c.New)
 	for _, name := range c.Except {
 		m.left[name] = true
 	}
@@ -179,6 +183,18 @@ func newMerger(c Change, target *easyconfig.File) *merger {
 	}
 	return m
 }
+
+// changesScheme reports whether a change moves an address between http and https on its server.
+func changesScheme(old, now *easyconfig.File) bool {
+	was, is := text.Distinct(serverPattern.FindAllString(old.Source(), -1)), text.Distinct(serverPattern.FindAllString(now.Source(), -1))
+	return slices.ContainsFunc(is, func(server string) bool {
+		return slices.ContainsFunc(was, func(other string) bool { return other != server && secure(other) == secure(server) })
+	})
+}
+
+var serverPattern = regexp.MustCompile(`https?://[^/'"\s]+`)
+
+func secure(s string) string { return strings.ReplaceAll(s, "http://", "https://") }
 
 func (c Change) isElsewhere(target *easyconfig.File) bool {
 	follows := target.Toolchain() == c.Old.Toolchain() && !slices.Contains(c.Except, "toolchain")

@@ -111,6 +111,12 @@ func TestChangesThatFit(t *testing.T) {
 			"the label of a sum that goes", "sources = ['x.zip']\npatches = ['x.patch']\nchecksums = ['<a>', '<b>']", "sources = ['x.zip']\nchecksums = ['<a>']",
 			"sources = ['x.zip']\npatches = ['x.patch']\nchecksums = [\n    '<a>',\n    '<b>',  # x.patch\n]", "sources = ['x.zip']\nchecksums = [\n    '<a>',\n]",
 		},
+		{"an address with another scheme", "homepage = 'https://a/'", "homepage = 'https://b/'", "homepage = 'http://a/'", "homepage = 'https://b/'"},
+		{"the scheme itself", "homepage = 'http://a/wren'", "homepage = 'https://a/wren'", "homepage = 'http://a/' + name", "homepage = 'https://a/wren'"},
+		{
+			"statements in other quotes", "buildopts = 'a && '\nbuildopts += 'b && '", "buildopts = '''c && '''\nbuildopts += '''d && '''",
+			"f = 1\nbuildopts = 'a && '\nbuildopts += 'b && '", "f = 1\nbuildopts = '''c && '''\nbuildopts += '''d && '''",
+		},
 		{"a first sum, of another release", "sources = [SOURCE_ZIP]", "sources = [SOURCE_ZIP]\nchecksums = ['<a>']", "2.0\nsources = [SOURCE_ZIP]", "2.0\nsources = [SOURCE_ZIP]\nchecksums = ['']"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -465,7 +465,8 @@ func separate(earlier *element, next string) {
 	if !isAssignment(earlier.node) || !earlier.value().is(syntax.String) || earlier.value().Text == "" {
 		return
 	}
-	body := strings.TrimSuffix(earlier.text, syntax.QuoteOf(strings.TrimLeft(earlier.value().code(), "rRuU")))
+	_, value, _ := strings.Cut(earlier.text, "=") // as merged, so it may have other quotes than the node
+	body := strings.TrimSuffix(earlier.text, syntax.QuoteOf(strings.TrimLeft(value, " rRuUf")))
 	next = strings.TrimLeft(strings.TrimLeft(next, " (rf"), `'"`)
 	if body != earlier.text && !strings.HasSuffix(body, " ") && !strings.HasPrefix(next, " ") {
 		earlier.text = body + " " + earlier.text[len(body):]

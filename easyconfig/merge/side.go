@@ -152,7 +152,10 @@ func (n node) spell(values bool) string {
 
 // general gives a string the form in which it is compared: as the target would resolve it, and without the version.
 func (m *merger) general(s string) string {
-	return m.versions.Replace(m.target.file.Resolve(s))
+	if s = m.versions.Replace(m.target.file.Resolve(s)); m.keepsSchemes {
+		return s
+	}
+	return secure(s)
 }
 
 func same(a, b node) bool { return a.shape() == b.shape() || a.meaning() == b.meaning() }

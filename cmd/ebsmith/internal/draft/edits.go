@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ebsmith/ebsmith/checksum"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft/patches"
@@ -59,6 +60,11 @@ func (p *pipeline) fit(drafts []*Draft, fetches bool) (err error) {
 	sift()
 	for _, d := range p.drafts {
 		p.fitDependencies(d)
+		for _, variable := range bump.EmptiedIn(d.File.Source, p.Tree, d.before(), d.File) {
+			if !strings.Contains(d.Donor.Source(), variable) {
+				d.Remarks.Open(remark.Refused, "the change removes the dependency that sets $%s, which this file uses", variable)
+			}
+		}
 	}
 	sift()
 	err = p.forEach("trying patches", func(d *Draft) error { return p.tryAdded(d, fetches) })

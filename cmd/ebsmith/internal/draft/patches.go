@@ -3,7 +3,10 @@ package draft
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft/patches"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/release"
@@ -57,7 +60,10 @@ func (p *pipeline) checkPatchVariables(d *Draft) {
 		if !source.IsPatch() {
 			continue
 		}
-		for _, variable := range bump.EmptiedIn(func() string { return p.patchText(d, source) }, p.Tree, d.Base, d.File) {
+		added := sync.OnceValue(func() string {
+			return strings.Join(regexp.MustCompile(`(?m)^[+!].*\n`).FindAllString(p.patchText(d, source), -1), "")
+		})
+		for _, variable := range bump.EmptiedIn(added, p.Tree, d.Base, d.File) {
 			d.Remarks.Open(remark.Patch, "%s uses $%s, which no dependency sets any more", source.Name, variable)
 		}
 	}

@@ -180,6 +180,8 @@ func checkForeign(d *draft.Draft, param string) {
 	case theirs == d.File.Version():
 	case param == "crates":
 		d.Remarks.Open(remark.Value, "check crates: the change is for those of version %s", theirs)
+	case param == "exts_list" && ofRelease(d) != nil:
+		d.Remarks.Open(remark.Extension, "check the version of %s: the change has it from an address for %s", text.Some(ofRelease(d), 3), theirs)
 	case strings.Contains(theirs, ".") && gained(theirs):
 		d.Remarks.Open(remark.Value, "check %s: it now mentions %s, the version that the change was made for", param, theirs)
 	}
@@ -188,6 +190,18 @@ func checkForeign(d *draft.Draft, param string) {
 			d.Remarks.Open(remark.Value, "check %s: it now mentions %s, which is of the generation that the change was made for", param, spelled)
 		}
 	}
+}
+
+// ofRelease names the added extensions that the donor gets from a folder of its own version, as with Bioconductor.
+func ofRelease(d *draft.Draft) (names []string) {
+	for _, source := range d.Donor.Sources() {
+		isIt := func(other easyconfig.Source) bool { return other.Name == source.Name }
+		if slices.ContainsFunc(source.URLs(), func(url string) bool { return strings.Contains(url, "/"+d.Donor.Version()+"/") }) &&
+			!source.IsPatch() && slices.ContainsFunc(d.File.Sources(), isIt) && !slices.ContainsFunc(d.Without.Sources(), isIt) {
+			names = append(names, source.List.Owner.Name)
+		}
+	}
+	return names
 }
 
 // foreignVersions returns how paths and options may spell the donor's toolchain and dependencies, where a file has other versions of them.

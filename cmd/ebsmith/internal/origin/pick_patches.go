@@ -56,9 +56,11 @@ func formFor(folder, name, upTo string) string {
 	latest := ""
 	for _, file := range files {
 		other := patchName().FindStringSubmatch(file.Name())
-		if parts != nil && other != nil && other[1] == parts[1] && other[3] == parts[3] &&
-			version.Compare(other[2], upTo) <= 0 && (latest == "" || version.Compare(other[2], latest) > 0) {
-			name, latest = file.Name(), other[2]
+		if parts == nil || other == nil || other[1] != parts[1] || other[3] != parts[3] {
+			continue
+		}
+		if first := strings.TrimSuffix(other[2], ".x"); version.Compare(first, upTo) <= 0 && (latest == "" || version.Compare(first, latest) > 0) {
+			name, latest = file.Name(), first
 		}
 	}
 	return name
