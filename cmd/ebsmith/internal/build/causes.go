@@ -27,6 +27,7 @@ var causes = sync.OnceValue(func() []cause {
 	const (
 		name   = `([\w+@][\w+.:/@-]*)`
 		quoted = "['\"‘`]" + name + `['"’]`
+		saysNo = `\.\.\. (?:\(cached\) )?no$`
 	)
 	is := func(clue, pattern string, read reading) cause {
 		return cause{clue: clue, pattern: regexp.MustCompile(pattern), read: read}
@@ -39,11 +40,12 @@ var causes = sync.OnceValue(func() []cause {
 	pkgConfig, cmakePackage := missing(requirement.PkgConfig), missing(requirement.CMakePackage)
 	return []cause{
 		says("Killed signal terminated program", NoMemory), says("Cannot allocate memory", NoMemory), says("out of memory allocating", NoMemory),
-		is("MemoryError", `^\s*MemoryError`, about(NoMemory)), is("slurmstepd", `oom[-_]kill`, about(NoMemory)),
+		is("MemoryError", `^\s*MemoryError`, about(NoMemory)), is("kill event", `error: Detected \d+ oom[-_]kill event`, about(NoMemory)),
 		says("No space left on device", NoDisk), says("Disk quota exceeded", NoDisk),
 
 		// EasyBuild
-		is("Missing modules for", `Missing modules for (?:one or more )?dependencies[^:]*: (.+?)(?: \(|'|$)`, about(NotInstalled)),
+		says("invalid non-printable character U+FEFF", ByteOrderMark),
+		is("Missing modules for", `Missing modules for dependencies[^:]*: (.+?)(?: \(|'|$)`, about(NotInstalled)),
 		is("found for toolchain", `No module found for toolchain: `+name, about(NotInstalled)),
 		is("Missing dependencies: ", `Missing dependencies: (.+?)(?: \(|$)`, about(NoEasyconfig)),
 		is("OS dependencies were", `were not found: (\[.*\])`, about(NoOSPackage)),
@@ -54,15 +56,19 @@ var causes = sync.OnceValue(func() []cause {
 		is("Couldn't find file", `Couldn't find file '?([^\s']+)'? anywhere`, about(NoSource)),
 		is("No files matching", `No files matching '(.+)' found anywhere`, about(NothingToCopy)),
 		is(" found at '", `no (?:file|\(non-empty\) directory) found at '([^']+)'`, about(SanityPath)),
+		is(" not found for ", `Library lib([\w+.-]+?)\.so[\d.]* not found for /`, library),
+		is("downloaded dependencies", `found one or more downloaded dependencies: (.+)`, about(Downloaded)),
 		is("sanity check command", `sanity check command (.+?) (?:failed with exit|exited with) code (-?\d+)`, failedCommand),
 
 		// Compilers and linkers
 		is("fatal error", `fatal error: `+name+`: No such file`, header),
 		is("fatal error", `fatal error: `+quoted+` file not found`, header),
+		is("Cannot open ", `Error: Cannot open (?:module|included) file `+quoted, header),
 		is("cannot find -l", `cannot find -l([\w+.-]+)`, library),
 		is("cannot open shared object", `\blib([\w+.-]+?)\.so[\d.]*: cannot open shared object file`, library),
 		is("error: ", `error: .*incompatible pointer type.*\(\*\)\(void\)|error: .*\(\*\)\(void\).* from incompatible pointer`, about(NewerC)),
 		is("error: ", `\.[chly]:[\d:]+ error: (?:.bool. cannot be defined via|cannot use keyword .(?:false|true).|too many arguments to function .*; expected 0,)`, about(NewerC)),
+		is("(void)", `error: conflicting types for .*; have .*\(void\)['’]|note: previous declaration of .* with type .*\(void\)['’]`, about(NewerC)),
 		is("-std=c23", `is a keyword with .-std=c23. onwards`, about(NewerC)),
 		is("error: ", `error: .*\[-W(implicit-function-declaration|implicit-int|int-conversion|incompatible-pointer-types|return-mismatch|declaration-missing-parameter-type)\]`, about(StrictC)),
 		is("multiple definition of", `\(\.bss[^)]*\): multiple definition of`, about(CommonSymbol)),
@@ -70,24 +76,29 @@ var causes = sync.OnceValue(func() []cause {
 
 		// CMake
 		says("Compatibility with CMake < 3.5 has been removed", CMakePolicy),
-		is("or higher is required", `(CMake) (\d[\d.]*\d) or higher is required`, missing(requirement.Software)),
+		is("or higher is required", `(CMake) (\d[\d.]*\d) or higher is required`, buildTool),
 		is("Could NOT find", `^\s+Could NOT find ([\w+.-]+)(?:.*required is at least "([\d.]+)")?`, cmakePackage),
 		is("Could not find a", `Could not find a (?:package configuration file provided by|configuration file for package) `+quoted, cmakePackage),
 		is("using the following files", `Could not find \S+ using the following files: `+name, header),
 		is("using the following names", `Could not find \S*(?i:lib)\S* using the following names: `+name, library),
 		is("using the following names", `Could not find \S+ using the following names: `+name, program),
-		is("CMake was unable to find a build program", `corresponding to "(Ninja)"`, missing(requirement.Software)),
+		is("CMake was unable to find a build program", `corresponding to "(Ninja)"`, buildTool),
 		weak("Could NOT find", `-- Could NOT find ([\w+.-]+)`, cmakePackage),
 
 		// Meson, pkg-config and Autoconf
+		is("but project requires", `ERROR: (Meson) version is \S+ but project requires >= ?(\d[\d.]*\d)`, buildTool),
+		is("Pkg-config for machine", `failed: Pkg-config for machine .* not found`, func([]string) []*Problem {
+			return program([]string{"", "pkg-config"})
+		}),
 		is("ERROR: Dependency", `ERROR: Dependency (?:lookup for )?"?([\w+.-]+)"? .*(?:not found|failed)`, pkgConfig),
 		is("ERROR: Program", `ERROR: Program `+quoted+` not found`, program),
 		is(" library '", `ERROR: \S+ (?:shared or )?(?:static )?library `+quoted+` not found`, library),
 		is(" header '", `ERROR: \S+ header `+quoted+` not (?:found|usable)`, header),
 		weak("Package '", `Package `+quoted+`,(?: required by .*,)? not found`, pkgConfig),
 		weak("No package '", `No package `+quoted+` found`, pkgConfig),
-		weak("... no", `^checking for ([\w+./-]+\.h(?:pp)?)\.\.\. no$`, header),
-		weak("... no", `^checking for .* in -l([\w+.-]+)\.\.\. no$`, library),
+		weak("checking for ", `^checking for ([\w+./-]+\.h(?:pp)?)`+saysNo, header),
+		weak("checking for ", `^checking for .* in -l([\w+.-]+)`+saysNo, library),
+		weak("checking for ", `^checking for ([\w+-]+)`+saysNo, missing(requirement.Software)),
 
 		// Python, R and Perl
 		says("setuptools-scm was unable to detect version", NoGitVersion),
@@ -141,6 +152,13 @@ func missing(kind requirement.Kind) reading {
 	}
 }
 
+// buildTool is like missing, for software that only the build needs.
+func buildTool(groups []string) []*Problem {
+	problems := missing(requirement.Software)(groups)
+	problems[0].need.Build = true
+	return problems
+}
+
 func pythonRequirement(kind Kind) reading {
 	return func(groups []string) []*Problem {
 		p := lack(kind, requirement.Python(groups[1]))
@@ -167,7 +185,8 @@ var (
 	// noError matches lines that only pass an error on, or quote source code.
 	noError = regexp.MustCompile(`^\s*(?:\d+ )?\| |\(ignored\)|(?i:warning:)|subprocess-exited-with-error|Waiting for unfinished jobs|^\s*raise `)
 	// failedTest matches the verdicts of Automake, CTest, Meson, TAP, pytest, unittest, Go and Cargo.
-	failedTest = regexp.MustCompile(`^\s*(?:--- )?(?:FAIL|FAILED|ERROR|XPASS):? +[^\s(]|^not ok |\*\*\*(?:Failed|Exception|Timeout)|^\s*\d+/\d+ .* (?:FAIL|TIMEOUT) |\.\.\. FAILED$|^#\s+Failed test`)
+	// Ninja's FAILED: is about a compiler, and the ERROR: of pip, R and eb begins a sentence.
+	failedTest = regexp.MustCompile(`^\s*(?:--- )?(?:FAIL:?|FAILED|XPASS:?) +[^\s(]|^\s*ERROR:? +\S+(?: \(\S+\)| - .*)?$|^not ok |\*\*\*(?:Failed|Exception|Timeout)|^\s*\d+/\d+ .* (?:FAIL|TIMEOUT) |\.\.\. FAILED$|^#\s+Failed test`)
 )
 
 func isError(line string) bool {

@@ -3,8 +3,10 @@ package build
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/needs"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
@@ -55,22 +57,15 @@ func (d *doctor) prescribe(file *easyconfig.File, last attempt) *cure {
 	}
 	var chosen *cure
 	for _, p := range f.Problems[:min(len(f.Problems), maxPrescribed)] {
-		// The sanity check names all that is missing at once, and each further round would be a whole build.
-		joins := chosen != nil && f.Step == sanityStep && p.Kind == Missing
-		patient := file
-		if joins {
-			patient = chosen.file
-		}
-		edited, what := d.treat(patient, f, p)
-		if edited == nil || edited.Source() == patient.Source() {
+		edited, what := d.treat(file, f, p)
+		if edited == nil || edited.Source() == file.Source() {
 			continue
 		}
 		p.Cure, p.Fixable = what, true
 		if chosen == nil {
-			chosen, joins = &cure{}, true
-		}
-		if joins {
-			chosen.file, chosen.problems, chosen.reasons = edited, append(chosen.problems, p), append(chosen.reasons, what+": "+p.Cause)
+			chosen = &cure{file: edited, problems: []*Problem{p}, reasons: []string{what + ": " + p.Cause}}
+		} else if goTogether(f, chosen.problems[0], p) {
+			d.join(chosen, f, p)
 		}
 	}
 	if chosen == nil && f.Step == sanityStep {
@@ -85,6 +80,29 @@ func (d *doctor) prescribe(file *easyconfig.File, last attempt) *cure {
 	return chosen
 }
 
+// goTogether reports whether two problems are cured in one round, which saves a whole build. A compiler, R and the sanity
+// check name all their faults at once, and none of these follows from another.
+func goTogether(f *Failure, a, b *Problem) bool {
+	group := func(p *Problem) Kind {
+		switch {
+		case p.Kind == StrictC, p.Kind == NewerC, p.Kind == ArgumentMismatch:
+			return StrictC
+		case p.Kind == Missing && (f.Step == sanityStep || p.need.Kind == requirement.RPackage):
+			return Missing
+		}
+		return ""
+	}
+	return group(a) != "" && group(a) == group(b)
+}
+
+// join adds a problem's cure to another. That may have met the need already.
+func (d *doctor) join(c *cure, f *Failure, p *Problem) {
+	copied := *p // whose advice may be reworded
+	if edited, what := d.treat(c.file, f, &copied); edited != nil && edited.Source() != c.file.Source() {
+		c.file, c.problems, c.reasons = edited, append(c.problems, p), append(c.reasons, what+": "+p.Cause)
+	}
+}
+
 // treat returns the file with a problem's cure, and says what that is. Without one, it may reword the problem's advice.
 func (d *doctor) treat(file *easyconfig.File, f *Failure, p *Problem) (*easyconfig.File, string) {
 	switch p.Kind {
@@ -95,6 +113,10 @@ func (d *doctor) treat(file *easyconfig.File, f *Failure, p *Problem) (*easyconf
 			return extend(file, f, "configopts", "-DCMAKE_POLICY_VERSION_MINIMUM="+facts.OldestCMakePolicy)
 		}
 		return export(file, f, "CMAKE_POLICY_VERSION_MINIMUM="+facts.OldestCMakePolicy)
+	case ByteOrderMark:
+		if strings.HasPrefix(file.Source(), text.BOM) {
+			return applied(file)([]text.Edit{{Span: text.Span{End: len(text.BOM)}}}, nil), "remove the mark"
+		}
 	case NoGitVersion:
 		return export(file, f, "SETUPTOOLS_SCM_PRETEND_VERSION=%(version)s")
 	case StrictC:

@@ -20,7 +20,7 @@ import (
 func (d *doctor) provide(file *easyconfig.File, f *Failure, p *Problem) (*easyconfig.File, string) {
 	need, atRun := p.need, f.Step == sanityStep
 	// R and Perl stop for what the package needs later too. Python, until the check, only for what builds or tests it.
-	need.Build = !atRun && (f.Step == testStep || need.Kind == requirement.PythonPackage || need.Kind == requirement.Software)
+	need.Build = !atRun && (need.Build || f.Step == testStep || need.Kind == requirement.PythonPackage)
 	need.Reason = "the build asks for " + need.String()
 	suppliers := d.catalogue.For(file)
 	supply := suppliers.Find(need)
@@ -48,6 +48,8 @@ func (d *doctor) provide(file *easyconfig.File, f *Failure, p *Problem) (*easyco
 		if edited := d.bump(file, request); edited != nil {
 			return edited, "take another version of " + dep.Name
 		}
+	case p.Kind == PipCheck && (isListed || supply.Has && supply.Offer == nil):
+		p.Cure = supply.Software + " brings another version; add one that will do to exts_list, or relax the requirement"
 	case isListed || supply.Has && supply.Offer == nil:
 		p.Cure = cmp.Or(supply.Software, "the toolchain") + " should bring it already; check its version, and tell the build where it is"
 	default:

@@ -1,8 +1,14 @@
 package build
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/ebsmith/ebsmith/easyconfig"
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 func TestCuresThatAreOptions(t *testing.T) {
@@ -34,6 +40,59 @@ func TestCuresThatAreOptions(t *testing.T) {
 		}
 		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s in\n%s\ngave\n%s\nwithout %s", c.problem.Kind, c.has, got, c.want)
+		}
+	}
+}
+
+func TestACompilersFaultsAreCuredInOneRoundAndWithinTheWidth(t *testing.T) {
+	strict := []*Problem{newProblem(StrictC, "implicit-function-declaration"), newProblem(StrictC, "incompatible-pointer-types"),
+		newProblem(StrictC, "int-conversion"), newProblem(NewerC, ""), newProblem(ArgumentMismatch, "")}
+	for _, more := range []string{"", "easyblock = 'MakeCp'\n", "toolchainopts = {'pic': True}  # why\n"} {
+		file := wren(t, "toolchain = {'name': 'GCC', 'version': '15.2.0'}\n"+more)
+		c := (&doctor{fix: true}).prescribe(file, attempt{failure: &Failure{Step: buildStep, Problems: strict}})
+		if len(c.reasons) != len(strict) {
+			t.Errorf("got %q", c.reasons)
+		}
+		folded := fold(file, c.file)
+		if changed := easyconfig.Changed(c.file, folded); len(changed) > 0 || strings.Contains(more, "#") != strings.Contains(folded.Source(), "# why") {
+			t.Errorf("%v changed in\n%s", changed, folded.Source())
+		}
+		for line := range strings.SplitSeq(folded.Source(), "\n") {
+			if len(line) > maxWidth {
+				t.Errorf("too long: %s", line)
+			}
+		}
+	}
+}
+
+func TestAByteOrderMarkIsRemoved(t *testing.T) {
+	plain := wren(t, "")
+	marked, err := easyconfig.Parse(plain.Path(), text.BOM+plain.Source(), easyconfig.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if edited, _ := new(doctor).treat(marked, &Failure{}, newProblem(ByteOrderMark, "")); edited == nil || edited.Source() != plain.Source() {
+		t.Errorf("got %v", edited)
+	}
+}
+
+func TestWhatStandsForAnInstallation(t *testing.T) {
+	for _, c := range []struct{ has, files, programs string }{
+		{"bin/aid bin/wren", "bin/wren bin/aid", "wren"},
+		{"bin/aid bin/wrend", "bin/wrend bin/aid", "wrend aid"},
+		{"share/wren/tides.dat share/man/man1/wren.1", "share/wren/tides.dat", ""},
+		{"README.md share/doc/wren/guide.txt lib/pkgconfig/wren.pc", "", ""},
+	} {
+		dir := t.TempDir()
+		for name := range strings.FieldsSeq(c.has) {
+			path := filepath.Join(dir, name)
+			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o700)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		in := survey(dir, "wren")
+		if files, dirs := in.sample(); strings.Join(files, " ") != c.files || dirs != nil || strings.Join(in.mainPrograms(), " ") != c.programs {
+			t.Errorf("%s: got %v, %v and %v", c.has, files, dirs, in.mainPrograms())
 		}
 	}
 }

@@ -18,6 +18,8 @@ type installation struct {
 	files, dirs []string
 	// programs holds the names of those in bin.
 	programs []string
+	// hasNamesake tells that the first program has the software's name.
+	hasNamesake bool
 }
 
 var plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.+-]*$`) })
@@ -62,7 +64,16 @@ func survey(dir, software string) (in installation) {
 			return cmp.Or(distance(a)-distance(b), strings.Count(a, "/")-strings.Count(b, "/"))
 		})
 	}
+	in.hasNamesake = len(in.programs) > 0 && distance(in.programs[0]) == 0
 	return in
+}
+
+// mainPrograms returns those that a command may ask. A helper that answers must not cover for a namesake that does not.
+func (in installation) mainPrograms() []string {
+	if in.hasNamesake {
+		return in.programs[:1]
+	}
+	return in.programs[:min(len(in.programs), samplePaths)]
 }
 
 // sample returns some programs, libraries and headers, and the folders that stand for the rest.
@@ -81,10 +92,16 @@ func (in installation) sample() (files, dirs []string) {
 	files = slices.Concat(files, take(in.files, "lib/lib*.so", "lib/lib*.a", "lib64/lib*.so", "lib64/lib*.a"),
 		take(in.files, "include/*.h*", "include/*/*.h*", "include/*.mod", "include/*/*.mod"))
 	if dirs = take(in.dirs, "lib/python*/site-packages"); files == nil && dirs == nil {
-		return take(in.files, "*"), take(in.dirs, "*")
+		files = slices.DeleteFunc(slices.Clone(in.files), paperwork().MatchString)
+		return files[:min(len(files), samplePaths)], nil
 	}
 	return files, dirs
 }
+
+// paperwork matches files that only tell about software. An installation with nothing else has failed.
+var paperwork = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:^|/)(?:(?:docs?|man|info|licenses|pkgconfig|cmake)/|(?:readme|licen[cs]e|copying|changelog|authors|news|perllocal)[^/]*$)`)
+})
 
 var pythonModule = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^lib/python[\d.]+/site-packages/([A-Za-z]\w*)(?:/__init__)?\.py$`)

@@ -2,6 +2,7 @@ package build
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/ebsmith/ebsmith/checksum/archive"
@@ -27,6 +27,8 @@ var (
 	// origin is where in its own code eb has met an error.
 	origin   = regexp.MustCompile(`EasyBuild (?:encountered|crashed with) an error(?: \(at [^)]*\))?: | ?\(at \S+:\d+ in \S+\)$`)
 	failedIn = regexp.MustCompile(`command '.*' failed .*in (\w+) step`)
+	// numbered is what eb appends to the name of a build folder that exists.
+	numbered = regexp.MustCompile(`^\.\d+$`)
 )
 
 // eachLine calls visit with the beginning of each line, without colours, until it returns false.
@@ -70,13 +72,30 @@ func readLog(ctx context.Context, path string, file *easyconfig.File) (*reader, 
 	defer f.Close() //nolint:errcheck // only read
 	r := newReader(file)
 	plain, err := archive.Decompress(bufio.NewReader(f))
+	in := bufio.NewReaderSize(plain, maxLine)
 	if err == nil {
-		err = eachLine(plain, func(line string) bool { r.add(line); return !r.isOver && ctx.Err() == nil })
+		err = expectText(in)
+	}
+	if err == nil {
+		err = eachLine(in, func(line string) bool { r.add(line); return !r.isOver && ctx.Err() == nil })
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) { // a job was ended while it wrote
 		err = nil
 	}
 	return r, cmp.Or(ctx.Err(), workspace.IOError("read", path, err))
+}
+
+// expectText refuses what cannot be a log, rather than quote it.
+func expectText(in *bufio.Reader) error {
+	const enough = 32
+	start, err := in.Peek(enough)
+	switch {
+	case len(start) == 0 && errors.Is(err, io.EOF):
+		return errors.New("it is empty")
+	case bytes.ContainsFunc(start, func(r rune) bool { return r < '\a' }):
+		return errors.New("it is no UTF-8 text, neither plain nor packed with gzip, bzip2 or xz")
+	}
+	return nil
 }
 
 // A reader follows a log line by line. Commands that succeed print errors too, so it looks only at the output of the
@@ -105,6 +124,8 @@ type course struct {
 	into                                     *passage
 	awaitsOutput                             bool
 	hasFailed, isChecked, isDone, hasSkipped bool
+	// isWhole tells that the log has the beginning of the build, where eb says what it builds.
+	isWhole bool
 	// omitsStep tells that eb has printed a step as skipped which the file does not skip, as it does in a recheck too.
 	omitsStep bool
 	// variant holds the build's toolchain and suffix, if they are not the file's.
@@ -124,7 +145,7 @@ func (c *course) enter(step Step) {
 }
 
 func (r *reader) hasPassed() bool {
-	return r.isOwn && r.isChecked && r.isDone && !r.hasFailed && !r.hasSkipped
+	return r.isOwn && r.isWhole && r.of != "" && r.isChecked && r.isDone && !r.hasFailed && !r.hasSkipped
 }
 
 func (r *reader) add(line string) {
@@ -145,7 +166,7 @@ func (r *reader) add(line string) {
 		r.hasSkipped = true
 	case line == "Callstack:", line == "ERROR: Shell command failed!":
 		r.into = nil
-	case strings.HasPrefix(line, "slurmstepd"):
+	case strings.HasPrefix(line, "slurmstepd") || strings.Contains(line, "kill event"):
 		r.output.add(line)
 	case r.into != nil:
 		if strings.HasSuffix(line, ")") {
@@ -181,30 +202,39 @@ func (r *reader) addEntry(line string) bool {
 		strings.Contains(text, "Test failure ignored"):
 		r.hasSkipped = true
 	case strings.HasPrefix(text, "Build dir set to ") && !strings.HasSuffix(r.of, ".eb"):
-		// eb's own log names no easyconfig, and this folder is named alike under every naming scheme.
-		toolchain, folder := r.file.Toolchain(), filepath.Base(text)
-		want := r.file.Param("versionprefix").Text() + toolchain.Name + "-" + toolchain.Version + r.file.Suffix()
-		if toolchain.IsSystem() {
-			want = r.file.Param("versionprefix").Text() + "system-system" + r.file.Suffix()
-		}
-		if folder != want && strings.TrimSuffix(folder, filepath.Ext(folder)) != want { // eb may number it
-			r.variant, r.of, r.isOwn = folder, "something for "+folder, false
-		}
+		r.buildIn(filepath.Base(text))
 	case strings.HasPrefix(text, "Closing log for application name "):
-		if r.message.count > 0 {
-			r.hasFailed = true
-		}
-		if software := text[len("Closing log for application name "):]; !strings.HasSuffix(r.of, ".eb") {
-			if r.variant != "" {
-				software += " for " + r.variant
-			}
-			r.of, r.isOwn = software, software == r.file.Name()+" version "+r.file.Version()
-		}
+		r.close(text[len("Closing log for application name "):])
 	case hasAny(text, "processing EasyBuild", "installing extension ", "Results of", "COMPLETED: "):
 		r.addMessage(text)
 		r.into = nil
 	}
 	return true
+}
+
+// buildIn takes the build folder's name. eb's own log names no easyconfig, and this is alike under every naming scheme.
+func (r *reader) buildIn(folder string) {
+	toolchain := "system-system"
+	if own := r.file.Toolchain(); !own.IsSystem() {
+		toolchain = own.Name + "-" + own.Version
+	}
+	want := r.file.Param("versionprefix").Text() + toolchain + r.file.Suffix()
+	if folder != want && !numbered.MatchString(strings.TrimPrefix(folder, want)) {
+		r.variant, r.of, r.isOwn = folder, "something for "+folder, false
+	}
+	r.isWhole = true
+}
+
+// close takes the last entry of eb's own log, which names the software and its version.
+func (r *reader) close(software string) {
+	r.hasFailed = r.hasFailed || r.message.count > 0
+	if strings.HasSuffix(r.of, ".eb") {
+		return
+	}
+	if r.variant != "" {
+		software += " for " + r.variant
+	}
+	r.of, r.isOwn = software, software == r.file.Name()+" version "+r.file.Version()
 }
 
 func (r *reader) addMessage(text string) bool {
@@ -249,7 +279,7 @@ func (r *reader) begin(name string) {
 		failed := r.course
 		r.earlier = &failed
 	}
-	r.course = course{of: name, isOwn: name == filepath.Base(r.file.Path()) || name == r.file.FileName()}
+	r.course = course{of: name, isWhole: true, isOwn: name == filepath.Base(r.file.Path()) || name == r.file.FileName()}
 	r.enter("")
 }
 
@@ -263,73 +293,4 @@ func (c *course) say(text string) {
 	}
 	c.into = c.message
 	c.into.add(text)
-}
-
-// follow is failure, but prefers the log that eb's output names, as EasyBuild 5 prints no command's output.
-// That log may also have been copied into a folder.
-func (r *reader) follow(ctx context.Context, dir string) *Failure {
-	c := r.course
-	if r.earlier != nil && !c.isOwn {
-		c = *r.earlier
-	}
-	failure := c.failure()
-	if c.log == "" || c.output.count > 0 && failure.Problems[0].Kind != Unknown && c.step != testStep {
-		return failure
-	}
-	for _, path := range []string{c.log, filepath.Join(dir, filepath.Base(c.log))} {
-		if !workspace.IsFile(path) {
-			continue
-		}
-		// Only a file that is a log of eb's is quoted, whatever an untrusted one may name.
-		if own, err := readLog(ctx, path, r.file); err == nil && own.hasFailed && own.step != "" {
-			own.of, own.isOwn, own.log = c.of, c.isOwn, path
-			return own.failure()
-		}
-	}
-	if first := failure.Problems[0]; first.Kind == Unknown {
-		first.Cure = "this text lacks the command's output; give --log the log that it names"
-	}
-	return failure
-}
-
-func (c *course) failure() *Failure {
-	f := &Failure{Step: c.step, Extension: c.extension, Log: c.log, Problems: c.message.known()}
-	if !c.isOwn {
-		f.Of = c.of
-	}
-	told := c.message
-	if c.message.count == 0 || c.message.mentionsCommand && c.step != sanityStep && c.output.count > 0 {
-		told, f.Problems = c.output, slices.Concat(f.Problems, c.output.known())
-	}
-	switch {
-	case c.isDone && !c.hasFailed && c.message.count == 0:
-		f.Step, f.Problems = "", unproven("the log shows no failure, but no whole build of this file either").Problems
-	case c.step == testStep && (told.tests != nil || f.Problems == nil) || told.tests != nil && f.Problems == nil && c.step != configureStep && c.step != buildStep:
-		tests := newProblem(FailedTests, "")
-		if tests.Lines = told.tests; told.tests == nil {
-			tests.Lines = told.evidence(told == c.message)
-		}
-		f.Problems = append(f.Problems, tests)
-	case f.Problems == nil:
-		unknown := newProblem(Unknown, "")
-		if unknown.Lines = told.evidence(told == c.message); told.firstError == nil && told != c.message {
-			unknown.Cause = "none that is known, and no line looks like an error; these are the last"
-		}
-		f.Problems = []*Problem{unknown}
-	}
-	if at := slices.IndexFunc(f.Problems, (*Problem).isOfMachine); at >= 0 {
-		f.Problems = f.Problems[at : at+1]
-	}
-	return f
-}
-
-// evidence returns the first error, or else the beginning of a message or the end of an output.
-func (p *passage) evidence(isMessage bool) []string {
-	switch {
-	case p.firstError != nil:
-		return p.firstError.Lines
-	case isMessage:
-		return append([]string{}, p.head...)
-	}
-	return append([]string{}, p.tail...)
 }

@@ -73,6 +73,31 @@ func TestTheWordingOfRealTools(t *testing.T) {
 	}
 }
 
+func TestEachWordingHasARealLine(t *testing.T) {
+	real, err := os.ReadFile("testdata/causes.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := strings.Split(string(real), "\n")
+	for _, c := range causes() {
+		if !slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, c.clue) && c.pattern.MatchString(line) }) {
+			t.Errorf("no line has %q and matches %s", c.clue, c.pattern)
+		}
+	}
+}
+
+func TestWhatIsNoLogIsRefused(t *testing.T) {
+	for data, want := range map[string]string{"": "it is empty", "\x28\xb5\x2f\xfd\x04\x58": "no UTF-8 text", "\xff\xfe=\x00=\x00": "no UTF-8 text"} {
+		path := filepath.Join(t.TempDir(), "job.log")
+		if err := os.WriteFile(path, []byte(data), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := ReadLog(t.Context(), path, wren(t, "")); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v", data, err)
+		}
+	}
+}
+
 func TestEachFormOfALog(t *testing.T) {
 	for _, name := range []string{"eb4.log", "eb5.log"} {
 		log, err := os.ReadFile("testdata/" + name)
@@ -132,6 +157,15 @@ func TestOnlyTheFailureCounts(t *testing.T) {
 		{"memory before its consequences", failedCommandIn(buildStep, header+"cc1: out of memory allocating 9 bytes\n"), "memory", "allocating"},
 		{"a job that was killed", "== building...\nslurmstepd: error: Detected 1 oom_kill event in StepId=1.batch.\n", "memory", "oom"},
 		{"a failed test far from the end", failedCommandIn(testStep, "FAIL: tide\n"+strings.Repeat("PASS: ebb\n", 99)), "tests", "tide"},
+		{"pip's error", failedCommandIn(installStep, "ERROR: Package 'wren' requires a different Python: 3.13.16 not in '<3'\n"), "unknown", "different"},
+		{"R's error", failedCommandIn(extensionsStep, "a.c:1: error: odd\nERROR: compilation failed for package 'wren'\n"), "unknown", "odd"},
+		{"Ninja's error", failedCommandIn(extensionsStep, "FAILED: [code=1] m.o\ngcc -c m.c\nm.c:1:9: error: odd\n"), "unknown", "odd"},
+		{"an extension's test", failedCommandIn(extensionsStep, "FAILED test_w.py::test_tide - assert 1 == 2\n"), "tests", "tide"},
+		{"gfortran's place", failedCommandIn(buildStep, "m.f90:5:9:\n\n    5 | call s(1)\n      |         1\nError: odd at (1)\n"), "unknown", "m.f90:5"},
+		{"a function that configure can do without", failedCommandIn(configureStep, "checking for strlcpy... no\nconfigure: error: odd\n"), "unknown", "odd"},
+		{"the end of a job's output", "== sanity checking...\n== COMPLETED: Installation ended successfully\n", "unproven", ""},
+		{"the end of a log", passed + entry + "INFO Closing log for application name wren version 1.0\n", "unproven", ""},
+		{"a log without its end", entry + "INFO Build dir set to /b/wren/1.0/system-system\n" + passed, "unproven", ""},
 		{"a skipped test step", entry + "INFO Skipping test step as requested via skip-test-step\n" + passed, "unproven", ""},
 		{"a step that a job's output shows as skipped", printed("== testing [skipped]\n"), "unproven", ""},
 		{"only a module", printed("== building [skipped]\n== installing [skipped]\n"), "unproven", ""},
@@ -146,7 +180,7 @@ func TestOnlyTheFailureCounts(t *testing.T) {
 			t.Errorf("%s: got %+v", c.name, f)
 		}
 	}
-	for _, log := range []string{passed, printed("== testing...\n"), builtIn("system-system"), builtIn("system-system.0")} {
+	for _, log := range []string{printed("== testing...\n"), builtIn("system-system"), builtIn("system-system.0")} {
 		if f := failureIn(t, log); f != nil {
 			t.Errorf("a build that passed has %s:\n%s", f.summary(), log)
 		}

@@ -50,12 +50,14 @@ type Kind string
 const (
 	Missing          Kind = "missing"
 	PipCheck         Kind = "pip-check"
+	Downloaded       Kind = "downloaded"
 	CMakePolicy      Kind = "cmake-policy"
 	StrictC          Kind = "strict-c"
 	NewerC           Kind = "c23"
 	CommonSymbol     Kind = "common-symbol"
 	ArgumentMismatch Kind = "fortran-argument-mismatch"
 	NoGitVersion     Kind = "setuptools-scm"
+	ByteOrderMark    Kind = "byte-order-mark"
 	FailedPatch      Kind = "patch"
 	FailedChecksum   Kind = "checksum"
 	NoSource         Kind = "source"
@@ -76,12 +78,14 @@ const (
 // wordings holds each kind's cause, in which * stands for the subject, and what a person can do where no edit is known.
 var wordings = map[Kind]struct{ cause, advice string }{
 	PipCheck:         {"pip check finds no version of * that will do", ""},
+	Downloaded:       {"the installation has fetched packages by itself", "make each a dependency or an extension"},
 	CMakePolicy:      {"CMake 4 refuses a project that is written for versions before 3.5", "pass -DCMAKE_POLICY_VERSION_MINIMUM=3.5"},
 	StrictC:          {"since GCC 14, -W* is an error", "patch the source, or compile with -Wno-error=*"},
 	NewerC:           {"the source is older than C23, which is the default since GCC 15", "compile with -std=gnu17"},
 	CommonSymbol:     {"a variable is defined in several files, which is an error since GCC 10", "compile with -fcommon"},
 	ArgumentMismatch: {"Fortran arguments do not match, which is an error since GCC 10", "compile with -fallow-argument-mismatch"},
 	NoGitVersion:     {"setuptools_scm cannot tell the version without git", "set SETUPTOOLS_SCM_PRETEND_VERSION"},
+	ByteOrderMark:    {"the file begins with a byte order mark, which eb cannot read", "save it as UTF-8 without one"},
 	FailedPatch:      {"the patch * does not apply", "renew it, or drop it if this release has the change"},
 	FailedChecksum:   {"the checksum of * is wrong or absent", "find out why; ebsmith checksum fills in a sum, and with --force replaces one"},
 	NoSource:         {"* can be neither found nor downloaded", "check its address, or put it into the sourcepath"},

@@ -1,9 +1,11 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -71,6 +73,8 @@ type Result struct {
 	// Failure is that of After, unless IsUntried tells that After has not been built.
 	Failure   *Failure
 	IsUntried bool
+	// IsUnwritten tells that After could not be put into the file.
+	IsUnwritten bool
 	// HeldBy is the file that has not passed.
 	HeldBy *easyconfig.File
 }
@@ -79,39 +83,63 @@ type Result struct {
 const maxCures = 12
 
 // Build tries a job. With fix, it applies one cure after another for as long as each helps.
+// With an error, the result still has the cures that had helped until then.
 func (t *Trial) Build(ctx context.Context, job Job, fix bool) (Result, error) {
+	result, err := t.mend(ctx, job, fix)
+	result.After = fold(job.File, result.After)
+	switch {
+	case err != nil || result.Failure != nil:
+	case job.isOutdated():
+		result.Failure = unproven("the file has changed during the trial, so it was its earlier text that passed")
+	default:
+		result.State = Passed
+	}
+	return result, err
+}
+
+func (t *Trial) mend(ctx context.Context, job Job, fix bool) (Result, error) {
 	result := Result{Before: job.File, After: job.File, State: Failed, Rounds: 1}
 	d := newDoctor(ctx, job.Space, t, fix)
 	last, err := t.try(ctx, job.Space, job.File, false)
 	for cures := 0; err == nil && last.failure != nil; cures++ {
-		result.Failure = last.failure
 		d.fix = fix && cures < maxCures
 		c := d.prescribe(result.After, last)
 		if c == nil {
-			return result, ctx.Err()
+			break
 		}
-		// A recheck leaves out the test cases that follow the sanity check.
-		recheck := c.isOfChecks && !c.file.Param("tests").Truth()
+		recheck := c.isOfChecks && isProvenByRecheck(c.file, last.failure)
 		if !recheck {
 			result.Rounds++
 		}
 		var next attempt
-		if next, err = t.try(ctx, job.Space, c.file, recheck); err == nil && !c.hasHelped(last.failure, next.failure) {
-			result.Undone = c.reasons[0]
+		if next, err = t.try(ctx, job.Space, c.file, recheck); err != nil {
+			break
+		}
+		if !c.hasHelped(last.failure, next.failure) {
+			result.Undone = strings.Join(c.reasons, "; ")
 			for _, p := range c.problems {
 				p.Fixable, p.Cure = false, "none is known; the usual one did not help"
 			}
-			return result, nil
+			break
 		}
 		result.After, result.Edits, last = c.file, append(result.Edits, c.reasons...), next
 	}
-	// Edits are safe from this, as the writer refuses a file that has changed.
-	if result.After == job.File && job.isOutdated() {
-		result.Failure = unproven("the file has changed during the trial, so it was its earlier text that passed")
-		return result, err
+	result.Failure = last.failure
+	return result, cmp.Or(err, ctx.Err())
+}
+
+// isProvenByRecheck reports whether the sanity step alone shows all that a new build would. It leaves out the test cases
+// that follow it, and what an easyblock remembers of the build, such as pip's downloads.
+func isProvenByRecheck(file *easyconfig.File, last *Failure) bool {
+	return !file.Param("tests").Truth() && !hasOwnEasyblock(file) && len(last.ofKind(Downloaded)) == 0
+}
+
+// LeaveUnwritten records that the edits have not reached the file, which therefore has not passed.
+func (r *Result) LeaveUnwritten() {
+	r.State, r.IsUnwritten = Failed, true
+	if r.Failure == nil {
+		r.Failure = unproven("it passes only with the edits, which could not be written")
 	}
-	result.State, result.Failure = Passed, nil
-	return result, err
 }
 
 func (j Job) isOutdated() bool {
@@ -132,7 +160,7 @@ func Diagnose(ctx context.Context, job Job, log string, fix bool) (Result, error
 	}
 	result.State, result.Failure = Failed, failure
 	if c := newDoctor(ctx, job.Space, nil, fix).prescribe(job.File, attempt{failure: failure}); c != nil {
-		result.After, result.Edits, result.IsUntried = c.file, c.reasons, true
+		result.After, result.Edits, result.IsUntried = fold(job.File, c.file), c.reasons, true
 	}
 	return result, ctx.Err()
 }

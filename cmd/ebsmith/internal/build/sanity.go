@@ -1,12 +1,8 @@
 package build
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -20,9 +16,6 @@ const (
 	pathsParam    = "sanity_check_paths"
 	commandsParam = "sanity_check_commands"
 )
-
-// Exit statuses of a shell.
-const notFound, abort = 127, 134
 
 // checks is a sanity check on its way to fitting an installation.
 type checks struct {
@@ -47,7 +40,7 @@ func (d *doctor) mendChecks(file *easyconfig.File, last attempt) *cure {
 	c := &checks{doctor: d, cure: cure{file: file, isOfChecks: true}, in: survey(last.installation, file.Name())}
 	paths = slices.DeleteFunc(paths, c.follow)
 	// An easyblock of the software's own knows what must be there.
-	if other == "" && !strings.HasPrefix(file.EasyblockName(), "EB_") {
+	if other == "" && !hasOwnEasyblock(file) {
 		c.nameModule(last.failure.ofKind(Missing))
 		wrote := len(paths) > 0 && c.writePaths(paths)
 		// Where something is missing, another command would only hide that.
@@ -59,6 +52,10 @@ func (d *doctor) mendChecks(file *easyconfig.File, last attempt) *cure {
 		return nil
 	}
 	return &c.cure
+}
+
+func hasOwnEasyblock(file *easyconfig.File) bool {
+	return strings.HasPrefix(file.EasyblockName(), "EB_")
 }
 
 // otherBuild names another easyconfig of the software, or is "".
@@ -115,7 +112,7 @@ func (c *checks) isChecked(path string) bool {
 
 func (c *checks) writePaths(problems []*Problem) bool {
 	files, dirs := c.in.sample()
-	if files == nil && dirs == nil {
+	if len(files)+len(dirs) == 0 {
 		return false
 	}
 	before := c.file
@@ -179,7 +176,7 @@ func (c *checks) exchange(key string, gone []easyconfig.Value, paths []string) *
 }
 
 func listOf(items []string) string {
-	const room = 120 - len("    'files': [],")
+	const room = maxWidth - len("    'files': [],")
 	if line := strings.Join(items, ", "); len(line) <= room {
 		return "[" + line + "]"
 	}
@@ -213,76 +210,4 @@ func (c *checks) nameModule(problems []*Problem) {
 		edited := applied(c.file)(c.file.SetParam("options", "{"+c.file.Quote("modulename")+": "+c.file.Quote(modules[0])+"}"))
 		c.accept(edited, "import "+modules[0]+" in the check", "it is the module that is installed", p)
 	}
-}
-
-// guessedCommand matches one that only asks a program who it is. Any other tests something, and is never replaced.
-var guessedCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\S+)(?: (?:--?)?(?:help|h|version|V|v))?$`) })
-
-// writeCommand replaces guessed commands that fail by ones that work, and gives new paths a command if there is none.
-func (c *checks) writeCommand(problems []*Problem, hasNewPaths bool) {
-	if len(problems) == 0 && hasNewPaths && c.fix && !c.file.Param(commandsParam).Truth() {
-		if command := c.probe(c.in.programs); command != "" {
-			c.accept(applied(c.file)(c.file.SetParam(commandsParam, "["+c.file.Quote(command)+"]")), "check with "+command, "it exits with 0")
-		}
-	}
-	for _, p := range problems {
-		m, list := guessedCommand().FindStringSubmatch(p.Subject), c.file.Param(commandsParam)
-		var item easyconfig.Value
-		for _, command := range list.Items() {
-			if c.file.Resolve(command.Text()) == p.Subject {
-				item = command
-			}
-		}
-		// A crash is a failure. Only an abort may be a program's way to refuse an option.
-		if m == nil || !item.Exists() || p.status < 0 && p.status != 128-abort || p.status > 128 && p.status != abort && p.status < 160 {
-			continue
-		}
-		programs := c.in.programs
-		if slices.Contains(programs, m[1]) {
-			programs = []string{m[1]}
-		} else if p.status != notFound {
-			continue
-		}
-		if len(programs) == 0 {
-			edited := applied(c.file)(c.file.Remove(item))
-			if list.Len() == 1 {
-				edited = applied(c.file)(c.file.RemoveParam(commandsParam))
-			}
-			c.accept(edited, "drop the command "+p.Subject, "no program is installed", p)
-		} else if !c.fix {
-			p.Cure, p.Fixable = "take a command that the installation answers to", true
-		} else if command := c.probe(programs); command != "" {
-			c.accept(applied(c.file)(c.file.Replace(item, c.file.Quote(command))), "check with "+command, "it exits with 0, and "+p.Subject+" does not", p)
-		}
-	}
-}
-
-// questions are the ways to ask a program, best first. The last are for those that answer, but never with 0.
-var questions = []string{" --help", " --version", " -h", " -V", " -v", " version", "", " --help 2>&1 | grep -i usage", " 2>&1 | grep -i usage"}
-
-// probe returns the first command that exits with 0 within ten seconds, or "". It has eb try them as the sanity check
-// of a copy of the file, where they find the module loaded. One that works leaves a file with its number.
-func (c *checks) probe(programs []string) string {
-	var candidates, chain []string
-	for _, program := range programs[:min(len(programs), samplePaths)] {
-		for _, question := range questions {
-			chain = append(chain, fmt.Sprintf(`(timeout -k 2 10 bash -c '%s' </dev/null >/dev/null 2>&1 && echo %d >"$%s/answer")`,
-				program+question, len(candidates), trialVariable))
-			candidates = append(candidates, program+question)
-		}
-	}
-	copied := applied(c.file)(c.file.SetParam(commandsParam, "["+c.file.Quote(strings.Join(chain, " || "))+"]"))
-	if candidates == nil || copied == nil {
-		return ""
-	}
-	answer := filepath.Join(c.trial.Dir, "answer")
-	defer os.Remove(answer) //nolint:errcheck // there may be none
-	if _, err := c.trial.try(c.ctx, c.space, copied, true); err != nil {
-		return ""
-	}
-	said, _ := workspace.ReadText(answer) // without one, none has worked
-	if i, err := strconv.Atoi(strings.TrimSpace(said)); err == nil && i >= 0 && i < len(candidates) {
-		return candidates[i]
-	}
-	return ""
 }

@@ -21,9 +21,10 @@ var (
 	secretSetting = regexp.MustCompile(`\b(` + secretName + `=['"]?)[^\s'"$/][^\s'"]{7,}`)
 )
 
-// HideSecrets blots out of the quoted log what a build has printed of variables whose names speak of a secret.
-// A diagnosis gets pasted into issues and CI logs. The failure may be nil.
-func (f *Failure) HideSecrets(environment []string) {
+// HideSecrets blots out of the quoted log what a build has printed of variables whose names speak of a secret,
+// and of those that are private whatever their names. A diagnosis gets pasted into issues and CI logs.
+// The failure may be nil.
+func (f *Failure) HideSecrets(environment, private []string) {
 	if f == nil {
 		return
 	}
@@ -32,6 +33,10 @@ func (f *Failure) HideSecrets(environment []string) {
 		if m := secretVariable.FindStringSubmatch(variable); m != nil {
 			secrets = append(secrets, strings.Split(m[1], "\n")...)
 		}
+	}
+	for _, variable := range private {
+		_, value, _ := strings.Cut(variable, "=")
+		secrets = append(secrets, strings.Split(value, "\n")...)
 	}
 	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < minSecret })
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) // one may be part of another

@@ -35,7 +35,8 @@ type Trial struct {
 }
 
 // NewTrial asks the eb on PATH how it is configured, with the caller's words for it, and makes the scratch folder.
-func NewTrial(ctx context.Context, words []string) (*Trial, error) {
+// Each of env is a NAME=VALUE that eb gets on top of the environment.
+func NewTrial(ctx context.Context, words, env []string) (*Trial, error) {
 	eb, err := exec.LookPath("eb")
 	if err != nil {
 		return nil, errors.New("there is no eb on PATH; load EasyBuild's module first, or name a log with --log")
@@ -47,7 +48,7 @@ func NewTrial(ctx context.Context, words []string) (*Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Trial{eb: eb, words: words}
+	t := &Trial{eb: eb, words: words, env: slices.Clone(env)}
 	if t.Dir, err = filepath.Abs(dir); err == nil {
 		err = t.configure(ctx)
 	}
@@ -79,7 +80,7 @@ func (t *Trial) configure(ctx context.Context) error {
 		t.trees = strings.Split(given.value, ", ")
 	}
 	modulePath, err := lendModules(ctx, c, t.Dir)
-	t.env = []string{"MODULEPATH=" + modulePath}
+	t.env = append(t.env, "MODULEPATH="+modulePath)
 	return errors.Join(err, os.Mkdir(filepath.Join(t.Dir, scratchPaths["tmp-logdir"]), 0o700))
 }
 

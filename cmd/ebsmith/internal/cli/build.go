@@ -66,7 +66,7 @@ func (c *buildCmd) Run(s *session) error {
 	default:
 		var result build.Result
 		if result, err = build.Diagnose(s.ctx, jobs[0], c.Log, c.Fix); err == nil {
-			err = c.conclude(s, result, &shown)
+			err = c.conclude(s, &result, &shown)
 		}
 	}
 	if err != nil {
@@ -103,7 +103,7 @@ func (c *buildCmd) jobs(s *session) (jobs []build.Job, err error) {
 }
 
 func (c *buildCmd) try(s *session, jobs []build.Job, shown *report.Trial) (err error) {
-	trial, err := build.NewTrial(s.ctx, c.words)
+	trial, err := build.NewTrial(s.ctx, c.words, s.Env)
 	if err != nil {
 		return err
 	}
@@ -126,10 +126,13 @@ func (c *buildCmd) try(s *session, jobs []build.Job, shown *report.Trial) (err e
 			result, err = trial.Build(s.ctx, job, c.Fix)
 		}
 		s.progress.erase()
-		if err == nil {
-			err = c.conclude(s, result, shown)
-		}
 		if err != nil {
+			for _, edit := range result.Edits { // which may have taken hours to find
+				s.note("  helped, but is not written: %s", edit)
+			}
+			return err
+		}
+		if err := c.conclude(s, &result, shown); err != nil {
 			return err
 		}
 		if result.State == build.Failed {
@@ -140,27 +143,29 @@ func (c *buildCmd) try(s *session, jobs []build.Job, shown *report.Trial) (err e
 }
 
 // conclude writes a file's edits and tells of it, before the next one begins.
-func (c *buildCmd) conclude(s *session, result build.Result, shown *report.Trial) error {
+func (c *buildCmd) conclude(s *session, result *build.Result, shown *report.Trial) error {
+	if before, after := result.Before.Source(), result.After.Source(); before != after {
+		path := s.Full(result.Before.Path())
+		// The diff is shown all the same and the run goes on, so that hours of building are not lost.
+		if _, err := s.write([]write.Change{{Before: write.File{Path: path, Text: before}, After: write.File{Path: path, Text: after}}}); err != nil {
+			s.report(err)
+			result.LeaveUnwritten()
+		}
+	}
 	if result.State != build.Passed {
 		s.leaveOpen()
 	}
-	result.Failure.HideSecrets(os.Environ())
-	file := report.NewTriedFile(result, s.Dir)
-	shown.Files = append(shown.Files, file)
-	if c.Format != "json" {
-		// The diff comes before the writing, so that hours of building are not lost to a file that cannot be written.
-		if err := s.printDiff(file.Diff); err != nil {
-			return err
-		}
-		s.noteAll(file.Reasons())
-		for _, line := range file.Diagnosis() {
-			fmt.Fprintln(s.stdout, text.Printable(line))
-		}
-	}
-	if file.Diff == "" {
+	result.Failure.HideSecrets(os.Environ(), s.Env)
+	file := report.NewTriedFile(*result, s.Dir)
+	if shown.Files = append(shown.Files, file); c.Format == "json" {
 		return nil
 	}
-	path := s.Full(result.Before.Path())
-	_, err := s.write([]write.Change{{Before: write.File{Path: path, Text: result.Before.Source()}, After: write.File{Path: path, Text: result.After.Source()}}})
-	return err
+	if err := s.printDiff(file.Diff); err != nil {
+		return err
+	}
+	s.noteAll(file.Reasons())
+	for _, line := range file.Diagnosis() {
+		fmt.Fprintln(s.stdout, text.Printable(line))
+	}
+	return nil
 }

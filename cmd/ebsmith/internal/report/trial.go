@@ -27,8 +27,10 @@ type TriedFile struct {
 	Edits   []string       `json:"edits"`
 	Undone  string         `json:"undone,omitempty"`
 	// Untried tells that the edits come from a log, and no build has followed them.
-	Untried bool      `json:"untried,omitempty"`
-	Diff    ExactDiff `json:"diff"`
+	Untried bool `json:"untried,omitempty"`
+	// Unwritten tells that the file could not take the edits.
+	Unwritten bool      `json:"unwritten,omitempty"`
+	Diff      ExactDiff `json:"diff"`
 }
 
 // NewTriedFile names a result's files as seen from a folder.
@@ -36,7 +38,7 @@ func NewTriedFile(result build.Result, dir workspace.Dir) TriedFile {
 	path := dir.Full(result.Before.Path())
 	shown := TriedFile{
 		File: dir.Short(path), State: result.State, Rounds: result.Rounds, Failure: result.Failure,
-		Edits: append([]string{}, result.Edits...), Undone: result.Undone, Untried: result.IsUntried,
+		Edits: append([]string{}, result.Edits...), Undone: result.Undone, Untried: result.IsUntried, Unwritten: result.IsUnwritten,
 		Diff: DiffInPlace(dir.InDiff(path), result.Before.Source(), result.After.Source()),
 	}
 	if result.HeldBy != nil {
@@ -113,6 +115,8 @@ func (f TriedFile) Verdict() string {
 	switch {
 	case f.HeldBy != "":
 		line += ": it needs " + f.HeldBy
+	case f.Unwritten:
+		line += ": " + words.Count(len(f.Edits), "edit") + " that could not be written"
 	case f.Untried:
 		line += ": " + words.Count(len(f.Edits), "edit") + " that no build has tried yet"
 	case len(f.Edits) > 0:

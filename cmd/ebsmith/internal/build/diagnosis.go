@@ -1,0 +1,78 @@
+package build
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
+)
+
+// follow is failure, but prefers the log that eb's output names, as EasyBuild 5 prints no command's output.
+// That log may also have been copied into a folder.
+func (r *reader) follow(ctx context.Context, dir string) *Failure {
+	c := r.course
+	if r.earlier != nil && !c.isOwn {
+		c = *r.earlier
+	}
+	failure := c.failure()
+	if c.log == "" || c.output.count > 0 && failure.Problems[0].Kind != Unknown && c.step != testStep {
+		return failure
+	}
+	for _, path := range []string{c.log, filepath.Join(dir, filepath.Base(c.log))} {
+		if !workspace.IsFile(path) {
+			continue
+		}
+		// Only a file that is a log of eb's is quoted, whatever an untrusted one may name.
+		if own, err := readLog(ctx, path, r.file); err == nil && own.hasFailed && own.step != "" {
+			own.of, own.isOwn, own.log = c.of, c.isOwn, path
+			return own.failure()
+		}
+	}
+	if first := failure.Problems[0]; first.Kind == Unknown {
+		first.Cure = "this text lacks the command's output; give --log the log that it names"
+	}
+	return failure
+}
+
+func (c *course) failure() *Failure {
+	f := &Failure{Step: c.step, Extension: c.extension, Log: c.log, Problems: c.message.known()}
+	if !c.isOwn {
+		f.Of = c.of
+	}
+	told := c.message
+	if c.message.count == 0 || c.message.mentionsCommand && c.step != sanityStep && c.output.count > 0 {
+		told, f.Problems = c.output, slices.Concat(f.Problems, c.output.known())
+	}
+	switch {
+	case c.isDone && !c.hasFailed && c.message.count == 0:
+		f.Step, f.Problems = "", unproven("the log shows no failure, but no whole build of this file either").Problems
+	case c.step == testStep && (told.tests != nil || f.Problems == nil) || told.tests != nil && f.Problems == nil && c.step != configureStep && c.step != buildStep:
+		tests := newProblem(FailedTests, "")
+		if tests.Lines = told.tests; told.tests == nil {
+			tests.Lines = told.evidence(told == c.message)
+		}
+		f.Problems = append(f.Problems, tests)
+	case f.Problems == nil:
+		unknown := newProblem(Unknown, "")
+		if unknown.Lines = told.evidence(told == c.message); told.firstError == nil && told != c.message {
+			unknown.Cause = "none that is known, and no line looks like an error; these are the last"
+		}
+		f.Problems = []*Problem{unknown}
+	}
+	if at := slices.IndexFunc(f.Problems, (*Problem).isOfMachine); at >= 0 {
+		f.Problems = f.Problems[at : at+1]
+	}
+	return f
+}
+
+// evidence returns the first error, or else the beginning of a message or the end of an output.
+func (p *passage) evidence(isMessage bool) []string {
+	switch {
+	case p.firstError != nil:
+		return p.firstError.Lines
+	case isMessage:
+		return append([]string{}, p.head...)
+	}
+	return append([]string{}, p.tail...)
+}
