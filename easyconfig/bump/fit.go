@@ -27,7 +27,7 @@ func Carry(solver *solve.Solver, base, donor, file *easyconfig.File, pins map[st
 func startFit(solver *solve.Solver, donor, file *easyconfig.File, pins map[string]string) *update {
 	return &update{
 		Result: &Result{Base: donor, File: file}, solver: solver, tree: solver.Tree(), target: file.Toolchain(),
-		request: Request{Pins: pins}, added: map[string]bool{}, gone: map[string]string{},
+		request: Request{Toolchain: file.Toolchain().String(), Pins: pins}, added: map[string]bool{}, gone: map[string]string{},
 	}
 }
 
@@ -50,7 +50,9 @@ func (u *update) fit(base *easyconfig.File) *Result {
 		u.settled = u.settledFor(arches[:i])
 		for j, dep := range u.dependencies() {
 			u.settled[j] = u.settled[j] || slices.ContainsFunc(before.Dependencies(), func(old easyconfig.Dependency) bool {
-				return old.Name == dep.Name && (old.Role == dep.Role || old.Spec == dep.Spec)
+				// A toolchain that the donor has named for it is of the donor's generation.
+				isAsNamed := old.Toolchain == dep.Toolchain || dep.Toolchain.IsZero() || dep.Toolchain.IsSystem()
+				return old.Name == dep.Name && (old.Role == dep.Role && isAsNamed || old.Spec == dep.Spec)
 			})
 		}
 		if !slices.Contains(u.settled, false) {

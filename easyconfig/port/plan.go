@@ -54,6 +54,8 @@ type Item struct {
 
 	// Carry is nil unless the file is a site's copy of upstream's.
 	Carry *Carry
+	// Lacking are the parameters in which a present file of the site lacks an edit of its base.
+	Lacking []string
 
 	// Unmerged is the file of a present item that is still the migration's own work. Origin, unless nil, is what it stands for.
 	Unmerged, Origin *graph.Node

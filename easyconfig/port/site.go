@@ -2,13 +2,12 @@ package port
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
-	"github.com/ebsmith/ebsmith/easyconfig/merge"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
@@ -19,6 +18,8 @@ type Site struct {
 	Has func(path string) bool
 	// Written returns the file that lies where a result would go, or nil.
 	Written func(*easyconfig.File) *easyconfig.File
+	// IsNewer reports whether one file was saved after another.
+	IsNewer func(path, than string) bool
 	// Upstream holds the later trees.
 	Upstream *tree.Tree
 	// OriginalOf returns one without a file if upstream has nothing like the site's.
@@ -30,6 +31,8 @@ type Original struct {
 	File *easyconfig.File
 	// Doubt, unless "", tells why some differences may not be the site's doing.
 	Doubt string
+	// MayBeLater tells that the site's file may be the older of the two, so that what it lacks may be upstream's addition.
+	MayBeLater bool
 }
 
 // A Carry is what a site had changed in an item's base, made in upstream's file for the target.
@@ -38,8 +41,6 @@ type Carry struct {
 	From, Onto *easyconfig.File
 	// Params are those that have the site's values. There are none if only comments have come along.
 	Params []string
-	// Lacking are those in which an unmerged copy lacks an edit: a person has taken it out, or made it in From since.
-	Lacking []string
 }
 
 func (m *migrator) isSites(node *graph.Node) bool {
@@ -55,17 +56,18 @@ func (m *migrator) preferSites(base *graph.Node, builds []*graph.Node) []*graph.
 }
 
 // carry turns the present item of upstream's file into a copy with what the site has changed in a base.
-// If the site has that copy already, it only tells which conflicts remain in it.
+// If the site has its file for the target already, it only tells what that lacks.
 func (m *migrator) carry(item *Item, base, existing *graph.Node) {
 	if base == existing || !m.isSites(base) || base.Generation() == m.To || slices.Contains(item.donors, base) {
 		return
 	}
 	item.donors = append(item.donors, base)
+	ours, _ := base.Entry().Load() // each has been read for the graph
 	theirs := m.Site.Upstream.Find(existing.Spec())
 	if theirs == nil || theirs.Summary().Err != nil {
+		m.checkPort(item, base, existing)
 		return
 	}
-	ours, _ := base.Entry().Load() // each has been read for the graph
 	onto, _ := theirs.Load()
 	present := m.Site.Written(onto)
 	if m.isSites(existing) {
@@ -77,114 +79,59 @@ func (m *migrator) carry(item *Item, base, existing *graph.Node) {
 	if present != nil && item.Carry == nil {
 		item.Carry = &Carry{From: ours, Onto: onto}
 	}
-	if present != nil && (item.Carry.From != ours || !m.IsUnmerged(existing)) {
+	if present != nil && (item.Carry.From != ours || !m.IsUnmerged(existing) && !m.Site.IsNewer(ours.Path(), present.Path())) {
 		return
 	}
-	original := m.Site.OriginalOf(ours)
-	if original.File == nil {
-		return
-	}
-	change := merge.Change{Old: m.inStepWith(base, ours, original.File), New: ours, Except: []string{"name", "version", "versionsuffix", "toolchain"}}
-	merged := change.Onto(onto)
-	merged.Conflicts = slices.DeleteFunc(merged.Conflicts, func(c merge.Conflict) bool { return isOnlyAnotherRelease(change, c) })
+	e := m.editsOf(base, m.Site.OriginalOf(ours), onto)
 	switch {
-	case merged.File == onto && len(merged.Conflicts) == 0:
+	case e == nil:
 	case present != nil:
-		item.remarks.Add(openPoints(change, original, merged, onto, present)...)
-		item.Carry.Lacking = change.Onto(present).Carried
+		if m.IsUnmerged(existing) {
+			item.remarks.Add(e.openPoints(present)...)
+		}
+		m.tellLacking(item, base, existing, e.changedIn(present))
 	case item.Carry != nil:
-		if item.Result != nil && len(change.Onto(item.Result.File).Carried) > 0 {
+		if item.Result != nil && len(e.changedIn(item.Result.File)) > 0 {
 			item.Result.Remarks.Note(remark.Carried, "%s has the edits of %s, and not the other ones of %s", onto.FileName(), item.Carry.From.FileName(), base.FileName())
 		}
 	default:
-		item.base, item.Base, item.Carry = base, base.Path(), &Carry{From: ours, Onto: onto, Params: merged.Carried}
-		if original.Doubt != "" {
-			item.remarks.Note(remark.Carried, "the edits are all that tells %s from %s, as %s", base.FileName(), m.Short(original.File.Path()), original.Doubt)
+		item.base, item.Base, item.Carry = base, base.Path(), &Carry{From: ours, Onto: onto, Params: changedInMeaning(onto, e.merged)}
+		if e.original.Doubt != "" {
+			item.remarks.Note(remark.Carried, "the edits are all that tells %s from %s, as %s", base.FileName(), m.Short(e.original.File.Path()), e.original.Doubt)
 		}
-		item.remarks.Add(openPoints(change, original, merged, onto, merged.File)...)
-		m.makeCopy(item, merged.File)
+		item.remarks.Add(e.openPoints(e.merged.File)...)
+		m.makeCopy(item, e.merged.File)
 	}
 }
 
-// inStepWith gives an original the versions that are no edits of the site. Those are all, if it is another build than the site's.
-// In a copy they are those of the site's own dependencies, which have successors of their own.
-func (m *migrator) inStepWith(base *graph.Node, ours, original *easyconfig.File) *easyconfig.File {
-	isCopy := ours.FileName() == original.FileName()
-	request := bump.Request{Toolchain: ours.Toolchain().String()}
-	for _, e := range base.Edges() {
-		old, had := original.Dependency(e.Spec().Name)
-		isOwn := e.To != nil && m.isSites(e.To) && !e.To.Spec().Toolchain.IsSystem()
-		if had && old.Version != e.Spec().Version && e.Kind != graph.Toolchain && (!isCopy || isOwn) {
-			request.Deps = append(request.Deps, bump.Dep{Name: old.Name, Version: e.Spec().Version})
-		}
+// checkPort looks at a file that the site has made from a base of its own, if that has been edited since.
+func (m *migrator) checkPort(item *Item, base, existing *graph.Node) {
+	if item.base != base || !m.isSites(existing) || !m.Site.IsNewer(base.Path(), existing.Path()) {
+		return
 	}
-	if isCopy && request.Deps == nil {
-		return original
+	present, _ := existing.Entry().Load()
+	if e := m.editsOf(base, Original{File: present}, present); e != nil {
+		m.tellLacking(item, base, existing, e.changedIn(present))
 	}
-	request.Pins = map[string]string{}
-	for _, dep := range original.Dependencies() {
-		request.Pins[dep.Name] = dep.Version
-		if now, kept := ours.Dependency(dep.Name); kept && dep.External && !isCopy {
-			request.Pins[dep.Name] = now.Version
-		}
-	}
-	if result, err := bump.File(m.solver, original, request); err == nil && result.File != nil {
-		return result.File
-	}
-	return original
 }
 
-// isOnlyAnotherRelease tells a conflict about the software's own entry in a bundle, which differs in nothing but version and sum.
-func isOnlyAnotherRelease(change merge.Change, conflict merge.Conflict) bool {
-	options := func(file *easyconfig.File) (codes []string, ok bool) {
-		for _, part := range file.Parts() {
-			if len(conflict.Path) == 0 || part.Name != conflict.Path[0] || part.Version != file.Version() {
-				continue
-			}
-			for key, value := range part.Options.Entries() {
-				if key.Text() != "checksums" {
-					codes = append(codes, key.Text(), value.String())
-				}
-			}
-			return codes, true
-		}
-		return nil, false
+// tellLacking names the parameters in which a present file lacks what its base has. A person may have taken that out,
+// so it is an open point only if the base is the later of the two, and nobody has accepted the file.
+func (m *migrator) tellLacking(item *Item, base, present *graph.Node, params []string) {
+	if params == nil || !m.IsUnmerged(present) || !m.Site.IsNewer(base.Path(), present.Path()) {
+		item.Lacking = params
+		return
 	}
-	old, inOld := options(change.Old)
-	now, inNew := options(change.New)
-	isOfParts := conflict.Param == "exts_list" || conflict.Param == "components"
-	return isOfParts && inOld && inNew && change.Old.Version() != change.New.Version() && slices.Equal(old, now)
-}
-
-// openPoints returns those of a merge that hold for a file: each until a person gives the value another form.
-func openPoints(change merge.Change, original Original, merged merge.Result, onto, file *easyconfig.File) (points remark.List) {
-	from := filepath.Base(change.New.Path())
-	remaining := merged.Conflicts
-	if file != merged.File {
-		remaining = change.Onto(file).Conflicts
-	}
-	for _, conflict := range merged.Conflicts {
-		if slices.ContainsFunc(remaining, func(still merge.Conflict) bool {
-			return still.Param == conflict.Param && slices.Equal(still.Path, conflict.Path) && still.Target == conflict.Target
-		}) {
-			points.Open(remark.Carried, "an edit of %s does not fit: %s", from, conflict)
-		}
-	}
-	for _, patch := range onto.Sources() {
-		isIt := func(source easyconfig.Source) bool { return source.Name == patch.Name }
-		if original.Doubt != "" && patch.IsPatch() && !slices.ContainsFunc(slices.Concat(merged.File.Sources(), file.Sources()), isIt) {
-			points.Open(remark.Carried, "%s is left out because %s lacks it, but upstream may have added it since; check that", patch.Name, from)
-		}
-	}
-	return slices.Compact(points)
+	item.remarks.Open(remark.Carried, "%s was edited after this file was saved, and differs from it in %s; bring over what is needed, and save this file",
+		base.FileName(), strings.Join(params, ", "))
 }
 
 // makeCopy gives an item its merged file, with the target's builds of the dependencies that the site has added.
 func (m *migrator) makeCopy(item *Item, merged *easyconfig.File) {
 	onto := item.Carry.Onto
 	for _, e := range item.base.Edges() {
-		_, isTheirs := onto.Dependency(e.Spec().Name)
-		if _, isKept := merged.Dependency(e.Spec().Name); isKept && !isTheirs && e.To != nil {
+		theirs, _ := onto.Dependency(e.Spec().Name)
+		if dep, isKept := merged.Dependency(e.Spec().Name); isKept && dep.Spec != theirs.Spec && e.To != nil {
 			if dep := m.provide(item.base, &e, onto.Toolchain()); dep != nil {
 				item.ask(dep)
 			}

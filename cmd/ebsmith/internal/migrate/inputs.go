@@ -55,7 +55,7 @@ func (s *survey) readInputs(plan *draft.Plan) error {
 	// What an older generation needs is then made from the newest file that any input needs.
 	slices.SortStableFunc(s.asked.Roots, s.newerFirst)
 	s.pinToRelease(plan)
-	return nil
+	return s.checkOverlays()
 }
 
 // namesInInputs returns the software of the inputs and of their dependencies.

@@ -52,7 +52,7 @@ func (m Migration) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Wor
 	err := plan.Add(ctx, w, draft.OriginFunc(func(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) error {
 		s, err := newSurvey(ctx, &m, plan, w)
 		if err == nil {
-			s.asked.Site = siteOf(w, origins)
+			s.asked.Site = siteOf(plan, w, origins)
 			ported, err = s.plan(ctx)
 		}
 		if err == nil {

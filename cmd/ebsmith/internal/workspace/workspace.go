@@ -14,6 +14,7 @@ import (
 
 	"github.com/ebsmith/ebsmith/checksum"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/config"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/easystack"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
@@ -72,7 +73,11 @@ func (c Call) OpenAt(home string, paths ...string) (w *Workspace, err error) {
 	}
 	w = &Workspace{Call: c}
 	w.Finder, w.installed = sync.OnceValue(w.newFinder), sync.OnceValue(w.newInstalled)
-	if w.Settings, err = config.Find(cmp.Or(home, anchor), c.Watcher.readFile); err != nil {
+	w.Settings, err = config.Find(cmp.Or(home, anchor), c.Watcher.readFile)
+	if err == nil && w.Settings.Path() == "" && len(paths) > 0 && easystack.IsFileName(paths[0]) { // it only names files, wherever it lies
+		w.Settings, err = config.Find(string(c.Dir), c.Watcher.readFile)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if w.Parse, err = c.ParseOptions(w.Settings); err != nil {
