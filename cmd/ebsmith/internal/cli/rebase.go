@@ -15,11 +15,14 @@ import (
 )
 
 type rebaseCmd struct {
-	Paths  []string `arg:"" optional:"" name:"file-or-dir" help:"Easyconfigs, or folders to search for them. Default: the site's own tree."`
-	Was    string   `variable:"-" placeholder:"DIR" help:"Tree of the earlier release that the copies were made from, where upstream's has no git history."`
-	DryRun bool     `short:"n" group:"Output" help:"Tell how the copies stand, but edit none."`
-	Diff   bool     `group:"Output" help:"The same, and print the edits as a patch."`
-	Format string   `enum:"text,json" default:"text" group:"Output" help:"Output format: text, or json with a row for each copy."`
+	Paths []string `arg:"" optional:"" name:"file-or-dir" help:"Easyconfigs, or folders to search for them. Default: the site's own tree."`
+	Was   string   `variable:"-" placeholder:"DIR" help:"Tree of the earlier release that the copies were made from, where upstream's has no git history."`
+
+	Sourcepath []string `sep:":" placeholder:"DIR" help:"Folder of downloads, on which added patches are tried. Nothing is fetched. Default: EasyBuild's, else your cache folder."`
+
+	DryRun bool   `short:"n" group:"Output" help:"Tell how the copies stand, but edit none."`
+	Diff   bool   `group:"Output" help:"The same, and print the edits as a patch."`
+	Format string `enum:"text,json" default:"text" group:"Output" help:"Output format: text, or json with a row for each copy."`
 }
 
 func (*rebaseCmd) Help() string {
@@ -32,6 +35,7 @@ func (*rebaseCmd) Help() string {
 
 func (c *rebaseCmd) Run(s *session) error {
 	c.DryRun = c.DryRun || c.Diff
+	s.useNetwork(fetchFlags{Sourcepath: c.Sourcepath}, indexFlags{})
 	inputs, err := c.inputs(s)
 	if err != nil {
 		return err

@@ -98,7 +98,7 @@ func (o *Origins) Rebase(w *workspace.Workspace, path string) (*Rebased, error) 
 		doubt += fmt.Sprintf("; take what you want of upstream's file, and add the comment `# up to date with %s`", revisions[0].commit)
 	}
 	if doubt != "" {
-		r.Open = slices.Insert(r.Open, 0, doubt)
+		r.Open = append(r.Open, doubt)
 	}
 	return r, nil
 }

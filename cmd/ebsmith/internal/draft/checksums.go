@@ -23,7 +23,7 @@ func (p *pipeline) renewChecksums(d *Draft) error { return p.renew(d, checksum.O
 
 func (p *pipeline) renew(d *Draft, options checksum.Options) error {
 	options.Known, options.Folders, options.Others = d.KnownSums, d.sourceFolders(), otherBuilds(p.Tree, d.File)
-	renewed, outcomes, err := checksum.Renew(p.ctx, d.Base, d.File, p.Finder(), options)
+	renewed, outcomes, err := checksum.Renew(p.ctx, d.before(), d.File, p.Finder(), options)
 	if err != nil {
 		return storeAdvice(p.Dir, err)
 	}
