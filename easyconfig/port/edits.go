@@ -15,6 +15,9 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
+// identity holds the parameters that name a build, which no edit carries over.
+var identity = []string{"name", "version", "versionsuffix", "toolchain"}
+
 // edits is what a site has changed in an original, and what comes of that in a file of the target.
 type edits struct {
 	merge.Change
@@ -30,7 +33,7 @@ func (m *migrator) editsOf(base *graph.Node, original Original, onto *easyconfig
 	}
 	ours, _ := base.Entry().Load() // it has been read for the graph
 	e := &edits{original: original, onto: onto}
-	e.Change = merge.Change{Old: m.inStepWith(base, ours, original.File), New: ours, Except: []string{"name", "version", "versionsuffix", "toolchain"}}
+	e.Change = merge.Change{Old: m.inStepWith(base, ours, original.File), New: ours, Except: identity}
 	e.merged = e.Onto(onto)
 	e.merged.Conflicts = slices.DeleteFunc(e.merged.Conflicts, e.isOvertaken)
 	if e.merged.File == onto && len(e.merged.Conflicts) == 0 {
@@ -108,7 +111,9 @@ func optionsOf(part easyconfig.Extension) (codes []string) {
 }
 
 // changedIn names the parameters that the edits would give another meaning in a file.
-func (e *edits) changedIn(file *easyconfig.File) []string { return changedInMeaning(file, e.Onto(file)) }
+func (e *edits) changedIn(file *easyconfig.File) []string {
+	return changedInMeaning(file, e.Onto(file))
+}
 
 // changedInMeaning leaves out the parameters that a merge has only spelt in another way, as with a template.
 func changedInMeaning(target *easyconfig.File, merged merge.Result) (params []string) {

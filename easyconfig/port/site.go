@@ -8,6 +8,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
+	"github.com/ebsmith/ebsmith/easyconfig/merge"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
 )
@@ -18,8 +19,8 @@ type Site struct {
 	Has func(path string) bool
 	// Written returns the file that lies where a result would go, or nil.
 	Written func(*easyconfig.File) *easyconfig.File
-	// IsNewer reports whether one file was saved after another.
-	IsNewer func(path, than string) bool
+	// Accepted returns a file as the base branch has it, or nil if that is no different or not known.
+	Accepted func(*easyconfig.File) *easyconfig.File
 	// Upstream holds the later trees.
 	Upstream *tree.Tree
 	// OriginalOf returns one without a file if upstream has nothing like the site's.
@@ -65,7 +66,9 @@ func (m *migrator) carry(item *Item, base, existing *graph.Node) {
 	ours, _ := base.Entry().Load() // each has been read for the graph
 	theirs := m.Site.Upstream.Find(existing.Spec())
 	if theirs == nil || theirs.Summary().Err != nil {
-		m.checkPort(item, base, existing)
+		if present, err := existing.Entry().Load(); err == nil && item.base == base && m.isSites(existing) && m.IsUnmerged(existing) {
+			m.checkLateEdit(item, ours, present)
+		}
 		return
 	}
 	onto, _ := theirs.Load()
@@ -79,17 +82,16 @@ func (m *migrator) carry(item *Item, base, existing *graph.Node) {
 	if present != nil && item.Carry == nil {
 		item.Carry = &Carry{From: ours, Onto: onto}
 	}
-	if present != nil && (item.Carry.From != ours || !m.IsUnmerged(existing) && !m.Site.IsNewer(ours.Path(), present.Path())) {
+	if present != nil && (item.Carry.From != ours || !m.IsUnmerged(existing)) {
 		return
 	}
 	e := m.editsOf(base, m.Site.OriginalOf(ours), onto)
 	switch {
 	case e == nil:
 	case present != nil:
-		if m.IsUnmerged(existing) {
-			item.remarks.Add(e.openPoints(present)...)
-		}
-		m.tellLacking(item, base, existing, e.changedIn(present))
+		item.remarks.Add(e.openPoints(present)...)
+		item.Lacking = e.changedIn(present) // only a note, as a person may have taken them out
+		m.checkLateEdit(item, ours, present)
 	case item.Carry != nil:
 		if item.Result != nil && len(e.changedIn(item.Result.File)) > 0 {
 			item.Result.Remarks.Note(remark.Carried, "%s has the edits of %s, and not the other ones of %s", onto.FileName(), item.Carry.From.FileName(), base.FileName())
@@ -104,26 +106,16 @@ func (m *migrator) carry(item *Item, base, existing *graph.Node) {
 	}
 }
 
-// checkPort looks at a file that the site has made from a base of its own, if that has been edited since.
-func (m *migrator) checkPort(item *Item, base, existing *graph.Node) {
-	if item.base != base || !m.isSites(existing) || !m.Site.IsNewer(base.Path(), existing.Path()) {
+// checkLateEdit leaves an open point where a base has gained an edit that neither the base branch nor its present successor has.
+func (m *migrator) checkLateEdit(item *Item, ours, present *easyconfig.File) {
+	accepted := m.Site.Accepted(ours)
+	if accepted == nil {
 		return
 	}
-	present, _ := existing.Entry().Load()
-	if e := m.editsOf(base, Original{File: present}, present); e != nil {
-		m.tellLacking(item, base, existing, e.changedIn(present))
+	if params := changedInMeaning(present, merge.Change{Old: accepted, New: ours, Except: identity}.Onto(present)); params != nil {
+		item.remarks.Open(remark.Carried, "%s has an edit of %s that this file lacks; carry it over with cherry-pick --onto, or merge this file without it",
+			ours.FileName(), strings.Join(params, ", "))
 	}
-}
-
-// tellLacking names the parameters in which a present file lacks what its base has. A person may have taken that out,
-// so it is an open point only if the base is the later of the two, and nobody has accepted the file.
-func (m *migrator) tellLacking(item *Item, base, present *graph.Node, params []string) {
-	if params == nil || !m.IsUnmerged(present) || !m.Site.IsNewer(base.Path(), present.Path()) {
-		item.Lacking = params
-		return
-	}
-	item.remarks.Open(remark.Carried, "%s was edited after this file was saved, and differs from it in %s; bring over what is needed, and save this file",
-		base.FileName(), strings.Join(params, ", "))
 }
 
 // makeCopy gives an item its merged file, with the target's builds of the dependencies that the site has added.

@@ -4,6 +4,7 @@ package history
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
@@ -18,6 +19,8 @@ type Baseline struct {
 	repo func() *git.Repo // nil outside a repository
 	// files lists those at ref, and is nil if git cannot.
 	files func() *git.Snapshot
+	// edited holds the former texts of the easyconfigs that have changed, by their full paths.
+	edited func() map[string]string
 }
 
 // At compares the files of the repository around dir with those at ref.
@@ -34,7 +37,18 @@ func At(ctx context.Context, dir, ref string) *Baseline {
 		}
 		return files
 	})
+	b.edited = sync.OnceValue(b.readEdited)
 	return b
+}
+
+// AtUsualBase is At for the base branch, and returns nil if git knows none.
+func AtUsualBase(ctx context.Context, dir string) *Baseline {
+	if repo, err := git.Open(ctx, dir); err == nil {
+		if branch := repo.UsualBase(ctx); branch != "" {
+			return At(ctx, dir, branch)
+		}
+	}
+	return nil
 }
 
 // Unchanged serves as lint.Options.Unchanged.
@@ -61,6 +75,33 @@ func (b *Baseline) Existed(path string) bool {
 	}
 	name, inside := b.repo().Name("/" + path)
 	return inside && b.files().Has(name)
+}
+
+// TextBefore returns the former text of an easyconfig that has been edited since.
+func (b *Baseline) TextBefore(path string) (src string, isEdited bool) {
+	src, isEdited = b.edited()[resolved(path)]
+	return src, isEdited
+}
+
+func (b *Baseline) readEdited() map[string]string {
+	if b.repo() == nil {
+		return nil
+	}
+	before, _, err := b.repo().Before(b.ctx, b.ref)
+	if err != nil {
+		return nil
+	}
+	defer before.Close()
+	texts := map[string]string{}
+	changed, _ := b.repo().ChangedSince(b.ctx, b.ref)
+	for _, path := range changed {
+		if name, _ := b.repo().Name(path); strings.HasSuffix(name, ".eb") {
+			if src, err := before.ReadFile(name); err == nil {
+				texts[path] = string(src)
+			}
+		}
+	}
+	return texts
 }
 
 // LacksHistory serves as lint.Options.LacksHistory.

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/copies"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/history"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/origin"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/outdated"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
@@ -52,7 +54,7 @@ func (m Migration) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Wor
 	err := plan.Add(ctx, w, draft.OriginFunc(func(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) error {
 		s, err := newSurvey(ctx, &m, plan, w)
 		if err == nil {
-			s.asked.Site = siteOf(plan, w, origins)
+			s.asked.Site = s.site(plan, origins)
 			ported, err = s.plan(ctx)
 		}
 		if err == nil {
@@ -96,6 +98,8 @@ type survey struct {
 	w      *workspace.Workspace
 	solver *solve.Solver
 	asked  port.Migration
+	// base returns the base branch, or nil if git knows none.
+	base func() *history.Baseline
 	// answers holds what the indexes have said, by base.
 	answers map[*graph.Node]outdated.Status
 
@@ -107,9 +111,10 @@ type survey struct {
 
 func newSurvey(ctx context.Context, m *Migration, plan *draft.Plan, w *workspace.Workspace) (s *survey, err error) {
 	w.Tree = w.TreeWithResults()
+	base := sync.OnceValue(func() *history.Baseline { return history.AtUsualBase(ctx, w.Results()) })
 	s = &survey{
-		Migration: m, w: w, answers: map[*graph.Node]outdated.Status{}, nodes: map[string]*graph.Node{},
-		asked: port.Migration{Old: graph.New(w.Tree), To: m.To, Latest: map[*graph.Node]port.Release{}, Short: w.Short, IsUnmerged: unmergedIn(ctx, w)},
+		Migration: m, w: w, base: base, answers: map[*graph.Node]outdated.Status{}, nodes: map[string]*graph.Node{},
+		asked: port.Migration{Old: graph.New(w.Tree), To: m.To, Latest: map[*graph.Node]port.Release{}, Short: w.Short, IsUnmerged: unmergedIn(base, w)},
 	}
 	if s.solver, err = w.Solver(); err != nil {
 		return nil, err

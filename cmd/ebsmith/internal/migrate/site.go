@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,7 +24,8 @@ func isForSite(w *workspace.Workspace) bool {
 	return w.OwnTree() != "" && (w.IsOwn(w.Results()) || w.RootOf(w.Results()) == "")
 }
 
-func siteOf(plan *draft.Plan, w *workspace.Workspace, origins *copies.Origins) *port.Site {
+func (s *survey) site(plan *draft.Plan, origins *copies.Origins) *port.Site {
+	w := s.w
 	if !isForSite(w) {
 		return nil
 	}
@@ -33,7 +33,7 @@ func siteOf(plan *draft.Plan, w *workspace.Workspace, origins *copies.Origins) *
 	finder := &originalFinder{plan: plan, w: w, origins: origins, neighbours: review.NewNeighbours(upstream)}
 	return &port.Site{
 		Has:      func(path string) bool { return w.IsOwn(path) || w.IsAmongResults(path) && w.RootOf(path) == "" },
-		IsNewer:  isNewer,
+		Accepted: s.accepted,
 		Upstream: upstream,
 		Written: func(result *easyconfig.File) *easyconfig.File {
 			if file, err := w.Read(w.Destination(result)); err == nil && w.Destination(result) != result.Path() {
@@ -90,12 +90,6 @@ func (f *originalFinder) revisionOf(theirs, ours *easyconfig.File) port.Original
 func isLater(t *tree.Tree, file, than *easyconfig.File) bool {
 	return version.Compare(file.Version(), than.Version()) > 0 ||
 		version.Compare(t.GenerationOf(file.Toolchain()), t.GenerationOf(than.Toolchain())) > 0
-}
-
-func isNewer(path, than string) bool {
-	one, err := os.Stat(path)
-	other, otherErr := os.Stat(than)
-	return err == nil && otherErr == nil && one.ModTime().After(other.ModTime())
 }
 
 // checkOverlays refuses an input that lies in no tree and hides another file of the site's own. Its result would take the

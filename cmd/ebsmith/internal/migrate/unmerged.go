@@ -6,10 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/draft"
-	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/git"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/history"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
 	"github.com/ebsmith/ebsmith/easyconfig"
@@ -19,16 +17,7 @@ import (
 
 // unmergedIn returns the test for a file that lies where results go, and that neither the base branch nor another tree has.
 // A site's copy counts too. Where git knows no base branch, nothing is in it.
-func unmergedIn(ctx context.Context, w *workspace.Workspace) func(*graph.Node) bool {
-	base := sync.OnceValue(func() *history.Baseline {
-		dir := w.Results()
-		if repo, err := git.Open(ctx, dir); err == nil {
-			if branch := repo.UsualBase(ctx); branch != "" {
-				return history.At(ctx, dir, branch)
-			}
-		}
-		return nil
-	})
+func unmergedIn(base func() *history.Baseline, w *workspace.Workspace) func(*graph.Node) bool {
 	return func(node *graph.Node) bool {
 		path := node.Path()
 		if !w.IsAmongResults(path) || base() != nil && base().Existed(workspace.LintPath(path)) {
@@ -39,6 +28,18 @@ func unmergedIn(ctx context.Context, w *workspace.Workspace) func(*graph.Node) b
 				workspace.IsFile(filepath.Join(root, easyconfig.Folder(node.Spec().Name), node.FileName())))
 		})
 	}
+}
+
+// accepted serves as port.Site.Accepted.
+func (s *survey) accepted(file *easyconfig.File) *easyconfig.File {
+	if s.base() == nil {
+		return nil
+	}
+	src, isEdited := s.base().TextBefore(file.Path())
+	if former, err := easyconfig.Parse(file.Path(), src, s.w.Parse); isEdited && err == nil {
+		return former
+	}
+	return nil
 }
 
 // planWithListed plans again if a new easystack lists unmerged files that no input leads to, as after a run with other pins.
