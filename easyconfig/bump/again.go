@@ -11,10 +11,9 @@ import (
 // StillOpen returns the open points of an update that hold for its result as it is now, whoever has edited it since.
 func StillOpen(solver *solve.Solver, base, file *easyconfig.File) remark.List {
 	start := func(from *easyconfig.File) *update {
-		return &update{
-			Result: &Result{Base: base, File: from}, solver: solver, tree: solver.Tree(),
-			request: Request{Version: file.Version()}, target: file.Toolchain(), gone: map[string]string{},
-		}
+		u := resume(solver, base, file, Request{Version: file.Version()})
+		u.File = from
+		return u
 	}
 	// A person's own edits also change the form of values, so only what the update does to the base counts.
 	fresh, edited, u := start(base), start(file), start(file)

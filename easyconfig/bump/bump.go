@@ -103,8 +103,16 @@ type update struct {
 	formerParts map[string]string
 }
 
+// resume takes up a file that has come of a base, and that has its toolchain already.
+func resume(solver *solve.Solver, base, file *easyconfig.File, request Request) *update {
+	return &update{
+		Result: &Result{Base: base, File: file}, solver: solver, tree: solver.Tree(), request: request, target: file.Toolchain(),
+		added: map[string]bool{}, gone: map[string]string{},
+	}
+}
+
 func newUpdate(solver *solve.Solver, base *easyconfig.File, request Request) (*update, error) {
-	u := &update{Result: &Result{Base: base, File: base}, solver: solver, tree: solver.Tree(), request: request, added: map[string]bool{}, gone: map[string]string{}}
+	u := resume(solver, base, base, request)
 	var err error
 	u.target, err = Target(u.tree, base.Toolchain(), request.Toolchain)
 	if err == nil {

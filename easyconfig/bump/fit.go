@@ -25,10 +25,7 @@ func Carry(solver *solve.Solver, base, donor, file *easyconfig.File, pins map[st
 }
 
 func startFit(solver *solve.Solver, donor, file *easyconfig.File, pins map[string]string) *update {
-	return &update{
-		Result: &Result{Base: donor, File: file}, solver: solver, tree: solver.Tree(), target: file.Toolchain(),
-		request: Request{Toolchain: file.Toolchain().String(), Pins: pins}, added: map[string]bool{}, gone: map[string]string{},
-	}
+	return resume(solver, donor, file, Request{Toolchain: file.Toolchain().String(), Pins: pins})
 }
 
 func refusal(base *easyconfig.File, err error) *Result {

@@ -18,6 +18,8 @@ type option struct {
 	start    *tree.Entry // what a missing one could be made from
 	mentions map[string]string
 	rank     int // position among the want's options, oldest first
+	// isRetreat tells that it takes system software back by a major version.
+	isRetreat bool
 }
 
 func (o *option) label() string { return o.spec.Version + o.spec.Suffix }

@@ -78,9 +78,8 @@ func (s *search) preferences(want Want, options []*option) []preference {
 
 // systemPreferences keep a version unless the generation uses another.
 func (s *search) systemPreferences(want Want) []preference {
-	forward := version.Compare(s.core.Version, s.oldCore.Version) >= 0
 	return []preference{
-		prefer("not older than before", func(o *option) bool { return forward && version.Compare(o.spec.Version, want.Version) >= 0 }),
+		prefer("not older than before", func(o *option) bool { return s.goesForward() && version.Compare(o.spec.Version, want.Version) >= 0 }),
 		s.mostUsed(want, 1),
 		prefer("the generation has settled on no other", func(o *option) bool { return o.spec.Version == want.Version }),
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/compat"
 	"github.com/ebsmith/ebsmith/easyconfig/facts"
+	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
 // What each kind of fault costs. One of a kind outweighs many of the next.
@@ -14,6 +15,7 @@ const (
 	costImpossible = 1 << 40 // the file could not be written that way
 	costMissing    = 1 << 30
 	costConflict   = 1 << 16
+	costRetreat    = 1 << 12 // rules say little of old versions, which so would seem to mend a broken one
 	costRequired   = 1 << 8
 	costQualified  = 1
 )
@@ -77,6 +79,9 @@ func (s *Solver) newSearch(problem Problem) *search {
 		if len(options) == 0 || want.Tie != 0 || !slices.ContainsFunc(options, func(o *option) bool { return o.mentions == nil }) {
 			options = append(options, x.guess(want))
 		}
+		for _, o := range options {
+			o.isRetreat = x.isRetreat(want, o)
+		}
 		x.options = append(x.options, options)
 		before = append(before, &option{spec: want.Spec})
 	}
@@ -84,6 +89,15 @@ func (s *Solver) newSearch(problem Problem) *search {
 	x.link()
 	return x
 }
+
+// isRetreat reports whether an option takes software outside the generations back by a major version, while the compiler does not go back.
+func (s *search) isRetreat(want Want, o *option) bool {
+	return s.toolchainFor(o).IsSystem() && s.goesForward() && o.spec.Name == want.Name && isSeries(want.Version) &&
+		!s.Bounds[want.Name].Excludes(want.Version) && !matches(s.solver.Prefer[want.Name], o.spec.Version) &&
+		version.Compare(version.Major(o.spec.Version), version.Major(want.Version)) < 0
+}
+
+func (s *search) goesForward() bool { return version.Compare(s.core.Version, s.oldCore.Version) >= 0 }
 
 // best finds the cheapest combination. Its cost leaves out the faults that no choice changes.
 func (s *search) best() combination {
@@ -167,7 +181,7 @@ func (s *search) cheapestFirst(chosen []*option, i int) []*option {
 
 // costBeside is what an option costs by itself and beside each chosen one.
 func (s *search) costBeside(chosen []*option, i int, o *option) int {
-	cost := score(o.entry == nil) * costMissing
+	cost := score(o.entry == nil)*costMissing + score(o.isRetreat)*costRetreat
 	s.effort += 1 + len(s.links[i])
 	for _, j := range s.links[i] {
 		if chosen[j] != nil {
@@ -224,6 +238,9 @@ func (s *search) newFault(chosen []*option) fault {
 		}
 		if o.entry == nil {
 			faults = append(faults, fault{cost: costMissing, text: "there is no " + o.spec.Name + " to match for " + s.toolchainFor(o).String()})
+		}
+		if o.isRetreat {
+			faults = append(faults, fault{cost: costRetreat, subject: o, text: o.spec.Name + " " + o.label() + " is an earlier major version"})
 		}
 		for j, other := range chosen {
 			if j != i && s.clash(i, o, j, other).cost > 0 {

@@ -82,8 +82,11 @@ func TestWhatDecides(t *testing.T) {
 		{"Python/2.7.18, Python/3.13, bio/1/-Python-2.7.18", "", "Python/3.12 bio/0", "3.13", "the only one"},
 		{"Java/17, Java/21", "", "Java/17", "17", "settled on no other"},
 		{"Java/17, Java/21, a/1 Java/21", "", "Java/17", "21", "the most used"},
-		{"Java/11, Java/17, a/1 Java/11", "", "Java/17", "17", "not older"},
+		{"Java/11, Java/17, a/1 Java/11", "", "Java/17", "17", "an earlier major version"},
+		{"Java/17.1, Java/17.2, a/1 Java/17.1", "", "Java/17.2", "17.2", "not older"},
 		{"CUDA/12.6.0, CUDA/12.8.0", "", "CUDA/12.6.0", "12.8.0", "the rule"},
+		{"CUDA/9.1.85, CUDA/12.6.0", "", "CUDA/12.6.0", "12.6.0", "9.1.85 is an earlier major version"},
+		{"Java/11, Java/17, a/1 Java/11", "", "Java/17 a/0", "11", "conflicts"},
 		{"torch/2", "", "torch/1/-CUDA-12.6.0", "2-CUDA-12.6.0", "a guess"},
 		{"kept/1, kept/2, kept/3", "", "kept/0", "2", "preferred in the settings"},
 	} {

@@ -100,8 +100,8 @@ func (n *provision) solveAgain(request bump.Request, limits needs.Limits) error 
 	d := n.draft
 	request.Pins, request.Bounds = d.Pins, limits.Bounds()
 	n.solving.Lock()
+	defer n.solving.Unlock()
 	result, err := bump.File(n.solver, d.File, request)
-	n.solving.Unlock()
 	if err != nil || result.File == nil || result.File.FileName() != d.File.FileName() {
 		return nil
 	}

@@ -30,9 +30,7 @@ func (p *pipeline) compareWithBase(d *Draft) error {
 	if d.Base == nil {
 		return nil
 	}
-	p.solving.Lock()
-	d.Remarks.Add(bump.StillOpen(p.solver, d.Base, d.File)...)
-	p.solving.Unlock()
+	d.Remarks.Add(p.stillOpen(d)...)
 	_, renamings := checksum.Rename(d.Base, d.File, otherBuilds(p.Tree, d.File))
 	d.explainRenamings(p.Dir, slices.DeleteFunc(renamings, func(r checksum.Renaming) bool { return r.Err == nil }))
 	d.explainRenamings(p.Dir, renamedSince(d.Base, d.File))
@@ -43,6 +41,12 @@ func (p *pipeline) compareWithBase(d *Draft) error {
 		d.explainLocks(release.LockedBy(readings), readings, changed)
 	}
 	return p.checkOwnSource(d)
+}
+
+func (p *pipeline) stillOpen(d *Draft) remark.List {
+	p.solving.Lock()
+	defer p.solving.Unlock()
+	return bump.StillOpen(p.solver, d.Base, d.File)
 }
 
 // renamedSince returns the sources that are downloaded under the name of one of the base, and stored under another.
