@@ -134,6 +134,9 @@ func (r *renewal) isNew(source, old easyconfig.Source) bool {
 		return true // its entry was made for another file, even if the base has this one elsewhere
 	}
 	return !slices.ContainsFunc(r.oldFiles[source.Name], func(known easyconfig.Source) bool {
+		if source.HasEmptySum() && !known.HasEmptySum() { // it has lost its sum on the way to another list
+			return false
+		}
 		// A release of an extension is the same, although the bundle now looks for it in a newer repository.
 		return origin(known) == origin(source) || source.List.Scope == easyconfig.InExtension && source.Git() == nil &&
 			releaseOf(known) == releaseOf(source) && strings.Contains(source.Name, source.List.Owner.Version)

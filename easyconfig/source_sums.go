@@ -17,14 +17,24 @@ func (s *Source) KeyedSum(entry Value) Value {
 
 // SHA256Sums returns those that the easyconfig accepts for the source. It goes by their length.
 func (s *Source) SHA256Sums() (sums []Value) {
-	entry := s.Checksum
-	if entry.Kind() == Dict {
-		entry = s.KeyedSum(entry)
-	}
-	for sum := range entry.Strings() {
+	for sum := range s.OwnSums().Strings() {
 		if len(sum.Text()) == 2*sha256.Size {
 			sums = append(sums, sum)
 		}
 	}
 	return sums
+}
+
+// OwnSums returns the source's entry, or the part of a keyed one that is for this file.
+func (s *Source) OwnSums() Value {
+	if s.Checksum.Kind() == Dict {
+		return s.KeyedSum(s.Checksum)
+	}
+	return s.Checksum
+}
+
+// HasEmptySum reports whether an empty string holds the place of the source's sum.
+func (s *Source) HasEmptySum() bool {
+	entry := s.OwnSums()
+	return entry.Kind() == String && entry.Text() == ""
 }

@@ -25,12 +25,8 @@ func (n node) summedFile() string {
 
 // sumsOf spells the sums that a file may have, in whatever style they are written.
 func sumsOf(source easyconfig.Source) string {
-	entry := source.Checksum
-	if entry.Kind() == easyconfig.Dict {
-		entry = source.KeyedSum(entry)
-	}
 	var sums []string
-	for sum := range entry.Strings() {
+	for sum := range source.OwnSums().Strings() {
 		if len(sum.Text()) >= len("sha256")+1 { // and not the kind of sum
 			sums = append(sums, sum.Text())
 		}

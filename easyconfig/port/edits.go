@@ -145,7 +145,9 @@ func (e *edits) openPoints(file *easyconfig.File) (points remark.List) {
 		remaining = e.Onto(file).Conflicts
 	}
 	for _, conflict := range e.merged.Conflicts {
-		if slices.ContainsFunc(remaining, func(still merge.Conflict) bool {
+		// The rest of the change may have gone into the value, so that the conflict reads otherwise now.
+		isUntouched := file.Param(conflict.Param).Equal(e.merged.File.Param(conflict.Param))
+		if isUntouched || slices.ContainsFunc(remaining, func(still merge.Conflict) bool {
 			return still.Param == conflict.Param && slices.Equal(still.Path, conflict.Path) && still.Target == conflict.Target
 		}) {
 			points.Open(remark.Carried, "an edit of %s does not fit: %s", from, conflict)

@@ -44,8 +44,9 @@ func (r *Rebased) finish(w *workspace.Workspace) error {
 			open = append(open, said.Text)
 		}
 	}
+	hadEmptySum := slices.ContainsFunc(slices.Concat(copied.Sources(), hidden.Sources()), func(s easyconfig.Source) bool { return s.HasEmptySum() })
 	for _, source := range result.Sources() {
-		if hasEmptySum(source) && !slices.ContainsFunc(slices.Concat(copied.Sources(), hidden.Sources()), hasEmptySum) {
+		if source.HasEmptySum() && !hadEmptySum {
 			faults = append(faults, "the change brings a sum that is not for "+source.Name+"; add the right one with `ebsmith checksum`")
 		}
 	}
@@ -59,10 +60,6 @@ func (r *Rebased) finish(w *workspace.Workspace) error {
 		r.Params, r.Changes, r.Open = easyconfig.Changed(copied, result), append([]write.Change{edit}, patches...), open
 	}
 	return err
-}
-
-func hasEmptySum(source easyconfig.Source) bool {
-	return source.Checksum.Kind() == easyconfig.String && source.Checksum.Text() == ""
 }
 
 // isAsUpstream reports whether a patch goes with the same sources and patches as in upstream's file, so that upstream has tried it.

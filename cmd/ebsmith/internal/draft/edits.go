@@ -185,9 +185,17 @@ func donorHas(d *Draft, source easyconfig.Source) bool {
 
 // finishCopy has the steps for a new file that is upstream's with a site's edits. It gets written whatever they find.
 func (p *pipeline) finishCopy(d *Draft) error {
+	if err := p.tryCarried(d, true); err != nil {
+		return err
+	}
+	return p.sumAdded(d)
+}
+
+// tryCarried tries the patches that a copy has of the site's old file.
+func (p *pipeline) tryCarried(d *Draft, fetches bool) error {
 	isNewSource, said := d.Donor.Version() != d.File.Version(), d.Remarks
 	d.Remarks = nil
-	if err := p.tryAdded(d, isNewSource); err != nil {
+	if err := p.tryAdded(d, fetches && isNewSource); err != nil {
 		return err
 	}
 	for _, r := range d.Remarks {
@@ -199,5 +207,5 @@ func (p *pipeline) finishCopy(d *Draft) error {
 		said.Add(r)
 	}
 	d.Remarks = said
-	return p.sumAdded(d)
+	return nil
 }

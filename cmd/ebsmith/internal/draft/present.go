@@ -14,8 +14,11 @@ import (
 // compareWithBase finds, in a file that exists, the open points that the steps tell of a draft and that lint cannot see.
 // The steps that would edit it work on a copy.
 func (p *pipeline) compareWithBase(d *Draft) error {
-	if d.Donor != nil { // a site's copy has not been through those steps
-		return nil
+	if d.Donor != nil { // a site's copy has steps of its own
+		trial := &Draft{Base: d.Base, Donor: d.Donor, File: d.File}
+		err := p.tryCarried(trial, false)
+		d.Remarks.Add(slices.DeleteFunc(trial.Remarks, func(r remark.Remark) bool { return !r.Open })...)
+		return err
 	}
 	if d.UpdatesExtensions {
 		trial := &Draft{Base: d.Base, File: d.File, UpdatesExtensions: true, PinnedExtensions: d.PinnedExtensions}
