@@ -72,6 +72,7 @@ var causes = sync.OnceValue(func() []cause {
 		is("-std=c23", `is a keyword with .-std=c23. onwards`, about(NewerC)),
 		is("error: ", `error: .*\[-W(implicit-function-declaration|implicit-int|int-conversion|incompatible-pointer-types|return-mismatch|declaration-missing-parameter-type)\]`, about(StrictC)),
 		is("multiple definition of", `\(\.bss[^)]*\): multiple definition of`, about(CommonSymbol)),
+		is("undefined reference", "undefined reference to [`'‘](?:operator (?:new|delete)|std::|__gxx_personality)", about(LinkedAsC)),
 		is(" mismatch ", `Error: (?:Type|Rank) mismatch (?:between actual argument|in argument)`, about(ArgumentMismatch)),
 
 		// CMake
@@ -94,6 +95,7 @@ var causes = sync.OnceValue(func() []cause {
 		is("ERROR: Program", `ERROR: Program `+quoted+` not found`, program),
 		is(" library '", `ERROR: \S+ (?:shared or )?(?:static )?library `+quoted+` not found`, library),
 		is(" header '", `ERROR: \S+ header `+quoted+` not (?:found|usable)`, header),
+		weak(" found: NO", `^Program `+name+` found: NO`, program),
 		weak("Package '", `Package `+quoted+`,(?: required by .*,)? not found`, pkgConfig),
 		weak("No package '", `No package `+quoted+` found`, pkgConfig),
 		weak("checking for ", `^checking for ([\w+./-]+\.h(?:pp)?)`+saysNo, header),
@@ -102,8 +104,8 @@ var causes = sync.OnceValue(func() []cause {
 
 		// Python, R and Perl
 		says("setuptools-scm was unable to detect version", NoGitVersion),
-		is("which is not installed", `\S+ \S+ requires (\S+), which is not installed`, pythonRequirement(Missing)),
-		is("has requirement", `\S+ \S+ has requirement (.+), but you have`, pythonRequirement(PipCheck)),
+		is("which is not installed", `(\S+) (\S+) requires (\S+), which is not installed`, pythonRequirement(Missing)),
+		is("has requirement", `(\S+) (\S+) has requirement (.+), but you have`, pythonRequirement(PipCheck)),
 		is("No module named", `(?:Error|python[\d.]*): No module named '?(\w+)`, missing(requirement.PythonPackage)),
 		is("BackendUnavailable", `Cannot import '(\w+)`, missing(requirement.PythonPackage)),
 		is("not available for package", `ERROR: dependenc(?:y|ies) (.+) (?:is|are) not available for package`, rPackages),
@@ -161,8 +163,8 @@ func buildTool(groups []string) []*Problem {
 
 func pythonRequirement(kind Kind) reading {
 	return func(groups []string) []*Problem {
-		p := lack(kind, requirement.Python(groups[1]))
-		p.namesProject = true
+		p := lack(kind, requirement.Python(groups[3]))
+		p.namesProject, p.askedBy, p.askedByVersion = true, groups[1], groups[2]
 		return []*Problem{p}
 	}
 }
@@ -181,7 +183,7 @@ func failedCommand(groups []string) []*Problem {
 }
 
 var (
-	errorLine = regexp.MustCompile(`(?i:\b(?:error|fatal)(?:\[\w+\])?:)|\wError: |\b(?:CMake Error|Error in |ERROR )|undefined reference|: \*\*\* |Segmentation fault`)
+	errorLine = regexp.MustCompile(`(?i:\b(?:error|fatal)(?:\[\w+\])?:(?:[^:]|$))|\wError: |\b(?:CMake Error|Error in |ERROR )|undefined reference|: \*\*\* |Segmentation fault`)
 	// noError matches lines that only pass an error on, or quote source code.
 	noError = regexp.MustCompile(`^\s*(?:\d+ )?\| |\(ignored\)|(?i:warning:)|subprocess-exited-with-error|Waiting for unfinished jobs|^\s*raise `)
 	// failedTest matches the verdicts of Automake, CTest, Meson, TAP, pytest, unittest, Go and Cargo.

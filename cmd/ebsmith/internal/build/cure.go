@@ -57,6 +57,10 @@ func (d *doctor) prescribe(file *easyconfig.File, last attempt) *cure {
 	}
 	var chosen *cure
 	for _, p := range f.Problems[:min(len(f.Problems), maxPrescribed)] {
+		if p.askedBy != "" && !installsPackage(file, last.installation, p) {
+			p.Cure = "it is " + p.askedBy + " that asks for it, which this file does not install; mend the dependency or the Python that brings that"
+			continue
+		}
 		edited, what := d.treat(file, f, p)
 		if edited == nil || edited.Source() == file.Source() {
 			continue
@@ -105,6 +109,9 @@ func (d *doctor) join(c *cure, f *Failure, p *Problem) {
 
 // treat returns the file with a problem's cure, and says what that is. Without one, it may reword the problem's advice.
 func (d *doctor) treat(file *easyconfig.File, f *Failure, p *Problem) (*easyconfig.File, string) {
+	if p.swallowedIn != "" {
+		f = &Failure{Step: p.swallowedIn}
+	}
 	switch p.Kind {
 	case Missing, PipCheck:
 		return d.provide(file, f, p)
@@ -123,6 +130,8 @@ func (d *doctor) treat(file *easyconfig.File, f *Failure, p *Problem) (*easyconf
 		return compileWith(file, f, cCompiler, "-Wno-error="+p.Subject)
 	case NewerC:
 		return compileWith(file, f, cCompiler, "-std=gnu17")
+	case LinkedAsC:
+		return linkWithCxx(file)
 	case CommonSymbol:
 		return compileWith(file, f, cCompiler, "-fcommon")
 	case ArgumentMismatch:

@@ -21,7 +21,7 @@ func (d *doctor) mendCopies(file *easyconfig.File, last attempt, p *Problem) *cu
 	if d.trial == nil || !strings.HasPrefix(filepath.Clean(last.startDir), d.trial.Dir+"/") {
 		return nil
 	}
-	left, isFirst := survey(last.startDir, file.Name()), d.otherBuild(file) == ""
+	left, mayDrop := survey(last.startDir, file.Name()), d.otherBuild(file) == "" && len(last.failure.swallowed()) == 0
 	var done []string
 	hasDropped := false
 	for at := 0; file != nil; {
@@ -35,7 +35,7 @@ func (d *doctor) mendCopies(file *easyconfig.File, last attempt, p *Problem) *cu
 		} else if moved := movedTo(left.files, name); moved != "" {
 			file, at = applied(file)(file.Replace(wanted[at].name, file.Quote(moved))), at+1
 			done = append(done, "copy "+moved+" in place of "+name)
-		} else if isFirst {
+		} else if mayDrop {
 			file, hasDropped = applied(file)(file.Remove(wanted[at].item)), true
 			if done = append(done, "do not copy "+name); file != nil && len(copiedBy(file)) >= len(wanted) {
 				return nil

@@ -3,7 +3,11 @@ package build
 import (
 	"cmp"
 	"errors"
+	"io/fs"
+	"os"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/ebsmith/ebsmith/checksum"
 	"github.com/ebsmith/ebsmith/checksum/fetch"
@@ -13,6 +17,7 @@ import (
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/upstream"
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/bump"
+	"github.com/ebsmith/ebsmith/easyconfig/facts"
 	"github.com/ebsmith/ebsmith/easyconfig/solve"
 )
 
@@ -36,6 +41,8 @@ func (d *doctor) provide(file *easyconfig.File, f *Failure, p *Problem) (*easyco
 	switch {
 	case supply.From == needs.FromSystem:
 		p.Cure = "it is part of the operating system or the compiler; have it installed there"
+	case supply.Software == file.Name() && atRun && need.Kind == requirement.PythonPackage:
+		p.Cure = "if the package's module has another name, give that as modulename in options"
 	case supply.Software == file.Name():
 		p.Cure = "it is " + file.Name() + "'s own, so look for an earlier error or a wrong path"
 	case isListed && atRun && dep.Role == easyconfig.Build:
@@ -54,6 +61,9 @@ func (d *doctor) provide(file *easyconfig.File, f *Failure, p *Problem) (*easyco
 		p.Cure = cmp.Or(supply.Software, "the toolchain") + " should bring it already; check its version, and tell the build where it is"
 	default:
 		if p.Cure = supply.Lack(need); supply.Offer == nil {
+			if off := documentsOff.FindString(strings.Join(p.Lines, " ")); off != "" && f.Step == configureStep {
+				return extend(file, f, "configopts", off)
+			}
 			return d.addExtension(file, p)
 		}
 		if edited := d.bump(file, request); edited != nil {
@@ -62,6 +72,23 @@ func (d *doctor) provide(file *easyconfig.File, f *Failure, p *Problem) (*easyco
 		}
 	}
 	return nil, ""
+}
+
+// installsPackage reports whether the package for which pip check complains is the file's own or one of its extensions.
+// pip checks all that it can see, which includes the packages of dependencies.
+func installsPackage(file *easyconfig.File, installation string, p *Problem) bool {
+	isIt := func(name string) bool { return facts.PythonName(name) == facts.PythonName(p.askedBy) }
+	if isIt(file.Name()) || bump.HasPart(file, p.askedBy) {
+		return true
+	}
+	records, _ := fs.Glob(os.DirFS(installation), "lib*/python*/site-packages/*-info") // the pattern is sound
+	if len(records) == 0 {                                                             // a log from elsewhere, in which the version must do
+		return len(file.Parts()) == 0 && p.askedByVersion == file.Version()
+	}
+	return slices.ContainsFunc(records, func(record string) bool {
+		name, _, _ := strings.Cut(path.Base(record), "-")
+		return isIt(name)
+	})
 }
 
 // addExtension gives a bundle the package that no easyconfig offers, with what that needs in turn. The name of a Python

@@ -31,6 +31,9 @@ func TestCuresThatAreOptions(t *testing.T) {
 		{gcc + "easyblock = 'MakeCp'\n", buildStep, newProblem(CommonSymbol, ""), `buildopts = 'CC="$CC -fcommon"'`},
 		{gcc + "skipsteps = ['configure']\nbuildopts = 'CC=\"$CC\" all'\n", buildStep, newProblem(NewerC, ""), `'CC="$CC -std=gnu17" all'`},
 		{"", buildStep, newProblem(NewerC, ""), `preconfigopts = 'export CFLAGS="${CFLAGS:--O2} -std=gnu17" && '`},
+		{`buildopts = 'MPICC="$CC" CC="$CC" CXX="$CXX"'`, buildStep, newProblem(LinkedAsC, ""), `'MPICC="$CC" CC="$CXX" CXX="$CXX"'`},
+		{"", buildStep, newProblem(LinkedAsC, ""), ""},
+		{gcc + "easyblock = 'MakeCp'\n", sanityStep, &Problem{Kind: NewerC, swallowedIn: buildStep}, `buildopts = 'CC="$CC -std=gnu17"'`},
 		{"runtest = 'check'\n", testStep, newProblem(FailedTests, ""), ""},
 		{"", "fetch", newProblem(FailedChecksum, "a.tar"), ""},
 	} {
@@ -81,18 +84,59 @@ func TestWhatStandsForAnInstallation(t *testing.T) {
 		{"bin/aid bin/wren", "bin/wren bin/aid", "wren"},
 		{"bin/aid bin/wrend", "bin/wrend bin/aid", "wrend aid"},
 		{"share/wren/tides.dat share/man/man1/wren.1", "share/wren/tides.dat", ""},
+		{"lib/x86_64/libwren.a include/wren/gnu/12/wren.mod lib/tide.mod share/demo/a.h", "lib/x86_64/libwren.a include/wren/gnu/12/wren.mod lib/tide.mod", ""},
 		{"README.md share/doc/wren/guide.txt lib/pkgconfig/wren.pc", "", ""},
 	} {
-		dir := t.TempDir()
-		for name := range strings.FieldsSeq(c.has) {
-			path := filepath.Join(dir, name)
-			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o700)); err != nil {
-				t.Fatal(err)
-			}
-		}
-		in := survey(dir, "wren")
+		in := survey(install(t, c.has), "wren")
 		if files, dirs := in.sample(); strings.Join(files, " ") != c.files || dirs != nil || strings.Join(in.mainPrograms(), " ") != c.programs {
 			t.Errorf("%s: got %v, %v and %v", c.has, files, dirs, in.mainPrograms())
+		}
+	}
+}
+
+func install(t *testing.T, names string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name := range strings.FieldsSeq(names) {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o700)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func TestAWholeSortOfFileLeavesOnlyACheckThatIsMadeUp(t *testing.T) {
+	for _, c := range []struct {
+		files, more, has, lacks string
+		isOpen                  bool
+	}{
+		{files: "'bin/wren', 'lib/libwren.so'", has: "bin/wren", lacks: "lib/libwren.so", isOpen: true},
+		{files: "'bin/wren', 'include/wren.h'", has: "bin/wren", lacks: "include/wren.h", isOpen: true},
+		{files: "'bin/wren', 'lib/libwren.so'", has: "lib/libwren.so", lacks: "bin/wren", isOpen: true},
+		{files: "'bin/wren'", has: "share/wren/wren.conf", lacks: "bin/wren", isOpen: true},
+		{files: "'bin/wren'", more: "sanity_check_commands = ['wren -h']", has: "lib/libwren.a", lacks: "bin/wren", isOpen: true},
+		{files: "'bin/wren'", has: "lib/libwren.a", lacks: "bin/wren"},
+		{files: "'bin/example'", has: "bin/wren", lacks: "bin/example"},
+		{files: "'lib/libwren.so'", has: "lib/libwren.a", lacks: "lib/libwren.so"},
+	} {
+		file := wren(t, "sanity_check_paths = {'files': ["+c.files+"], 'dirs': []}\n"+c.more)
+		mended := &checks{cure: cure{file: file}, in: survey(install(t, c.has), "wren")}
+		if mended.keepsOpen(newProblem(SanityPath, c.lacks)) != c.isOpen {
+			t.Errorf("%+v", c)
+		}
+	}
+}
+
+func TestPythonPackagesOfAnInstallation(t *testing.T) {
+	const site = "lib/python3.13/site-packages/"
+	dir := install(t, site+"pywren.cpython-313-x86_64-linux-gnu.so "+site+"py_wren-0.9.dist-info/RECORD")
+	if got := survey(dir, "wren").pythonModules(); len(got) != 1 || got[0] != "pywren" {
+		t.Errorf("got the modules %q", got)
+	}
+	for name, want := range map[string]bool{"Wren": true, "py-wren": true, "heron": false} {
+		if installsPackage(wren(t, ""), dir, &Problem{askedBy: name, askedByVersion: "1.0"}) != want {
+			t.Errorf("%s is its own: want %v", name, want)
 		}
 	}
 }

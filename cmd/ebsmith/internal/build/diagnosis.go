@@ -1,7 +1,9 @@
 package build
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"path/filepath"
 	"slices"
 
@@ -16,16 +18,12 @@ func (r *reader) follow(ctx context.Context, dir string) *Failure {
 		c = *r.earlier
 	}
 	failure := c.failure()
-	if c.log == "" || c.output.count > 0 && failure.Problems[0].Kind != Unknown && c.step != testStep {
+	if c.log == "" || c.output.count > 0 && failure.Problems[0].Kind != Unknown && c.step != testStep && !failure.lacksFile() {
 		return failure
 	}
-	for _, path := range []string{c.log, filepath.Join(dir, filepath.Base(c.log))} {
-		if !workspace.IsFile(path) {
-			continue
-		}
-		// Only a file that is a log of eb's is quoted, whatever an untrusted one may name.
-		if own, err := readLog(ctx, path, r.file); err == nil && own.hasFailed && own.step != "" {
-			own.of, own.isOwn, own.log = c.of, c.isOwn, path
+	for own := range r.namedLogs(ctx, c.log, dir) {
+		if own.hasFailed {
+			own.of, own.isOwn = c.of, c.isOwn
 			return own.failure()
 		}
 	}
@@ -33,6 +31,23 @@ func (r *reader) follow(ctx context.Context, dir string) *Failure {
 		first.Cure = "this text lacks the command's output; give --log the log that it names"
 	}
 	return failure
+}
+
+// namedLogs reads a log that eb's output names, at its place and in a folder.
+func (r *reader) namedLogs(ctx context.Context, log, dir string) iter.Seq[*reader] {
+	return func(yield func(*reader) bool) {
+		for _, path := range []string{log, filepath.Join(dir, filepath.Base(log))} {
+			if !workspace.IsFile(path) {
+				continue
+			}
+			// Only a file that is a log of eb's counts, whatever an untrusted one may name.
+			if own, err := readLog(ctx, path, r.file); err == nil && own.step != "" {
+				if own.log = path; !yield(own) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (c *course) failure() *Failure {
@@ -44,9 +59,13 @@ func (c *course) failure() *Failure {
 	if c.message.count == 0 || c.message.mentionsCommand && c.step != sanityStep && c.output.count > 0 {
 		told, f.Problems = c.output, slices.Concat(f.Problems, c.output.known())
 	}
+	isSilent := !c.hasFailed && c.message.count == 0
 	switch {
-	case c.isDone && !c.hasFailed && c.message.count == 0:
-		f.Step, f.Problems = "", unproven("the log shows no failure, but no whole build of this file either").Problems
+	case isSilent && c.isDone:
+		f.Step, f.Problems = "", unproven(cmp.Or(c.gap, "the log shows no failure, but no whole build of this file either")).Problems
+	case isSilent && f.Problems == nil && told.firstError == nil && told.tests == nil:
+		f.Problems = unproven("the log ends before the build does, and no line looks like an error").Problems
+		f.Problems[0].Lines = told.evidence(false)
 	case c.step == testStep && (told.tests != nil || f.Problems == nil) || told.tests != nil && f.Problems == nil && c.step != configureStep && c.step != buildStep:
 		tests := newProblem(FailedTests, "")
 		if tests.Lines = told.tests; told.tests == nil {
@@ -60,10 +79,36 @@ func (c *course) failure() *Failure {
 		}
 		f.Problems = []*Problem{unknown}
 	}
+	if f.lacksFile() {
+		f.Problems = slices.Concat(c.swallowed(), f.Problems)
+	}
 	if at := slices.IndexFunc(f.Problems, (*Problem).isOfMachine); at >= 0 {
 		f.Problems = f.Problems[at : at+1]
 	}
 	return f
+}
+
+// swallowed returns the errors of the first step whose commands have printed one and ended with 0 all the same,
+// as a Makefile does that compiles in a loop or a pipe.
+func (c *course) swallowed() []*Problem {
+	for _, step := range []Step{buildStep, installStep} {
+		output := c.tolerated[step]
+		if output == nil || output.firstError == nil {
+			continue
+		}
+		known := output.known()
+		if known == nil {
+			known = []*Problem{output.firstError}
+		}
+		var problems []*Problem
+		for _, p := range known {
+			marked := *p
+			marked.swallowedIn, marked.Cause = step, p.Cause+", but the "+string(step)+" step went on"
+			problems = append(problems, &marked)
+		}
+		return problems
+	}
+	return nil
 }
 
 // evidence returns the first error, or else the beginning of a message or the end of an output.

@@ -76,24 +76,53 @@ func (in installation) mainPrograms() []string {
 	return in.programs[:min(len(in.programs), samplePaths)]
 }
 
+// The sorts of file that make up software, as a message names them.
+const (
+	programSort = "program"
+	librarySort = "library"
+	headerSort  = "header"
+)
+
+var (
+	libraryPath = regexp.MustCompile(`^lib(?:64)?$|(?:^|/)lib[^/]*\.(?:a|so|dylib)(?:\.[\d.]+)?$`)
+	headerPath  = regexp.MustCompile(`^include(?:/|$)|\.(?:h|hh|hpp|hxx|mod)$`)
+)
+
+// sortOf tells the sort of a file, or that of a folder's files. Fortran's modules count as headers. It is "" for data.
+func sortOf(name string) string {
+	top, _, _ := strings.Cut(name, "/")
+	switch {
+	case top == "bin" || top == "sbin":
+		return programSort
+	case top == "share" || strings.Contains(name, "/site-packages/"):
+		return ""
+	case libraryPath.MatchString(name):
+		return librarySort
+	case headerPath.MatchString(name):
+		return headerSort
+	}
+	return ""
+}
+
 // sample returns some programs, libraries and headers, and the folders that stand for the rest.
 func (in installation) sample() (files, dirs []string) {
-	take := func(names []string, patterns ...string) (taken []string) {
+	take := func(names []string, fits func(string) bool) (taken []string) {
 		for _, name := range names {
-			if len(taken) < samplePaths && slices.ContainsFunc(patterns, func(pattern string) bool { ok, _ := path.Match(pattern, name); return ok }) {
+			if len(taken) < samplePaths && fits(name) {
 				taken = append(taken, name)
 			}
 		}
 		return taken
 	}
-	for _, name := range take(in.programs, "*") {
+	for _, name := range in.programs[:min(len(in.programs), samplePaths)] {
 		files = append(files, "bin/"+name)
 	}
-	files = slices.Concat(files, take(in.files, "lib/lib*.so", "lib/lib*.a", "lib64/lib*.so", "lib64/lib*.a"),
-		take(in.files, "include/*.h*", "include/*/*.h*", "include/*.mod", "include/*/*.mod"))
-	if dirs = take(in.dirs, "lib/python*/site-packages"); files == nil && dirs == nil {
-		files = slices.DeleteFunc(slices.Clone(in.files), paperwork().MatchString)
-		return files[:min(len(files), samplePaths)], nil
+	files = slices.Concat(files,
+		take(in.files, func(name string) bool { return sortOf(name) == librarySort && !strings.Contains(name, ".so.") }),
+		take(in.files, func(name string) bool { return sortOf(name) == headerSort }))
+	dirs = take(in.dirs, func(name string) bool { ok, _ := path.Match("lib/python*/site-packages", name); return ok })
+	if files == nil && dirs == nil {
+		return take(in.files, func(name string) bool { return !paperwork().MatchString(name) }), nil
 	}
 	return files, dirs
 }
@@ -104,7 +133,7 @@ var paperwork = sync.OnceValue(func() *regexp.Regexp {
 })
 
 var pythonModule = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^lib/python[\d.]+/site-packages/([A-Za-z]\w*)(?:/__init__)?\.py$`)
+	return regexp.MustCompile(`^lib/python[\d.]+/site-packages/([A-Za-z]\w*)(?:(?:/__init__)?\.py|(?:\.[\w-]+)?\.so)$`)
 })
 
 func (in installation) pythonModules() (names []string) {

@@ -56,8 +56,17 @@ func eachLine(r io.Reader, visit func(string) bool) error {
 // what eb printed, or the end of either, plain or compressed.
 func ReadLog(ctx context.Context, path string, file *easyconfig.File) (*Failure, error) {
 	r, err := readLog(ctx, path, file)
-	if err != nil || r.hasPassed() && !r.omitsStep {
+	if err != nil {
 		return nil, err
+	}
+	if r.hasPassed() && !r.omitsStep {
+		// eb's warnings go to another stream, which a job's output may lack.
+		for own := range r.namedLogs(ctx, r.log, filepath.Dir(path)) {
+			r.gap = cmp.Or(r.gap, own.gap)
+		}
+		if r.gap == "" {
+			return nil, ctx.Err()
+		}
 	}
 	failure := r.follow(ctx, filepath.Dir(path))
 	failure.Log = cmp.Or(failure.Log, path)
@@ -120,10 +129,14 @@ type course struct {
 	startDir string
 
 	output, message *passage
+	// tolerated holds what the commands that ended with 0 have printed in the build and the install step.
+	tolerated map[Step]*passage
 	// into takes the lines that follow, unless it is nil.
-	into                                     *passage
-	awaitsOutput                             bool
-	hasFailed, isChecked, isDone, hasSkipped bool
+	into                                       *passage
+	awaitsOutput                               bool
+	hasFailed, isChecked, isDone, hasTestCases bool
+	// gap says which check eb has left out or ignored, if any.
+	gap string
 	// isWhole tells that the log has the beginning of the build, where eb says what it builds.
 	isWhole bool
 	// omitsStep tells that eb has printed a step as skipped which the file does not skip, as it does in a recheck too.
@@ -142,10 +155,20 @@ func (c *course) enter(step Step) {
 	c.step, c.extension, c.output, c.message = step, "", &passage{}, &passage{}
 	c.into = c.output
 	c.isChecked = c.isChecked || step == sanityStep
+	c.hasTestCases = c.hasTestCases || step == testCasesStep
+}
+
+// tolerate takes the output of a command that has ended with 0.
+func (c *course) tolerate() {
+	if c.tolerated == nil {
+		c.tolerated = map[Step]*passage{buildStep: {}, installStep: {}}
+	}
+	c.into = c.tolerated[c.step]
 }
 
 func (r *reader) hasPassed() bool {
-	return r.isOwn && r.isWhole && r.of != "" && r.isChecked && r.isDone && !r.hasFailed && !r.hasSkipped
+	return r.isOwn && r.isWhole && r.of != "" && r.isChecked && r.isDone && !r.hasFailed && r.gap == "" &&
+		(r.hasTestCases || !r.file.Param("tests").Truth())
 }
 
 func (r *reader) add(line string) {
@@ -162,8 +185,8 @@ func (r *reader) add(line string) {
 		}
 	case r.step == buildStep && strings.HasPrefix(line, "\t[working dir: "):
 		r.startDir = strings.TrimSuffix(line[len("\t[working dir: "):], "]")
-	case strings.HasPrefix(line, "WARNING: Test failure ignored"):
-		r.hasSkipped = true
+	case strings.HasPrefix(line, "WARNING: ") && gapIn(line[len("WARNING: "):]) != "":
+		r.gap = gapIn(line[len("WARNING: "):])
 	case line == "Callstack:", line == "ERROR: Shell command failed!":
 		r.into = nil
 	case strings.HasPrefix(line, "slurmstepd") || strings.Contains(line, "kill event"):
@@ -193,14 +216,15 @@ func (r *reader) addEntry(line string) bool {
 	case r.awaitsOutput && strings.HasPrefix(text, "Output of "):
 		r.awaitsOutput, r.output = false, &passage{}
 		r.into = r.output
+	case strings.HasPrefix(text, "Output of "), strings.HasSuffix(text, " exited with exit code 0 and output:"):
+		r.tolerate()
 	case strings.HasPrefix(text, "Starting ") && strings.HasSuffix(text, " step"):
 		if step := Step(strings.Fields(text)[1]); step.rank() >= 0 {
 			r.enter(step)
 			r.into, r.isDone = nil, r.isDone || step == moduleStep
 		}
-	case strings.HasPrefix(text, "Skipping ") && hasAny(text, " as request", "only generating module", "sanity-check-only", "(skip: True"),
-		strings.Contains(text, "Test failure ignored"):
-		r.hasSkipped = true
+	case gapIn(text) != "":
+		r.gap = cmp.Or(r.gap, gapIn(text))
 	case strings.HasPrefix(text, "Build dir set to ") && !strings.HasSuffix(r.of, ".eb"):
 		r.buildIn(filepath.Base(text))
 	case strings.HasPrefix(text, "Closing log for application name "):
@@ -210,6 +234,26 @@ func (r *reader) addEntry(line string) bool {
 		r.into = nil
 	}
 	return true
+}
+
+// gapIn words what an entry or a warning of eb's says of a check that was left out or ignored, or is "".
+func gapIn(text string) string {
+	begins := func(s string) bool { return strings.HasPrefix(text, s) }
+	isCall := begins("Build stats: ") || begins("Command line: ")
+	switch {
+	case begins("Skipping ") && hasAny(text, " as request", "only generating module", "module-only mode", "sanity-check-only", "skip-extensions", "(skip: True"),
+		begins("Will not run the test step"):
+		return "eb was told to leave out a step"
+	case begins("Test failure ignored"):
+		return "eb has ignored failed tests"
+	case begins("Ignoring failing checksum"):
+		return "eb has ignored a wrong checksum"
+	case isCall && strings.Contains(text, "--ignore-checksums"): // its own log has no other word of that
+		return "eb was told to ignore wrong checksums"
+	case isCall && strings.Contains(text, "--strict='ignore'"):
+		return "eb was told to ignore commands that fail"
+	}
+	return ""
 }
 
 // buildIn takes the build folder's name. eb's own log names no easyconfig, and this is alike under every naming scheme.
@@ -253,6 +297,8 @@ func (r *reader) addMessage(text string) bool {
 		r.extension, _, _ = strings.Cut(rest, " ")
 	} else if strings.HasPrefix(text, "COMPLETED: Installation ended") {
 		r.isDone = true
+	} else if strings.HasPrefix(text, "No easyconfigs left to be built") {
+		r.isDone, r.gap = true, "eb has built nothing, as the module was installed already"
 	} else {
 		for _, step := range steps {
 			if strings.HasPrefix(text, step.says) && strings.HasSuffix(text, "...") && !r.hasFailed {

@@ -3,6 +3,7 @@ package build
 import (
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -146,6 +147,11 @@ func TestOnlyTheFailureCounts(t *testing.T) {
 	builtIn := func(folder string) string {
 		return entry + "INFO Build dir set to /b/wren/1.0/" + folder + "\n" + passed + entry + "INFO Closing log for application name wren version 1.0\n"
 	}
+	swallowing := func(eb, output string) string {
+		says := map[string]string{"4": `cmd "make" exited with exit code 0 and output:`, "5": "Output of 'make ...' shell command (stdout + stderr):"}
+		return entry + "INFO Starting build step\n" + entry + "INFO " + says[eb] + "\n" + output +
+			entry + "ERROR Sanity check failed: no file found at 'bin/wren' in /apps\n"
+	}
 	for _, c := range []struct{ name, log, want, shows string }{
 		{"a command that passed", entry + "INFO Output of 'x' shell command:\n" + header + failedCommandIn(buildStep, "b.c:2: error: odd\n"), "unknown", "odd"},
 		{"the first error", failedCommandIn(buildStep, "cc -Werror b.c\nb.c:1: warning: error: no\nb.c:2: error: odd\n"+strings.Repeat("cc c.c\n", 50)+"make: *** [all] Error 1\n"), "unknown", "odd"},
@@ -170,6 +176,14 @@ func TestOnlyTheFailureCounts(t *testing.T) {
 		{"a step that a job's output shows as skipped", printed("== testing [skipped]\n"), "unproven", ""},
 		{"only a module", printed("== building [skipped]\n== installing [skipped]\n"), "unproven", ""},
 		{"an ignored test failure", printed("== testing...\n\nWARNING: Test failure ignored: make check\n"), "unproven", ""},
+		{"an ignored checksum", printed("\nWARNING: Ignoring failing checksum verification for wren-1.0.tar.gz\n"), "unproven eb has ignored a wrong checksum", ""},
+		{"the option for that", builtIn("system-system") + entry + "INFO Build stats: [('command_line', ['--ignore-checksums'])]\n", "unproven eb was told", ""},
+		{"ignored commands", builtIn("system-system") + entry + "INFO Build stats: [('command_line', [\"--strict='ignore'\"])]\n", "unproven eb was told", ""},
+		{"nothing to build", "== wren/1.0 is already installed (module found), skipping\n== No easyconfigs left to be built.\n", "unproven eb has built nothing", ""},
+		{"a log that is cut short", entry + "INFO Starting test step\n", "unproven the log ends", ""},
+		{"an error that make has swallowed", swallowing("5", header), "missing header reed.h; sanity-path bin/wren", "reed"},
+		{"the same with EasyBuild 4", swallowing("4", "b.c:2: error: odd\n"), "unknown; sanity-path bin/wren", "odd"},
+		{"what only looks like one", swallowing("5", "make: git: No such file or directory\na.cc: In constructor 'Error::Error()':\n"), "sanity-path bin/wren", ""},
 		{"another toolchain", builtIn("GCC-13.2.0"), "unproven", ""},
 		{"another suffix", builtIn("system-system-mpi"), "unproven", ""},
 		{"another software", passed + entry + "INFO Closing log for application name heron version 2\n", "unproven", ""},
@@ -183,6 +197,29 @@ func TestOnlyTheFailureCounts(t *testing.T) {
 	for _, log := range []string{printed("== testing...\n"), builtIn("system-system"), builtIn("system-system.0")} {
 		if f := failureIn(t, log); f != nil {
 			t.Errorf("a build that passed has %s:\n%s", f.summary(), log)
+		}
+	}
+}
+
+func TestAJobsOutputMustShowAllChecks(t *testing.T) {
+	dir := t.TempDir()
+	const job = "== processing EasyBuild easyconfig wren-1.0.eb\n== sanity checking...\n%s== COMPLETED: Installation ended successfully\n" +
+		"== Results of the build can be found in the log file(s) /gone/own.log\n"
+	for _, c := range []struct {
+		has, step, own string
+		passes         bool
+	}{
+		{has: "tests = ['tide.sh']\n"},
+		{has: "tests = ['tide.sh']\n", step: "== running test cases...\n", passes: true},
+		{own: "WARNING Test failure ignored: make check"},
+	} {
+		for name, text := range map[string]string{"job.out": fmt.Sprintf(job, c.step), "own.log": entry + "INFO Starting test step\n" + entry + c.own} {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if f, err := ReadLog(t.Context(), filepath.Join(dir, "job.out"), wren(t, c.has)); err != nil || (f == nil) != c.passes {
+			t.Errorf("%+v: got %+v, %v", c, f, err)
 		}
 	}
 }

@@ -44,7 +44,7 @@ var (
 		ignore-test-failure ignore-checksums only-blocks`)
 	// These act outside the scratch folder, or build something else than the file.
 	foreignOptions = strings.Fields(`job package containerize container-build-image regtest aggregate-regtest create-index copy-ec
-		dump-env-script dump-test-report dep-graph inject-checksums inject-checksums-to-json fix-deprecated-easyconfigs
+		dump-env-script dump-test-report unittest-file dep-graph inject-checksums inject-checksums-to-json fix-deprecated-easyconfigs
 		upload-test-report new-pr new-pr-from-branch new-branch-github update-pr update-branch-github merge-pr close-pr add-pr-labels
 		sync-pr-with-develop sync-branch-with-develop install-github-token check-github install-latest-eb-release easystack from-pr from-commit
 		easyblock amend try-amend try-software try-software-name try-software-version try-toolchain try-toolchain-name
@@ -56,7 +56,7 @@ var (
 	scratchPaths = map[string]string{
 		"installpath": "", "installpath-software": "software", "installpath-modules": modulesDir, "installpath-data": "data",
 		"buildpath": "build", "repositorypath": "ebfiles_repo", "locks-dir": "locks", "packagepath": "packages",
-		"containerpath": "containers", "tmpdir": "tmp", "tmp-logdir": "logs",
+		"containerpath": "containers", "tmpdir": "tmp", "tmp-logdir": "logs", "cuda-cache-dir": "cuda-cache",
 	}
 )
 
@@ -89,6 +89,14 @@ func (c configuration) confine(scratch string) (options []string, partial string
 	}
 	for _, name := range slices.Sorted(maps.Keys(scratchPaths)) {
 		add(name, "--"+name+"="+filepath.Join(scratch, scratchPaths[name]))
+	}
+	for _, name := range []string{"use-ccache", "use-f90cache"} { // whose path also turns them on
+		if c[name].isSet {
+			add(name, "--"+name+"="+filepath.Join(scratch, name))
+		}
+	}
+	if c["strict"].value == "ignore" { // with which EasyBuild 4 goes on after a command that fails
+		add("strict", "--strict=warn")
 	}
 	for _, word := range strings.Fields(`repository=FileRepository failed-install-build-dirs-path= failed-install-logs-path=
 		rebuild generate-devel-module trace output-style=no_color

@@ -146,6 +146,10 @@ func (p *passage) isNearWeak(line string) bool {
 	if need := p.weak.need; need.Kind == requirement.Software && (!containsFold(line, need.Name) || strings.Contains(line, "Package requirements")) {
 		return false
 	}
+	// Meson lists the programs that it can do without too.
+	if p.weak.need.Kind == requirement.Program && strings.Contains(line, "meson.build:") && !containsFold(line, p.weak.need.Name) {
+		return false
+	}
 	if strings.HasPrefix(line, "configure: error") && p.weak.need.Kind != requirement.PkgConfig {
 		return p.count-p.weakAt <= 2
 	}

@@ -19,6 +19,7 @@ const (
 	extensionsStep Step = "extensions"
 	sanityStep     Step = "sanitycheck"
 	moduleStep     Step = "module"
+	testCasesStep  Step = "testcases"
 )
 
 // steps are in their order, each with the words that eb prints for it.
@@ -30,7 +31,7 @@ var steps = []struct {
 	{configureStep, "configuring"}, {buildStep, "building..."}, {testStep, "testing"}, {installStep, "installing..."},
 	{extensionsStep, "taking care of extensions"}, {"postiter", "restore after iterating"}, {"postproc", "postprocessing"},
 	{sanityStep, "sanity checking"}, {"cleanup", "cleaning up"}, {moduleStep, "creating module"}, {"permissions", "permissions"},
-	{"package", "packaging"}, {"testcases", "running test cases"},
+	{"package", "packaging"}, {testCasesStep, "running test cases"},
 }
 
 // rank is -1 before the first step.
@@ -54,6 +55,7 @@ const (
 	CMakePolicy      Kind = "cmake-policy"
 	StrictC          Kind = "strict-c"
 	NewerC           Kind = "c23"
+	LinkedAsC        Kind = "linked-as-c"
 	CommonSymbol     Kind = "common-symbol"
 	ArgumentMismatch Kind = "fortran-argument-mismatch"
 	NoGitVersion     Kind = "setuptools-scm"
@@ -82,6 +84,7 @@ var wordings = map[Kind]struct{ cause, advice string }{
 	CMakePolicy:      {"CMake 4 refuses a project that is written for versions before 3.5", "pass -DCMAKE_POLICY_VERSION_MINIMUM=3.5"},
 	StrictC:          {"since GCC 14, -W* is an error", "patch the source, or compile with -Wno-error=*"},
 	NewerC:           {"the source is older than C23, which is the default since GCC 15", "compile with -std=gnu17"},
+	LinkedAsC:        {"C++ objects are linked without the C++ library", "have the C++ compiler link them"},
 	CommonSymbol:     {"a variable is defined in several files, which is an error since GCC 10", "compile with -fcommon"},
 	ArgumentMismatch: {"Fortran arguments do not match, which is an error since GCC 10", "compile with -fallow-argument-mismatch"},
 	NoGitVersion:     {"setuptools_scm cannot tell the version without git", "set SETUPTOOLS_SCM_PRETEND_VERSION"},
@@ -90,7 +93,7 @@ var wordings = map[Kind]struct{ cause, advice string }{
 	FailedChecksum:   {"the checksum of * is wrong or absent", "find out why; ebsmith checksum fills in a sum, and with --force replaces one"},
 	NoSource:         {"* can be neither found nor downloaded", "check its address, or put it into the sourcepath"},
 	NotInstalled:     {"these are not installed: *", "install them, or end the call with -- --robot to build them in the trial"},
-	NoEasyconfig:     {"no easyconfig provides *", "name its tree with --robot, or write it; ebsmith bump --recursive ports one"},
+	NoEasyconfig:     {"no easyconfig provides *", "name its tree with --robot DIR before any --, or write it; ebsmith bump --recursive ports one"},
 	NoOSPackage:      {"the system lacks the packages *", "have them installed"},
 	NothingToCopy:    {"the build has not made *", "name what it makes in files_to_copy"},
 	FailedTests:      {"tests have failed", "find out why; tests are never turned off for you"},
@@ -120,11 +123,17 @@ type Problem struct {
 	Cure  string   `json:"cure"`
 	// Fixable tells that --fix would try the cure.
 	Fixable bool `json:"fixable"`
+	// Open tells that a check could be made to pass, but only a person can say whether it should.
+	Open bool `json:"open,omitempty"`
 
 	// need is what is asked for, with the kinds Missing and PipCheck.
 	need requirement.Requirement
 	// namesProject tells that a Python package is named as its index has it, and not as it is imported.
 	namesProject bool
+	// askedBy and askedByVersion name the package for which pip check complains.
+	askedBy, askedByVersion string
+	// swallowedIn is the step that went on after this error, if one did.
+	swallowedIn Step
 	// status is the exit status of a sanity check's command, if the log has it.
 	status int
 }
@@ -143,7 +152,7 @@ func lack(kind Kind, need requirement.Requirement) *Problem {
 }
 
 func (p *Problem) isLike(other *Problem) bool {
-	return p.Kind == other.Kind && p.Subject == other.Subject && p.need.Kind == other.need.Kind
+	return p.Kind == other.Kind && p.Subject == other.Subject && p.need.Kind == other.need.Kind && p.askedBy == other.askedBy
 }
 
 // isOfMachine reports whether the machine is at fault, so that other errors may only be its consequences.
@@ -163,6 +172,18 @@ type Failure struct {
 func unproven(why string) *Failure { return &Failure{Problems: []*Problem{newProblem(Unproven, why)}} }
 
 func (f *Failure) has(p *Problem) bool { return slices.ContainsFunc(f.Problems, p.isLike) }
+
+// lacksFile reports whether something that the easyconfig names was not made or not installed.
+func (f *Failure) lacksFile() bool {
+	return slices.ContainsFunc(f.Problems, func(p *Problem) bool {
+		return p.Kind == SanityPath || p.Kind == NothingToCopy || p.Kind == SanityCommand && p.status == notFound
+	})
+}
+
+// swallowed returns the errors after which the build went on. While there is one, what is missing was no wrong guess.
+func (f *Failure) swallowed() []*Problem {
+	return slices.DeleteFunc(slices.Clone(f.Problems), func(p *Problem) bool { return p.swallowedIn == "" })
+}
 
 func (f *Failure) ofKind(kinds ...Kind) []*Problem {
 	return slices.DeleteFunc(slices.Clone(f.Problems), func(p *Problem) bool { return !slices.Contains(kinds, p.Kind) })

@@ -3,7 +3,11 @@ package build
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"io"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -85,16 +89,18 @@ const maxCures = 12
 // Build tries a job. With fix, it applies one cure after another for as long as each helps.
 // With an error, the result still has the cures that had helped until then.
 func (t *Trial) Build(ctx context.Context, job Job, fix bool) (Result, error) {
+	inputs := job.inputs()
 	result, err := t.mend(ctx, job, fix)
 	result.After = fold(job.File, result.After)
-	switch {
-	case err != nil || result.Failure != nil:
-	case job.isOutdated():
-		result.Failure = unproven("the file has changed during the trial, so it was its earlier text that passed")
-	default:
+	if err != nil || result.Failure != nil {
+		return result, err
+	}
+	if changed := job.changed(inputs); changed != "" {
+		result.Failure = unproven(changed + " has changed during the trial, so it was its earlier text that passed")
+	} else {
 		result.State = Passed
 	}
-	return result, err
+	return result, nil
 }
 
 func (t *Trial) mend(ctx context.Context, job Job, fix bool) (Result, error) {
@@ -114,6 +120,9 @@ func (t *Trial) mend(ctx context.Context, job Job, fix bool) (Result, error) {
 		var next attempt
 		if next, err = t.try(ctx, job.Space, c.file, recheck); err != nil {
 			break
+		}
+		if recheck && next.failure != nil && next.failure.lacksFile() { // it has not seen the build's output
+			next.failure.Problems = slices.Concat(last.failure.swallowed(), next.failure.Problems)
 		}
 		if !c.hasHelped(last.failure, next.failure) {
 			result.Undone = strings.Join(c.reasons, "; ")
@@ -142,13 +151,47 @@ func (r *Result) LeaveUnwritten() {
 	}
 }
 
-func (j Job) isOutdated() bool {
-	path := j.Space.Full(j.File.Path())
-	if !workspace.IsFile(path) { // a pipe cannot be read again
-		return false
+// inputs returns the sums of the patches and sources that are on disk, by their paths.
+func (j Job) inputs() map[string]string {
+	folder := filepath.Dir(j.Space.Full(j.File.Path()))
+	list := filepath.Join(folder, "checksums.json")
+	sums := map[string]string{list: sumOf(list)}
+	for _, source := range j.File.Sources() {
+		if path := j.Space.Finder().Stored(j.File, source, []string{folder}); path != "" {
+			sums[path] = sumOf(path)
+		}
 	}
-	now, err := os.ReadFile(path)
-	return err == nil && string(now) != j.File.Source()
+	return sums
+}
+
+// sumOf is "" for what is no file or cannot be read.
+func sumOf(path string) string {
+	if !workspace.IsFile(path) {
+		return ""
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer f.Close() //nolint:errcheck // only read
+	sum := sha256.New()
+	_, _ = io.Copy(sum, f) // a part has another sum
+	return string(sum.Sum(nil))
+}
+
+// changed names the file, or one of its inputs, if that is no longer what it was.
+func (j Job) changed(inputs map[string]string) string {
+	if path := j.Space.Full(j.File.Path()); workspace.IsFile(path) { // a pipe cannot be read again
+		if now, err := os.ReadFile(path); err == nil && string(now) != j.File.Source() {
+			return "the file"
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(inputs)) {
+		if sumOf(path) != inputs[path] {
+			return filepath.Base(path)
+		}
+	}
+	return ""
 }
 
 // Diagnose reads a log that was made elsewhere. With fix, it applies the first cure, which it cannot try.

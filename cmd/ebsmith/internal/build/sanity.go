@@ -40,8 +40,9 @@ func (d *doctor) mendChecks(file *easyconfig.File, last attempt) *cure {
 	c := &checks{doctor: d, cure: cure{file: file, isOfChecks: true}, in: survey(last.installation, file.Name())}
 	paths = slices.DeleteFunc(paths, c.follow)
 	// An easyblock of the software's own knows what must be there.
-	if other == "" && !hasOwnEasyblock(file) {
+	if other == "" && !hasOwnEasyblock(file) && len(last.failure.swallowed()) == 0 {
 		c.nameModule(last.failure.ofKind(Missing))
+		paths = slices.DeleteFunc(paths, c.keepsOpen)
 		wrote := len(paths) > 0 && c.writePaths(paths)
 		// Where something is missing, another command would only hide that.
 		if !slices.ContainsFunc(last.failure.ofKind(Missing), func(p *Problem) bool { return !p.Fixable }) {
@@ -108,6 +109,40 @@ func (c *checks) isChecked(path string) bool {
 		}
 	}
 	return false
+}
+
+// keepsOpen holds on to a path whose whole sort would vanish from the check: a build that installs no library at all
+// has more likely gone wrong than the one who expected it.
+func (c *checks) keepsOpen(p *Problem) bool {
+	sort := sortOf(p.Subject)
+	files, dirs := c.in.sample()
+	_, item := c.entryOf(p)
+	if sort == "" || !item.Exists() || slices.ContainsFunc(files, func(name string) bool { return sortOf(name) == sort }) {
+		return false
+	}
+	hasCode := dirs != nil || len(files) > 0 && sortOf(files[0]) != ""
+	if hasCode && isMadeUp(c.file) {
+		return false
+	}
+	p.expect(sort)
+	return true
+}
+
+func (p *Problem) expect(sort string) {
+	p.Open, p.Cure = true, "the check expects a "+sort+", and none is installed; have it installed, or else take it out of the check"
+}
+
+// isMadeUp reports whether a check only repeats the software's name, as that of ebsmith new does for want of anything better.
+func isMadeUp(file *easyconfig.File) bool {
+	var paths []string
+	for _, key := range []string{"files", "dirs"} {
+		for value := range file.Param(pathsParam).Get(key).Strings() {
+			paths = append(paths, strings.ToLower(file.Resolve(value.Text())))
+		}
+	}
+	name := strings.ToLower(file.Name())
+	return !file.Param(commandsParam).Truth() &&
+		(slices.Equal(paths, []string{"bin/" + name}) || slices.Equal(paths, []string{"lib/" + name + ".so", "include"}))
 }
 
 func (c *checks) writePaths(problems []*Problem) bool {

@@ -41,7 +41,7 @@ func (c *checks) replaceCommand(p *Problem) {
 		return
 	}
 	if len(programs) == 0 {
-		c.accept(c.withoutCommand(item), "drop the command "+p.Subject, "no program is installed", p)
+		p.expect(programSort)
 		return
 	}
 	if !c.fix {

@@ -10,7 +10,9 @@ import (
 )
 
 const (
-	secretName = `[A-Z0-9_]*(?:TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|APIKEY|_KEY)[A-Z0-9_]*`
+	// The short words count only by themselves, or PATH and AUTHOR would be secrets.
+	secretName = `(?:[A-Z0-9_]*(?:TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|APIKEY|_KEY)[A-Z0-9_]*|` +
+		`(?:[A-Z0-9_]*_)?(?:[A-Z]*PASS|[A-Z]*KEY|PWD?|PAT|AUTH|AUTHORIZATION|BEARER|CREDS?|COOKIE|JWT|DSN|WEBHOOK)\d*(?:_[A-Z0-9_]*)?)`
 	// minSecret spares switches and numbers, which would blot out harmless text.
 	minSecret = 8
 )

@@ -59,13 +59,7 @@ func NewTrial(ctx context.Context, words, env []string) (*Trial, error) {
 }
 
 func (t *Trial) configure(ctx context.Context) error {
-	var lines []string
-	// The words go last, so that one which lacks its value fails here, and swallows no option later.
-	passed, err := t.execute(ctx, append([]string{"--show-full-config", "--tmpdir=" + t.Dir}, t.words...), func(line string) {
-		if line != "" {
-			lines = append(lines, line)
-		}
-	})
+	lines, passed, err := t.showConfiguration(ctx)
 	if err != nil {
 		return err
 	}
@@ -82,6 +76,27 @@ func (t *Trial) configure(ctx context.Context) error {
 	modulePath, err := lendModules(ctx, c, t.Dir)
 	t.env = append(t.env, "MODULEPATH="+modulePath)
 	return errors.Join(err, os.Mkdir(filepath.Join(t.Dir, scratchPaths["tmp-logdir"]), 0o700))
+}
+
+// showConfiguration has eb print its options. To tell where each comes from, eb reads its files and variables again without
+// the command line, and each time leaves a dump of the environment in their tmpdir. Only its debug output names those folders.
+func (t *Trial) showConfiguration(ctx context.Context) (lines []string, passed bool, err error) {
+	debugged := *t
+	debugged.env = append(slices.Clone(t.env), "DEBUG_EASYBUILD_OPTIONS=1", "EASYBUILD_TMPDIR="+t.Dir)
+	var made []string
+	// The words go last, so that one which lacks its value fails here, and swallows no option later.
+	passed, err = debugged.execute(ctx, append([]string{"--show-full-config", "--tmpdir=" + t.Dir}, t.words...), func(line string) {
+		entry := record.FindString(line)
+		if dir, ok := strings.CutPrefix(line[len(entry):], "Temporary directory used in this EasyBuild run: "); ok && strings.HasPrefix(filepath.Base(dir), "eb-") {
+			made = append(made, dir)
+		} else if entry == "" && line != "" {
+			lines = append(lines, line)
+		}
+	})
+	for _, dir := range made {
+		err = errors.Join(err, os.RemoveAll(dir))
+	}
+	return lines, passed, err
 }
 
 // Remove deletes the scratch folder.

@@ -71,6 +71,8 @@ func (f TriedFile) Diagnosis() (lines []string) {
 		}
 		if p.Fixable && !f.Untried {
 			add("  cure: " + p.Cure + "; --fix tries that")
+		} else if p.Open {
+			add("  open: " + p.Cure)
 		} else if p.Cure != "" {
 			add("  cure: " + p.Cure)
 		}
