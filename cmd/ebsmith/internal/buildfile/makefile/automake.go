@@ -61,8 +61,8 @@ func (b *build) automakeIn(folder string, reach survey.Truth) {
 	b.Enter()
 	defer b.Leave()
 	b.calls[file] = true
-	m := b.newMakefile(folder)
-	for name, value := range map[string]string{"srcdir": ".", "top_srcdir": path.Join(root, b.Start), "SUBDIRS": "", "LDADD": "", "AM_LDFLAGS": ""} {
+	m, top := b.newMakefile(folder), path.Join(root, b.Start)
+	for name, value := range map[string]string{"srcdir": ".", "top_srcdir": top, "top_builddir": top, "SUBDIRS": "", "LDADD": "", "AM_LDFLAGS": ""} {
 		m.assign(name, "=", value, fromDefault)
 	}
 	m.include(file)

@@ -265,6 +265,11 @@ func (m *makefile) function(name, text string) string {
 	case "eval":
 		m.read(m.expand(text), false)
 		return ""
+	case "value":
+		if v := m.variables[strings.TrimSpace(m.expand(text))]; v != nil && len(v.pieces) == 1 && !v.pieces[0].doubtful {
+			return v.pieces[0].text
+		}
+		return survey.Hole
 	case "shell":
 		return m.shell(m.expand(text))
 	case "info", "warning", "error":
@@ -284,6 +289,17 @@ func (m *makefile) function(name, text string) string {
 		}
 		m.Spend(strings.Count(text, cmp.Or(from, "\x00")) * len(to))
 		return strings.ReplaceAll(text, cmp.Or(from, "\x00"), to)
+	case "wordlist":
+		a := splitArguments(text, 3)
+		from, _ := strconv.Atoi(strings.TrimSpace(m.expand(a[0])))
+		to, err := strconv.Atoi(strings.TrimSpace(m.expand(a[1])))
+		list := m.expand(a[2])
+		if from < 1 || err != nil || sureness(list) != survey.Yes {
+			return survey.Hole
+		}
+		words := strings.Fields(list)
+		to = max(0, min(to, len(words)))
+		return strings.Join(words[min(from-1, to):to], " ")
 	case "findstring", "filter", "filter-out", "addprefix", "addsuffix", "word":
 		a := splitArguments(text, 2)
 		return m.ofTwo(name, m.expand(a[0]), m.expand(a[1]))
@@ -360,6 +376,10 @@ func (m *makefile) ofOne(name, text string) string {
 	case "sort":
 		slices.Sort(words)
 		return strings.Join(slices.Compact(words), " ")
+	case "words":
+		if sureness(text) == survey.Yes {
+			return strconv.Itoa(len(words))
+		}
 	case "firstword":
 		return m.ofTwo("word", "1", text)
 	case "lastword":
@@ -394,7 +414,7 @@ func (m *makefile) glob(patterns []string, keepsNames bool) (found []string) {
 		case open < 0 && (keepsNames || m.Has(pattern) || len(m.Below(pattern+"/")) > 0):
 			found = append(found, written)
 		case path.IsAbs(pattern) || !survey.IsKnown(pattern) || strings.HasPrefix(pattern, ".."):
-			found = append(found, survey.Hole)
+			found = append(found, survey.Hole+strings.Trim(path.Ext(pattern), "*?[]")) // the ending may show a list of headers
 		case open >= 0:
 			depth, last := strings.Count(pattern, "/")+1, ""
 			fixed := strings.LastIndex(pattern[:open], "/") + 1

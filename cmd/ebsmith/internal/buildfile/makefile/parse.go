@@ -205,18 +205,26 @@ func (p *parser) addCommand(text string) {
 func (p *parser) includeAll(names string, optional bool) {
 	for _, name := range p.glob(strings.Fields(p.expand(names)), true) {
 		file := p.resolve(plain(name))
-		switch ending := path.Ext(file); {
+		switch {
 		case p.Content(file) != "":
 			outer := p.reach
 			p.reach = min(p.reach, sureness(name))
 			p.include(file)
 			p.reach = outer
 		case optional && !p.mayAppear(file):
-		case ending != ".d" && ending != ".dep" && !strings.HasPrefix(path.Base(file), ".dep"): // those only list headers
+		case !listsHeaders(file):
 			p.incomplete = true
 			p.forget()
 		}
 	}
+}
+
+// listsHeaders reports whether a file is named like those in which a compiler tells what each object is made from.
+func listsHeaders(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return slices.Contains(strings.Fields(".d .dep .deps .depend .depends .p .po"), path.Ext(name)) || strings.HasPrefix(name, ".dep") ||
+		stem == "depend" || stem == "makedepend"
 }
 
 // mayAppear reports whether a file that cannot be read may be there when make runs: from configure, or from a rule.

@@ -197,6 +197,8 @@ func (s step) run(words []string) (output string) {
 		return survey.Uname(words[1:])
 	case name == "pwd":
 		return path.Join(root, s.folder)
+	case name == "find":
+		return s.find(words[1:])
 	case name == "cd" && len(words) == 2:
 		s.sh.Vars.Set("PWD", path.Join(root, resolve(s.folder, words[1])))
 	case name == "make" || name == "gmake":
@@ -214,15 +216,44 @@ func (s step) run(words []string) (output string) {
 		if i := slices.IndexFunc(words, func(w string) bool { return strings.HasSuffix(w, ".a") }); i > 0 {
 			s.leave(words[i])
 		}
+	case name == "go" || name == "strip": // no flag of theirs names a library, not even -ldflags
+		if out := slices.Index(words, "-o"); out > 0 && out+1 < len(words) {
+			s.leave(words[out+1])
+		}
 	case isCompiler(name):
 		s.compile(words[1:])
 	}
 	return survey.Hole
 }
 
+// find returns what that command prints of the archive, if it only asks for files of one name.
+func (s step) find(words []string) string {
+	if at := slices.Index(words, "-type"); at > 0 && at+1 < len(words) && words[at+1] == "f" {
+		words = slices.Concat(words[:at], words[at+2:])
+	}
+	last := len(words) - 1
+	if last < 2 || words[last-1] != "-name" || !survey.IsKnown(words[last]) {
+		return survey.Hole
+	}
+	var found []string
+	for _, written := range words[:last-1] {
+		folder := strings.TrimPrefix(resolve(s.folder, written)+"/", "./")
+		if strings.HasPrefix(written, "-") || path.IsAbs(folder) || strings.HasPrefix(folder, "..") || !survey.IsKnown(folder) || strings.ContainsAny(folder, "*?[") {
+			return survey.Hole
+		}
+		for _, file := range s.m.Below(folder) {
+			s.m.Spend(len(written) + len(file)*(1+len(words[last])/bytesPerWord))
+			if fits, _ := path.Match(words[last], path.Base(file)); fits {
+				found = append(found, strings.TrimSuffix(written, "/")+"/"+file[len(folder):])
+			}
+		}
+	}
+	return strings.Join(found, " ")
+}
+
 func isCompiler(name string) bool {
 	name = strings.TrimRight(name, "-0123456789.")
-	return !survey.IsKnown(name) || name == "go" || name == "ld" || name == "libtool" || name == "f" || name == "mpif" ||
+	return !survey.IsKnown(name) || name == "ld" || name == "libtool" || name == "f" || name == "mpif" ||
 		slices.ContainsFunc([]string{"cc", "++", "cxx", "clang", "icpc", "icx", "icpx", "fortran", "fort", "ifx", "fc"}, func(end string) bool { return strings.HasSuffix(name, end) })
 }
 
@@ -272,7 +303,10 @@ var kindOfFlag = map[string]requirement.Kind{"-l": requirement.Library, packageF
 // link notes what the flags of a linker ask for.
 func (m *makefile) link(words []string, reach survey.Truth) {
 	searchesHere := slices.ContainsFunc(words, func(w string) bool { return strings.HasPrefix(w, "-L") })
-	for _, word := range words {
+	for i, word := range words {
+		if plain(word) == "-l" && i+1 < len(words) {
+			word += words[i+1]
+		}
 		sure := min(reach, sureness(strings.ReplaceAll(word, survey.Hole, "")))
 		word = plain(word)
 		for start, kind := range kindOfFlag {
