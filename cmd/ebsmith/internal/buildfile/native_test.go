@@ -85,16 +85,32 @@ var makeCases = map[string]nativeCase{
 			"lib/Makefile": "libown.a:\n\t$(AR) rc $@", "src/Makefile": "include ../c.mk" + link, "c.mk": "L = -L../lib -lown -lreed", "tests/Makefile": "L = -lknot" + link,
 		}, "", "reed:1 bin[wren] made[lib/libown.a wren]",
 	},
-	"a grammar":  {files{"Makefile": "all: a.c b.c\na.c: a.y\n\tbison a.y\nb.c: b.l\n\tflex b.l", "b.c": ""}, "", "bison:3 flex??"},
-	"doubling":   {files{"Makefile": "A := x\n" + strings.Repeat("A := $(A) $(A)\n", 60)}, "", "Makefile" + tooLong},
-	"no name":    {files{"Makefile": "./:" + link}, "", "made[wren]"},
-	"own reader": {files{"Makefile": "include Makefile"}, "", "Makefile" + tooDeep},
+	"lists of headers": {files{"Makefile": "L = -lreed\ninclude Depend.list\n-include a.deps" + link}, "", "reed:1 made[wren]"},
+	"find": {
+		files{"Makefile": "L = -lreed\nall: $(basename $(shell find ./src -type f -name '*.c'))\nLDLIBS = $(L)\n-include $(shell find . -name '*.d')", "src/a/b.c": "", "c.c": ""},
+		"", "reed:1 made[src/a/b]",
+	},
+	"lists elsewhere": {files{"Makefile": "L = -lreed\ninclude $(wildcard $(HOME)/*.d)" + link}, "", "reed:1 made[wren]"},
+	"another find":    {files{"Makefile": "L = -lreed\n-include $(shell find . -newer a -name '*.mk')" + link}, "", "reed?? made[wren]"},
+	"two words":       {files{"Makefile": "L = -l reed -l m" + link}, "", "reed:3 made[wren]"},
+	"flags of Go":     {files{"Makefile": "wren:\n\tgo build -ldflags -s -o $@"}, "", "go:2 made[wren]"},
+	"counting":        {files{"Makefile": "A = a reed knot\nL = $(addprefix -l,$(wordlist 2,$(words $(A)),$(A)) $(wordlist 9,2,$(A)))" + link}, "", "reed:4 knot:4 made[wren]"},
+	"eval in a loop":  {files{"Makefile": "$(foreach l,reed knot,$(eval L += -l$(l)))" + link}, "", "reed:1 knot:1 made[wren]"},
+	"rules in a loop": {files{"Makefile": "P = a b\ndefine R\n$(p): $(p).c\n\tcc -o $$@ $$($(p)_L)\nALL += $(p)\nendef\nb_L = -lreed\n.DEFAULT_GOAL = all\n$(foreach p,$(P),$(eval $(R)))\nall: $(ALL)"}, "", "reed:7 made[a b]"},
+	"value in a loop": {files{"Makefile": "define R\nL := $(L) -l$(p)\nendef\n$(foreach p,reed,$(eval $(value R)))" + link}, "", "reed:6 made[wren]"},
+	"stripped":        {files{"Makefile": "a: wren\n\tstrip wren -o $@" + link}, "", "made[wren a]"},
+	"a grammar":       {files{"Makefile": "all: a.c b.c\na.c: a.y\n\tbison a.y\nb.c: b.l\n\tflex b.l", "b.c": ""}, "", "bison:3 flex??"},
+	"doubling":        {files{"Makefile": "A := x\n" + strings.Repeat("A := $(A) $(A)\n", 60)}, "", "Makefile" + tooLong},
+	"no name":         {files{"Makefile": "./:" + link}, "", "made[wren]"},
+	"own reader":      {files{"Makefile": "include Makefile"}, "", "Makefile" + tooDeep},
 }
 
 func TestMake(t *testing.T) { checkNative(t, Make, makeCases) }
 
 const knotOption = "AC_ARG_WITH([knot], [help], [], [with_knot=check])\nAS_IF([test \"x$with_knot\" != xno], [\n" +
 	"AC_CHECK_LIB([knot], [tie], [], [if test $with_knot != check; then AC_MSG_ERROR([no knot]); fi])])"
+
+const nearbyReed = "for d in $srcdir/reed* ../reed; do test -f $d/reed.c && near=$d; done\nif test -z \"$near\"; then\nAC_CHECK_LIB(reed, f, [], [AC_MSG_ERROR(x)])\nfi"
 
 var autoconfCases = map[string]nativeCase{
 	"look-ups": {
@@ -120,9 +136,20 @@ var autoconfCases = map[string]nativeCase{
 				"pkginclude_HEADERS = a.h\ncheck_PROGRAMS = t\nt_LDADD = -lsedge\nwren_SOURCES = a.y",
 		}, "", "knot? Bison:0 reed:2 bin[wren] h[include/wren/a.h] so[own]",
 	},
-	"only generated": {files{"configure": "\nac_user_opts='\nwith_knot\n'", "Makefile.am": "bin_PROGRAMS = wren"}, "--with-knot --with-gone", "bin[wren] unheeded[--with-gone]"},
-	"endless":        {files{"configure.ac": "m4_define([a], [a a])a"}, "", "configure.ac" + tooLong},
-	"brackets":       {files{"configure.ac": strings.Repeat("(\n", 100_000)}, "", "configure.ac cannot be read: its macros give no valid shell: it nests too deeply"},
+	"two subshells": {files{"configure.ac": "if ((test a = a) && (test $((1+2)) = 3)); then :; fi\nPKG_CHECK_MODULES(A, reed)"}, "", "reed:2"},
+	"its own help":  {files{"configure.ac": "m4_divert_push([HELP_BEGIN])cat <<END\nm4_divert_pop([HELP_BEGIN])\nPKG_CHECK_MODULES(A, reed)"}, "", "reed:3"},
+	"a test's headers": {
+		files{"configure.ac": "AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <stdio.h>\n#include <reed.h>\n#ifdef K\n#include <knot.h>\n#endif]])], [], [AC_MSG_ERROR(x)])\nAC_TRY_COMPILE([#include <sedge.h>\n], [f()])"},
+		"", "reed.h:1 sedge.h?",
+	},
+	"no copy nearby":    {files{"configure.ac": nearbyReed}, "", "reed:3"},
+	"a copy nearby":     {files{"configure.ac": nearbyReed, "reed-2/reed.c": ""}, "", "reed??"},
+	"a package's flags": {files{"configure.ac": "test -n \"$A_CFLAGS\" || PKG_CHECK_MODULES(A, reed)\nA_CFLAGS=-g"}, "", "reed:1"},
+	"terminals":         {files{"configure.ac": "AX_LIB_READLINE\nAX_WITH_CURSES\ntest $ax_cv_curses = yes || AC_MSG_ERROR(x)"}, "", "readline? ncurses:2"},
+	"a built folder":    {files{"configure.ac": "", "Makefile.am": "bin_PROGRAMS = $(top_builddir)/bin/wren"}, "", "bin[wren]"},
+	"only generated":    {files{"configure": "\nac_user_opts='\nwith_knot\n'", "Makefile.am": "bin_PROGRAMS = wren"}, "--with-knot --with-gone", "bin[wren] unheeded[--with-gone]"},
+	"endless":           {files{"configure.ac": "m4_define([a], [a a])a"}, "", "configure.ac" + tooLong},
+	"brackets":          {files{"configure.ac": strings.Repeat("(\n", 100_000)}, "", "configure.ac cannot be read: its macros give no valid shell: it nests too deeply"},
 }
 
 func TestAutoconf(t *testing.T) { checkNative(t, Autotools, autoconfCases) }

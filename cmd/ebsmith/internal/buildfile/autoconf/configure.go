@@ -99,6 +99,9 @@ func (c *script) parse() []*syntax.Stmt {
 		return nil
 	}
 	file, err := c.ParseShell(c.expand())
+	if err != nil && strings.Contains(c.text, "((") { // shells take these for two subshells where they are no sum
+		file, err = c.ParseShell(strings.NewReplacer("$((", "$((", "(((", "( ( (", "((", "( (").Replace(c.text))
+	}
 	if fault := (syntax.ParseError{}); errors.As(err, &fault) {
 		err = errors.New(fault.Text) // its position is one in the expansion
 	}
@@ -184,16 +187,17 @@ const triplet = survey.Machine + "-pc-linux-gnu"
 var preset = map[string]string{
 	"host": triplet, "build": triplet, "target": triplet, "host_os": "linux-gnu", "build_os": "linux-gnu", "target_os": "linux-gnu",
 	"host_cpu": survey.Machine, "build_cpu": survey.Machine, "target_cpu": survey.Machine, "host_vendor": "pc", "cross_compiling": "no",
-	"GCC": "yes", "GXX": "yes", "ac_cv_c_compiler_gnu": "yes", "EXEEXT": "", "PKG_CONFIG": "pkg-config",
+	"GCC": "yes", "GXX": "yes", "ac_cv_c_compiler_gnu": "yes", "EXEEXT": "", "srcdir": ".", "PKG_CONFIG": "pkg-config",
 	"prefix": makefile.Prefix, "exec_prefix": makefile.Prefix, "bindir": makefile.Prefix + "/bin", "libdir": makefile.Prefix + "/lib",
 	"includedir": makefile.Prefix + "/include",
 }
 
 // isExported reports whether EasyBuild or a macro of Autoconf may have set a variable.
 func isExported(name string) bool {
-	return strings.HasSuffix(name, "FLAGS") || strings.HasPrefix(name, "ac_") || strings.HasPrefix(name, "am_") || strings.HasPrefix(name, "lt_") ||
+	return strings.HasSuffix(name, "FLAGS") && (!strings.Contains(name, "_") || strings.HasPrefix(name, "OPENMP_") || strings.HasPrefix(name, "PTHREAD_")) ||
+		strings.HasPrefix(name, "ac_") || strings.HasPrefix(name, "am_") || strings.HasPrefix(name, "lt_") ||
 		strings.HasPrefix(name, "MPI") || strings.HasSuffix(name, "ROOT") || strings.HasSuffix(name, "_HOME") ||
-		slices.Contains(strings.Fields("CC CXX CPP FC F77 F90 LIBS FLIBS FCLIBS AR RANLIB LD YACC LEX LEXLIB AWK SED GREP PATH HOME srcdir"), name)
+		slices.Contains(strings.Fields("CC CXX CPP FC F77 F90 LIBS FLIBS FCLIBS AR RANLIB LD YACC LEX LEXLIB AWK SED GREP PATH HOME"), name)
 }
 
 func (c *script) newRun(t *survey.Trial) *run {
@@ -209,8 +213,22 @@ func (c *script) newRun(t *survey.Trial) *run {
 		}
 		return survey.Hole
 	})
-	r.Command = r.command
+	r.Command, r.Exists = r.command, c.exists
 	return r
+}
+
+// exists tells that a folder near the script lacks a file, as when it looks for a library's sources beside its own.
+// What the script may write itself lies at the top, or has the name of its tests.
+func (c *script) exists(name string, isFolder bool) survey.Truth {
+	file := path.Join(c.Start, name)
+	if open := strings.IndexAny(file, "*?["); open >= 0 {
+		file = file[:open]
+	}
+	mayBeMade := strings.Contains(name, "conf") || !isFolder && !strings.Contains(path.Clean(name), "/")
+	if !survey.IsKnown(name) || path.IsAbs(name) || strings.HasPrefix(name, "~") || mayBeMade || strings.Trim(file, "./") == "" || len(c.Below(file)) > 0 {
+		return survey.Maybe
+	}
+	return survey.No
 }
 
 func yesOrNo(t survey.Truth) string {

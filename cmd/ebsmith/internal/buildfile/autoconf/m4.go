@@ -43,6 +43,7 @@ type expander struct {
 	required    map[string]bool
 	places      []place
 	place       string
+	diversions  []bool // whether each that is open takes the text out of the script's run
 	project     string // the name of its archive
 }
 
@@ -56,12 +57,14 @@ func newExpander(s *survey.Survey) *expander {
 	return e
 }
 
-var patterns = sync.OnceValue(func() (p struct{ macro, marked, assigned, commandEnd, parameter *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ macro, marked, assigned, commandEnd, parameter, guard, included *regexp.Regexp }) {
 	p.macro = regexp.MustCompile(`\b(?:AC|AX|ACX|AM|PKG|LX|BOOST)_\w+`)
 	p.marked = regexp.MustCompile(placeStart + `\d*` + placeEnd)
 	p.assigned = regexp.MustCompile(`\w+=`)
 	p.commandEnd = regexp.MustCompile(endOfCommand + "[ \t]*([;&|>)`])")
 	p.parameter = regexp.MustCompile(`\$(?:\d+|[#@*])`)
+	p.guard = regexp.MustCompile(`#\s*if`)
+	p.included = regexp.MustCompile(`#\s*include\s*<([\w./+-]+)>`)
 	return p
 })
 
@@ -94,13 +97,17 @@ func unmarked(text string) string {
 func (e *expander) expand(text string) string {
 	e.input, e.open, e.close = []string{text}, '[', ']'
 	e.output.Reset()
+	e.diversions = nil
 	for e.peek() != "" {
-		text := e.token()
-		e.output.WriteString(text)
+		if text := e.token(); !e.isMuted() {
+			e.output.WriteString(text)
+		}
 	}
 	script := strings.ReplaceAll(patterns().commandEnd.ReplaceAllString(unmarked(e.output.String()), " $1"), endOfCommand, "\n")
 	return strings.NewReplacer("@<:@", "[", "@:>@", "]", "@S|@", "$", "@%:@", "#", "@{:@", "(", "@:}@", ")", "@&t@", "").Replace(script)
 }
+
+func (e *expander) isMuted() bool { return len(e.diversions) > 0 && e.diversions[len(e.diversions)-1] }
 
 // peek returns the next piece of the input.
 func (e *expander) peek() string {
@@ -319,6 +326,8 @@ func (e *expander) builtin(a []string) string {
 		return e.foreach(first, at(a, 2), at(a, 3))
 	case "include", "sinclude":
 		return e.source(path.Join(e.Start, first))
+	case "includes":
+		return e.includes(unmarked(strings.Join(a[1:], " ")))
 	case "builtin":
 		return at(a, 1) + "(" + e.quote(a[min(2, len(a)):]...) + ")"
 	case "changequote":
@@ -339,11 +348,29 @@ func (e *expander) builtin(a []string) string {
 		if survey.IsKnown(first) {
 			e.Homepage = first
 		}
-	case "changecom", "divert", "pattern_allow", "pattern_forbid", "divert_push", "divert_pop", "divert_text", "warn", "fatal":
+	case "divert_push":
+		e.diversions = append(e.diversions, strings.HasPrefix(first, "HELP") || first == "KILL" || e.isMuted())
+	case "divert_pop":
+		e.diversions = e.diversions[:max(0, len(e.diversions)-1)]
+	case "changecom", "divert", "pattern_allow", "pattern_forbid", "divert_text", "warn", "fatal":
 	default:
 		return e.unknown(a)
 	}
 	return ""
+}
+
+// includes returns the look-ups, each with "&&" behind it, of the headers without which a program does not compile.
+func (e *expander) includes(program string) string {
+	e.Spend(4 * len(program))
+	program = strings.ReplaceAll(program, "@%:@", "#")
+	if guard := patterns().guard.FindStringIndex(program); guard != nil {
+		program = program[:guard[0]]
+	}
+	var lookUps strings.Builder
+	for _, m := range patterns().included.FindAllStringSubmatch(program, -1) {
+		lookUps.WriteString("ebsmith_header " + e.place + " " + m[1] + " && ")
+	}
+	return e.quote(lookUps.String())
 }
 
 func (e *expander) define(name, body string, keepsFormer bool) {

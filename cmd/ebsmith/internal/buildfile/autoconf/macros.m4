@@ -66,9 +66,9 @@ m4_command([AC_PROG_LIBTOOL], [LT_INIT])
 m4_command([AM_PROG_LIBTOOL], [LT_INIT])
 m4_command([AM_INIT_AUTOMAKE])
 
-dnl Tests whose result cannot be told.
-m4_command([AC_COMPILE_IFELSE], [m4_choose([ebsmith_perhaps], [$2], [$3])])
-m4_command([AC_TRY_COMPILE], [m4_choose([ebsmith_perhaps], [$3], [$4])])
+dnl Tests whose result cannot be told, unless a header of theirs is missing.
+m4_command([AC_COMPILE_IFELSE], [m4_choose(m4_includes([$1])[ebsmith_perhaps], [$2], [$3])])
+m4_command([AC_TRY_COMPILE], [m4_choose(m4_includes([$1])[ebsmith_perhaps], [$3], [$4])])
 AU_ALIAS([AC_TRY_LINK], [AC_TRY_COMPILE])
 m4_foreach([name], [AC_LINK_IFELSE, AC_RUN_IFELSE, AC_PREPROC_IFELSE, AC_TRY_RUN, AC_TRY_CPP, AC_TRY_LINK_FUNC, AC_CHECK_FUNC, AC_CHECK_FUNCS,
   AC_CHECK_DECL, AC_CHECK_DECLS, AC_CHECK_TYPES, AC_CHECK_MEMBER, AC_CHECK_MEMBERS, AC_CHECK_FILE], [AU_ALIAS(name, [AC_COMPILE_IFELSE])])
@@ -114,6 +114,8 @@ m4_command([AX_BOOST_BASE], [m4_package([boost], [package Boost "$1"], [succeede
 m4_command([BOOST_REQUIRE], [AX_BOOST_BASE([$1], [], [m4_default([$2], [exit 1])])])
 m4_command([AX_CHECK_ZLIB], [m4_package([zlib], [library z], [zlib_cv_libz], [$1], [m4_default([$2], [exit 1])])])
 m4_command([AX_CHECK_OPENSSL], [m4_package([openssl], [library ssl], [ax_openssl_ok], [$1], [$2])])
+m4_command([AX_LIB_READLINE], [m4_choose([ebsmith_find m4_place library readline], [ax_cv_lib_readline=-lreadline], [ax_cv_lib_readline=no])])
+m4_command([AX_WITH_CURSES], [m4_package([curses], [library ncurses], [ax_cv_curses])])
 m4_command([AX_LIB_HDF5], [m4_package([hdf5], [program h5cc], [with_hdf5])])
 m4_command([AX_LIB_NETCDF4], [m4_package([netcdf4], [program nc-config], [with_netcdf4])])
 m4_command([AX_PATH_GSL], [m4_package([gsl], [module gsl "$1"], [ax_gsl_ok], [$2], [$3])])

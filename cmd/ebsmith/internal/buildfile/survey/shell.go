@@ -39,6 +39,8 @@ type Shell struct {
 	Vars *Scope[string]
 	// Command is told of each command that the shell does not know itself, and returns its success and its output.
 	Command func(words []string) (success Truth, output string)
+	// Exists, if it is set, answers a test for a file or a folder.
+	Exists func(name string, isFolder bool) Truth
 	// Tolerant is set where the script goes on in another way if a command fails.
 	Tolerant bool
 

@@ -206,6 +206,8 @@ func (sh *Shell) test(words []string) Truth {
 		return Equal(words[1], "").Not()
 	case len(words) == 2 && words[1] == "" && words[0] != Hole: // no file has that name
 		return No
+	case len(words) == 2 && sh.Exists != nil && slices.Contains([]string{"-f", "-e", "-r", "-d"}, words[0]):
+		return sh.Exists(words[1], words[0] == "-d")
 	}
 	return Maybe
 }
