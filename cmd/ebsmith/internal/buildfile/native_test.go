@@ -91,6 +91,8 @@ var makeCases = map[string]nativeCase{
 		"", "reed:1 made[src/a/b]",
 	},
 	"lists elsewhere": {files{"Makefile": "L = -lreed\ninclude $(wildcard $(HOME)/*.d)" + link}, "", "reed:1 made[wren]"},
+	"its own folder":  {files{"Makefile": "TOP := $(dir $(abspath $(lastword $(MAKEFILE_LIST))))\ninclude $(TOP)/a.mk" + link, "a.mk": "L = -lreed"}, "", "reed:1 made[wren]"},
+	"copies":          {files{"Makefile": "L = -Lx -lreed -lknot" + link, "ext/reed/a.c": "", "ext/knot/a.hpp": ""}, "", "reed?? knot:1 made[wren]"},
 	"another find":    {files{"Makefile": "L = -lreed\n-include $(shell find . -newer a -name '*.mk')" + link}, "", "reed?? made[wren]"},
 	"two words":       {files{"Makefile": "L = -l reed -l m" + link}, "", "reed:3 made[wren]"},
 	"flags of Go":     {files{"Makefile": "wren:\n\tgo build -ldflags -s -o $@"}, "", "go:2 made[wren]"},

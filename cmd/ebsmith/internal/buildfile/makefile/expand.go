@@ -54,7 +54,7 @@ func (m *makefile) resolve(name string) string { return resolve(m.folder, name) 
 
 func resolve(folder, name string) string {
 	if rest, inside := strings.CutPrefix(name+"/", root+"/"); inside {
-		return path.Clean(rest)
+		return path.Join(".", rest) // it may start with a further slash
 	}
 	if path.IsAbs(name) {
 		return name

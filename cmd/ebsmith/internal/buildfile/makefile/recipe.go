@@ -80,6 +80,9 @@ func (b *build) report() {
 	bundled := map[string]bool{}
 	for _, file := range b.Files {
 		b.noteOwn(file)
+		if strings.HasPrefix(path.Ext(file), ".h") { // headers alone make no library
+			continue
+		}
 		for folder := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
 			bundled[bareName(folder)] = true
 		}
