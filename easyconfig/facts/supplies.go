@@ -155,8 +155,8 @@ func IsAnyProjectsName(name string) bool {
 // ServesOnlyAuthors reports whether a software only documents, tests or examines others, so that a build
 // which can do without it installs the same programs.
 func ServesOnlyAuthors(software string) bool {
-	return slices.Contains(strings.Fields(`Doxygen Graphviz texlive texinfo makeinfo gnuplot Ghostscript
-		googletest googlebenchmark Catch2 Check CppUnit CUnit doctest pytest Valgrind GDB Cppcheck ccache git Subversion Mercurial`), software)
+	return slices.Contains(strings.Fields(`Doxygen Graphviz texlive texinfo makeinfo gnuplot Ghostscript Pandoc help2man
+		googletest googlebenchmark Catch2 Check CppUnit CUnit doctest pytest numdiff Valgrind GDB Cppcheck ccache git Subversion Mercurial`), software)
 }
 
 // SourceFolders returns the names that custom gives to the folder of a project's main build, likeliest first.

@@ -60,8 +60,10 @@ func Gaps(file *easyconfig.File, trees *tree.Tree, l Language, packages []requir
 
 // WouldCycle reports whether the offer is built on a file's software, so that the file cannot depend on it.
 func (g Gap) WouldCycle(file *easyconfig.File, trees *tree.Tree) bool {
+	isOwn := func(spec easyconfig.Spec) bool { return spec.Name == file.Name() && !spec.Toolchain.IsSystem() }
 	return slices.ContainsFunc(graph.Closure(graph.All, graph.New(trees).NodeOf(g.Offer)), func(node *graph.Node) bool {
-		return node.Spec().Name == file.Name() && !node.Spec().Toolchain.IsSystem()
+		// The trees may not have the software yet, and then only an edge names it.
+		return isOwn(node.Spec()) || slices.ContainsFunc(node.Edges(), func(e graph.Edge) bool { return e.To == nil && isOwn(e.Spec()) })
 	})
 }
 

@@ -168,6 +168,15 @@ func (s *Suppliers) Best(r requirement.Requirement) Supply {
 	})
 }
 
+// WouldCycle reports whether the software of a supply is built on the file's own. Without an offer, its newest build tells.
+func (s *Suppliers) WouldCycle(supply Supply) bool {
+	gap := Gap{Offer: supply.Offer}
+	if entry := s.trees.Newest(supply.Software); gap.Offer == nil && entry != nil {
+		gap.Offer, _ = entry.Peek() // one that cannot be read shows no cycle
+	}
+	return gap.Offer != nil && gap.WouldCycle(s.file, s.trees)
+}
+
 // bestOf answers for that of a requirement's names which is nearest at hand, a toolchain's first.
 func bestOf(r requirement.Requirement, find func(wish) Supply) (best Supply) {
 	if r.Kind == requirement.Download {

@@ -48,6 +48,10 @@ func birds() fstest.MapFS {
 		"Eggs 1" + onCore:             {"easyblock = 'PythonBundle'", "exts_list = [('shell', '0.3'), ('eggs', '1')]"},
 		"Perl 5.38" + onCore:          nil,
 		"Perl-bundle-CPAN 5" + onCore: {"easyblock = 'PerlBundle'", "exts_list = [('Bird::Call', '0.2')]"},
+		"Bill 1" + onCore:             {checks("include/maker/bill.h")},
+		"Wing 1" + onCore:             {checks("lib/libfeather.so")},
+		"Kite 1" + onCore:             {"dependencies = [('Wing', '1')]"},
+		"AU 1" + onCore:               nil,
 		"XZ 5.4" + onCore:             nil,
 	} {
 		parts := strings.Fields(spec)
@@ -89,9 +93,9 @@ func TestWhoProvides(t *testing.T) {
 			"blas": "it takes a toolchain with BLAS", "ruff": "ruff provides it, but has no easyconfig for this toolchain",
 			"common": none, "inner": none, "eggs": none,
 		},
-		requirement.Header:       {"wade/other.h": "plover provides it", "stint.hpp": "stint provides it 1.0 to build", "sys/mman.h": "has"},
+		requirement.Header:       {"wade/other.h": "plover provides it", "stint.hpp": "stint provides it 1.0 to build", "sys/mman.h": "has", "maker/feather/a.h": "Wing provides it"},
 		requirement.PkgConfig:    {"shore-1": "plover provides it", "knot-2.0": "libknot2 provides it 2.4"},
-		requirement.CMakePackage: {"Mud": "plover provides it", "HERON": "Heron provides it, which takes the toolchain gompi/2023b 3", "Threads": "has"},
+		requirement.CMakePackage: {"Mud": "plover provides it", "HERON": "Heron provides it, which takes the toolchain gompi/2023b 3", "Threads": "has", "AU2": none, "AU-2": "AU provides it 1"},
 		requirement.Program:      {"plvtool": "plover provides it to build", "sed": "has", "knot2": none},
 		requirement.PythonPackage: {
 			"dunlin": "PyDunlin provides it 5", "Eggs": "Eggs provides it 1", "shell": none, "plover": none,
@@ -124,6 +128,17 @@ func TestWhatAFileHas(t *testing.T) {
 			if got := describe(s.Find(requirement.Requirement{Kind: kind, Name: name})); got != want {
 				t.Errorf("%s: got %q, want %q", name, got, want)
 			}
+		}
+	}
+}
+
+func TestAUserOfTheSoftwareWouldCycle(t *testing.T) {
+	files := birds()
+	delete(files, "p/plover/plover-2.0-GCCcore-13.2.0.eb")
+	s := suppliersOf(t, files, "plover 2.0"+onCore)
+	for name, want := range map[string]bool{"Tern": true, "Kite": false, "Heron": false} {
+		if got := s.WouldCycle(s.Best(requirement.Requirement{Kind: requirement.CMakePackage, Name: name})); got != want {
+			t.Errorf("%s: got %t", name, got)
 		}
 	}
 }

@@ -36,9 +36,13 @@ func wishOf(r requirement.Requirement) wish {
 		w.spellings = []string{r.Name}
 	case requirement.Header:
 		name := strings.TrimSuffix(r.Name, path.Ext(r.Name))
-		if folder, _, isDeep := strings.Cut(r.Name, "/"); isDeep {
+		if folder, below, isDeep := strings.Cut(r.Name, "/"); isDeep {
 			name = folder
 			w.things = append(w.things, thing{requirement.Header, folder + "/"})
+			// Several projects may share the folder of their maker, each with its library's name below it.
+			if inner, _, isDeeper := strings.Cut(below, "/"); isDeeper && !facts.IsAnyProjectsName(inner) {
+				w.things = append(w.things, thing{requirement.Library, stem(inner)})
+			}
 		}
 		w.spellings = withoutVersions(name)
 		w.things = append(w.things, thing{requirement.Software, stem(name)}, thing{requirement.Library, stem(name)})
@@ -69,7 +73,8 @@ func withoutVersions(name string) []string {
 		names = append(names, bare[:len(bare)-1])
 	}
 	unnumbered := strings.TrimRight(name, numeral+".")
-	if bare := strings.TrimRight(unnumbered, "-_"); len(bare) > 1 {
+	// Two letters and a digit, as in DB2, are a name of their own.
+	if bare := strings.TrimRight(unnumbered, "-_"); len(bare) > 1 && len(name) > len("DB2") {
 		names = append(names, bare, strings.TrimRight(bare, numeral))
 	}
 	return slices.Compact(names)

@@ -38,7 +38,7 @@ func (a *attempt) supply() (optional []ask, err error) {
 		case s.Has && s.From == needs.FromToolchain && a.raisedBy == "":
 			a.raisedBy = r.Why()
 		case s.Has, facts.ComesWithToolchain(s.Software, a.toolchain.Name):
-		case r.Necessity == requirement.Optional && !a.isWorthHaving(k):
+		case r.Necessity == requirement.Optional && (!a.isWorthHaving(k) || suppliers.WouldCycle(s)):
 		case r.Necessity == requirement.Optional && s.Offer != nil:
 			optional = append(optional, k)
 		case s.From == needs.FromSoftware && s.Level.IsZero(): // where the generation has none, the solver says what to do
@@ -63,8 +63,8 @@ func (a *attempt) isWorthHaving(k ask) bool {
 		return a.has(facts.GPUToolkit)
 	case facts.CustomarySuffix(s.Software) != "" && !s.Build: // and so is this
 		return false
-	case s.Offer != nil && s.Offer.Toolchain().IsSystem() && !a.toolchain.IsSystem() && s.Offer.Param("sources").Len() > 0:
-		return k.Kind == requirement.Program // such a library is a vendor's product, which may need a licence
+	case s.Offer != nil && s.Offer.Toolchain().IsSystem() && !a.toolchain.IsSystem() && (k.Kind == requirement.Program || s.Offer.Param("sources").Len() > 0):
+		return false // it is none of the generation's, and may be a vendor's product that needs a licence
 	}
 	// A program is not linked, so it is no reason for a higher toolchain.
 	return k.Kind != requirement.Program || s.Offer != nil
