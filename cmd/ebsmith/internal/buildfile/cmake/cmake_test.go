@@ -59,6 +59,8 @@ func TestRequires(t *testing.T) {
 		"an old option":          {text: "cmake_policy(VERSION 3.10)\nset(A ON)\noption(A \"\" OFF)\nif(A)\nfind_package(A REQUIRED)\nendif()", want: "CMake>=3.10! A-A"},
 		"a new option":           {text: "cmake_policy(VERSION 3.13)\nset(A ON)\noption(A \"\" OFF)\nif(A)\nfind_package(A REQUIRED)\nendif()", want: "CMake>=3.13! A!"},
 		"a disabled package":     {text: "find_package(A)", options: "-DCMAKE_DISABLE_FIND_PACKAGE_A=ON", want: "A-CMAKE_DISABLE_FIND_PACKAGE_A"},
+		"NumPy":                  {text: "find_package(Python3 REQUIRED COMPONENTS Development NumPy)", want: "Python3! NumPy!"},
+		"NumPy if it is there":   {text: "find_package(Python3 REQUIRED OPTIONAL_COMPONENTS NumPy)", want: "Python3!"},
 		"a probe":                {text: "check_symbol_exists(f f.h HAS)\nif(NOT HAS)\nfind_package(A REQUIRED)\nendif()\nfind_package(B REQUIRED)", want: "A~ B!"},
 		"a possible return":      {text: "function(f)\nif($ENV{X})\nreturn()\nendif()\nfind_package(A REQUIRED)\nendfunction()\nf()\nfind_package(B REQUIRED)", want: "A~ B!"},
 		"a macro's return":       {text: "macro(m)\nreturn()\nendmacro()\nm()\nfind_package(A REQUIRED)", want: ""},

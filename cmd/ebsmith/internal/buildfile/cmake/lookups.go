@@ -145,9 +145,17 @@ func (r *run) findPackage(args words) flow {
 	default:
 		found = r.search(requirement.CMakePackage, append([]string{name}, args.sections(isFindKeyword)["NAMES"]...), bounds, insists)
 	}
+	if found != no && strings.HasPrefix(name, "Python") && slices.Contains(requiredComponents(args), "NumPy") {
+		found = min(found, r.search(requirement.CMakePackage, []string{"NumPy"}, requirement.Bounds{}, insists)) // no part of Python's own software
+	}
 	r.setFound(name, found)
 	r.set(strings.ToUpper(name)+"_FOUND", found.String())
 	return r.insist(found, insists)
+}
+
+func requiredComponents(args words) words {
+	parts := args.from(1).sections(isFindKeyword)
+	return slices.Concat(parts["REQUIRED"], parts["COMPONENTS"])
 }
 
 func (r *run) turnedOff(kind requirement.Kind, name, option string) {
@@ -185,7 +193,7 @@ func (r *run) runModule(file string, args words, bounds requirement.Bounds, insi
 	} else if insists {
 		r.noteExtra(l)
 	}
-	components := slices.Concat(parts["REQUIRED"], parts["COMPONENTS"])
+	components := requiredComponents(args)
 	for _, component := range components {
 		r.set(name+"_FIND_REQUIRED_"+component, "1")
 	}

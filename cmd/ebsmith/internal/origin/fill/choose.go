@@ -78,6 +78,11 @@ func detect(set *templates.Set, software Software, archive Archive) (*templates.
 	if name != "" && !strings.Contains(bareName(software.Name), bareName(name)) {
 		return other, why + ", and its Python package has another name"
 	}
+	for _, build := range buildfile.Read(archive, buildfile.Options{Systems: []buildfile.System{buildfile.CMake}}).Builds {
+		if len(build.Installs.Programs) > 0 && slices.Contains(other.Inspect, string(build.System)) {
+			return other, why + ", which installs programs without its Python package"
+		}
+	}
 	return t, reason
 }
 

@@ -97,8 +97,11 @@ install(TARGETS cli ${PROJECT_NAME} core)`}, "CMakeMake", []string{
 		"meson": {files{"meson.build": "project('wade', meson_version: '>= 1.1')\nz = dependency('zlib')\n" +
 			"library(meson.project_name(), files('a.c'), install : true)\nexecutable('t', 'b.c')\n"}, "MesonNinja",
 			[]string{"[f'lib/libwade.{SHLIB_EXT}']", "need Meson>=1.1", "looks for pkgconf", "moduleclass = 'lib'", "!sanity_check_commands"}},
-		"readme": {files{"configure": "", "README.md": "# Plover, the bird of our dreams.\n[![CI](a.svg)](b)\n\n**Plover** counts [wading](c) birds\nby night. It is fast.\n"},
+		"readme": {files{"configure": "", "README.md": "# Plover, the bird of our dreams.\n[![CI](a.svg)](b)\n\n**Plover** counts [wading](c) [birds][1]\nby night. It is fast.\n"},
 			"ConfigureMake", []string{`"""Plover counts wading birds by night."""`}},
+		"programs with bindings": {files{
+			"CMakeLists.txt": "add_executable(wade a.c)\ninstall(TARGETS wade)", "pyproject.toml": "[build-system]\nrequires = []\n[project]\nname = 'plover'\n",
+		}, "CMakeMake", []string{"['bin/wade']"}},
 		"make": {files{"Makefile": ".PHONY: all docs\nall: wade docs a.o\nwade: a.o\n\t$(CC) -o $@ a.o\n"}, "MakeCp", []string{"[(['wade'], 'bin')]"}},
 		"links that only make install makes": {files{"run": "", "Makefile": "wade: a.o\n\t$(CC) -o $@ a.o\ninstall:\n" +
 			"\tinstall wade run $(PREFIX)/bin\n\tinstall wade $(PREFIX)/bin/unwade\n"}, "MakeCp", []string{"[(['wade', 'run'], 'bin')]", "!unwade"}},

@@ -96,7 +96,7 @@ func (d *Form) readme() string {
 // introduction returns the first sentence of a README's first paragraph of prose, without its markup.
 func introduction(readme string) string {
 	const shortest, longest = 5, 60 // words
-	markup := regexp.MustCompile("\\[([^][]*)\\]\\([^()]*\\)|[*`]")
+	markup := regexp.MustCompile("\\[([^][]*)\\](?:\\([^()]*\\)|\\[[^][]*\\])|[*`]")
 	sentence := regexp.MustCompile(`^(\pL[^<>|:]*?\.)(?: \p{Lu}|$)`)
 	readme = strings.ReplaceAll(readme[:min(len(readme), 1<<14)], "\r", "")
 	for paragraph := range strings.SplitSeq(regexp.MustCompile(`(?m)^(#.*|.*\n[-=~]{3,})$`).ReplaceAllString(readme, ""), "\n\n") {
