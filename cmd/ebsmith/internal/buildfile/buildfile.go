@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/buildfile/survey"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 )
 
@@ -92,6 +93,8 @@ type Build struct {
 	Extras []requirement.Extra
 	// Unheeded are the names of the options in [Options.Configure] that the build is sure not to know.
 	Unheeded []string
+	// Refused are the values there that a known option does not take. Only Meson checks them.
+	Refused []survey.Refusal
 	// Unlisted says why the packages for run time cannot be told, if so. Outside is what else is asked for, in free words.
 	Unlisted, Outside string
 	Installs          Installs

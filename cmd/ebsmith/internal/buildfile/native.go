@@ -48,6 +48,7 @@ func (r *reader) survey(b *Build, read func(*survey.Survey, []string), words []s
 	s := &survey.Survey{Files: r.files, Content: r.archive.Text, Start: r.start, Damage: r.damage}
 	read(s, words)
 	b.File, b.Homepage, b.Unheeded, b.Installs.Evidence = s.File, s.Homepage, s.Unheeded, evidence
+	b.Refused = s.Refused
 	for _, asked := range s.Requires {
 		if asked.Kind == requirement.Download || IsPlainPath(asked.Name) {
 			asked.Others = slices.DeleteFunc(asked.Others, func(name string) bool { return !IsPlainPath(name) })

@@ -28,10 +28,11 @@ func buildRules() []lint.Rule {
 		Good: lint.Example{Text: demoCMake},
 	}, {
 		ID: "unknown-build-option", Severity: lint.Error,
-		Finds: "An option in `configopts` that the release does not have. It is an error for Meson, and otherwise a warning.",
-		Why:   "Meson stops. CMake goes on, and builds what the option was meant to prevent.",
-		Bad:   lint.Example{Text: demoCMake + "configopts = '-DDEMO_GUI=OFF'\n", Release: cmakeProject("option(DEMO_VIEWER \"Windows\" ON)\n")},
-		Good:  lint.Example{Text: demoCMake + "configopts = '-DDEMO_VIEWER=OFF'\n"},
+		Finds: "An option in `configopts` that the release does not have, or a value that an option of Meson does not take. " +
+			"It is an error for Meson, and otherwise a warning.",
+		Why:  "Meson stops. CMake goes on, and builds what the option was meant to prevent.",
+		Bad:  lint.Example{Text: demoCMake + "configopts = '-DDEMO_GUI=OFF'\n", Release: cmakeProject("option(DEMO_VIEWER \"Windows\" ON)\n")},
+		Good: lint.Example{Text: demoCMake + "configopts = '-DDEMO_VIEWER=OFF'\n"},
 	}, {
 		ID: "build-downloads", Severity: lint.Warning, Harm: lint.MayStop,
 		Finds: "A build that downloads, as with CMake's `FetchContent`, or a Python package that runs Cargo in a file without `crates`.",
@@ -62,6 +63,13 @@ func (h *hearing) checkBuild(r Reading) {
 	for _, name := range r.unknown {
 		f := h.ReportAs("unknown-build-option", cmp.Or(h.spanOf(&r, name), place), "%s%s has no option %s; remove it, or find its new name", r.owner(), r.Source.Name, name)
 		if f.StandsFor(r.owner(), name); r.recipe.first() != buildfile.Meson || r.recipe.steered != "" {
+			f.Soften()
+		}
+	}
+	for _, v := range r.Of(r.recipe.first()).Refused {
+		f := h.ReportAs("unknown-build-option", cmp.Or(h.spanOf(&r, v.Option), place), "%sthe option %s of %s does not take %q; it takes %s",
+			r.owner(), v.Option, r.Source.Name, v.Value, text.Some(v.Choices, 6))
+		if f.StandsFor(r.owner(), v.Option); r.recipe.steered != "" {
 			f.Soften()
 		}
 	}

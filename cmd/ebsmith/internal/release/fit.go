@@ -71,7 +71,11 @@ func (r recipe) misfitOf(unpacked *archive.Archive, start string) string {
 	}
 	lack := fmt.Sprintf("%s needs %s, which the archive does not have there", r.class, path.Join(start, expected[0]))
 	moved := elsewhere(unpacked.Files(), ways[at], "; set start_dir for ")
-	for _, other := range ways {
+	others := ways
+	if r.first() == buildfile.Autotools { // making the script is a smaller change than another easyblock
+		others = slices.Concat(ways[at+1:at+2], ways)
+	}
+	for _, other := range others {
 		if i := slices.IndexFunc(other.files, has); i >= 0 {
 			return lack + "; it has " + other.files[i] + ", so " + other.advice + strings.Replace(moved, ";", ", or", 1)
 		}

@@ -154,7 +154,8 @@ func (j *Judge) unpack(r *Reading) (c contents) {
 			continue
 		}
 		for k := range c.Builds {
-			c.Builds[k].Requires = append(c.Builds[k].Requires, round.Of(c.Builds[k].System).Requires...)
+			own, later := &c.Builds[k], round.Of(c.Builds[k].System)
+			own.Requires, own.Refused = append(own.Requires, later.Requires...), append(own.Refused, later.Refused...)
 		}
 	}
 	isAsRead := r.layout.Doubt == "" && r.layout.Gap == "" && !slices.ContainsFunc(tried, func(t patch.Result) bool { return t.Verdict == patch.Unknown })

@@ -112,6 +112,7 @@ func TestVerdicts(t *testing.T) {
 		python       = "easyblock = 'PythonPackage'\n" + demoSource + "dependencies = [('Python', '3.12.3')]\n"
 		pythonBundle = "easyblock = 'PythonBundle'\nexts_list = [('part', '1', {'source_tmpl': 'Demo-1.0.tar.gz'})]\n"
 		perl         = "easyblock = 'PerlModule'\n" + demoSource
+		meson        = "easyblock = 'MesonNinja'\n" + demoSource + "builddependencies = [('Meson', '1'), ('Ninja', '1')]\n"
 		needsReed    = "find_package(Reed REQUIRED)\n"
 		failing      = demoSource + "patches = ['no-reed.patch']\n"
 	)
@@ -124,6 +125,8 @@ func TestVerdicts(t *testing.T) {
 	withTests := func(body string) files {
 		return files{"CMakeLists.txt": cmakeProject("add_subdirectory(tests)\n")["CMakeLists.txt"], "tests/CMakeLists.txt": body}
 	}
+	options := files{"meson.build": "project('d')\n", "meson.options": "option('knot', type: 'feature')\noption('kind', type: 'combo', choices: ['a', 'b'])\n" +
+		"option('fast', type: 'boolean')\noption('old', type: 'feature', deprecated: {'true': 'enabled'})\n"}
 	hollow := cmakeProject("add_subdirectory(ext/knot)\nfind_package(Stint)\n# or ext/libstint\n")
 	hollow[gitModules] = "path = ext/knot\npath = ext/libstint\npath = ext/unused\n"
 	others := files{
@@ -177,7 +180,10 @@ func TestVerdicts(t *testing.T) {
 		"a search path leads elsewhere":  {demoCMake + "configopts = '-DCMAKE_PREFIX_PATH=$EBROOTA:/opt/x'\n", cmakeProject(needsReed), "warning requirement-missing"},
 		"one leads only to a dependency": {demoCMake + "preconfigopts = 'CPATH=$EBROOTA/include '\n", cmakeProject(needsReed), "error requirement-missing"},
 
-		"tests that download":   {demoCMake, withTests("FetchContent_Declare(k URL https://example.org/k.tgz)\nFetchContent_MakeAvailable(k)"), "warning build-downloads...no option"},
+		"tests that download": {demoCMake, withTests("FetchContent_Declare(k URL https://example.org/k.tgz)\nFetchContent_MakeAvailable(k)"), "warning build-downloads...no option"},
+		"tests that download in a loop": {
+			demoCMake, withTests("foreach(n a b)\nFetchContent_Declare(${n} URL https://example.org/${n}.tgz)\nFetchContent_MakeAvailable(${n})\nendforeach()"), "warning build-downloads",
+		},
 		"tests that have it":    {demoCMake + "dependencies = [('reed', '1.0')]\n", withTests(needsReed), ""},
 		"a submodule is empty":  {demoCMake, hollow, "warning submodule-missing...ext/knot"},
 		"a command may fill it": {demoCMake + "preconfigopts = 'ln -s $EBROOTX ext/knot && '\n", hollow, ""},
@@ -189,6 +195,10 @@ func TestVerdicts(t *testing.T) {
 		"a bundle refuses that":        {pythonBundle, requiring("stint"), "error requirement-missing...Python provides it"},
 		"unless the file lets it pass": {pythonBundle + "allow_system_deps = [('Python', '3')]\n", requiring("stint"), ""},
 
+		"a feature is given as yes": {meson + "configopts = '-Dknot=yes'\n", options, "error unknown-build-option...\"yes\"; it takes enabled, disabled"},
+		"a choice that is gone":     {meson + "configopts = ['', '-Dkind=c']\n", options, "error unknown-build-option...kind"},
+		"values that may do":        {meson + "configopts = '-Dknot=$K -Dkind=b -Dfast=True -Dold=true'\n", options, ""},
+
 		"a Perl module that nothing has": {perl, meta("Tide::Table"), "error requirement-missing"},
 		"one that an extension may hold": {perl + "exts_list = ['Tide::Clock']\n", meta("Tide::Table"), "warning requirement-missing"},
 
@@ -198,6 +208,7 @@ func TestVerdicts(t *testing.T) {
 		"the build has moved":           {demoCMake, files{"README": "", "src/CMakeLists.txt": ""}, "error easyblock-misfit...start_dir for src/CMakeLists.txt"},
 		"the folder is gone":            {demoCMake + "start_dir = 'src'\n", cmakeProject(""), "error easyblock-misfit...no folder src"},
 		"configure must be generated":   {demoSource, files{"configure.ac": ""}, "error easyblock-misfit...autoreconf"},
+		"which beats another system":    {demoSource, files{"configure.ac": "", "CMakeLists.txt": ""}, "error easyblock-misfit...autoreconf"},
 		"a script that is gone":         {demoSource + "preconfigopts = './autogen.sh && '\n", files{"meson.build": "project('d')\n"}, "error easyblock-misfit...MesonNinja"},
 		"a script may make configure":   {demoSource + "preconfigopts = './prepare && '\n", files{"prepare": "", "meson.build": ""}, ""},
 		"make runs in another folder":   {demoSource + "skipsteps = ['configure']\nbuildopts = '-C src'\n", cmakeProject(""), ""},

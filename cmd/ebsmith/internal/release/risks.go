@@ -115,6 +115,12 @@ func (h *hearing) checkExtras(r *Reading, suppliers *needs.Suppliers) {
 			continue
 		}
 		said[extra.Name] = true
+		if extra.Kind == requirement.Download { // a loop may fetch many
+			if said[extra.Place()] {
+				continue
+			}
+			said[extra.Place()] = true
+		}
 		wayOut := "no option is known to leave them out"
 		if extra.Off != "" {
 			wayOut = extra.Off + " leaves them out"

@@ -35,14 +35,14 @@ func isBuiltin(option string) bool {
 
 func (p *project) readOptions(words []string) {
 	p.defaults, p.given, p.understood = map[string]value{}, map[string]string{}, survey.Yes
-	whole := true
+	whole, choices := true, map[string][]string{}
 	if file := p.First(p.Start, "meson.options", "meson_options.txt"); file != "" {
 		r := p.newRun(p.NewTrial())
 		statements := p.file(file).parts
 		for _, n := range statements {
 			if n.form == call && n.text == "option" {
 				a := r.arguments(n.parts)
-				p.defaults[a.at(0).text] = r.defaultOf(a)
+				p.defaults[a.at(0).text], choices[a.at(0).text] = r.defaultOf(a), choicesOf(a)
 			}
 		}
 		whole = len(statements) > 0
@@ -63,9 +63,38 @@ func (p *project) readOptions(words []string) {
 			p.given[name] = state
 			if _, own := p.defaults[name]; whole && !own && !isBuiltin(name) {
 				p.Unheeded = append(p.Unheeded, name)
+			} else if p.Spend(itemBytes * len(choices[name])); refuses(choices[name], state) {
+				p.Refused = append(p.Refused, survey.Refusal{Option: name, Value: state, Choices: choices[name]})
 			}
 		}
 	}
+}
+
+// choicesOf returns the only values that an option takes, or nil. One that is deprecated may translate others.
+func choicesOf(a arguments) (choices []string) {
+	if _, translates := a.named["deprecated"]; translates {
+		return nil
+	}
+	switch a.named["type"].text {
+	case "boolean":
+		return []string{"true", "false"}
+	case "feature":
+		return []string{"enabled", "disabled", "auto"}
+	case "combo":
+		for _, choice := range a.named["choices"].items {
+			if choice.kind != isText || !survey.IsKnown(choice.text) {
+				return nil
+			}
+			choices = append(choices, choice.text)
+		}
+	}
+	return choices
+}
+
+// refuses reports whether a word is surely none of some choices. It overlooks the letter case, as Meson does for a boolean.
+func refuses(choices []string, word string) bool {
+	return choices != nil && !strings.ContainsAny(word, "$%`") && survey.IsKnown(word) &&
+		!slices.ContainsFunc(choices, func(choice string) bool { return strings.EqualFold(choice, word) })
 }
 
 func (r *run) defaultOf(a arguments) value {

@@ -89,6 +89,12 @@ func ItemOf(file string) Item {
 	return Item{Program, base}
 }
 
+// A Refusal is a value that an option does not take.
+type Refusal struct {
+	Option, Value string
+	Choices       []string
+}
+
 // A Survey is the reading of one build: its input, and then what was found.
 type Survey struct {
 	Files   []string // of the archive, sorted
@@ -102,6 +108,7 @@ type Survey struct {
 	Requires  []requirement.Requirement
 	Extras    []requirement.Extra
 	Unheeded  []string
+	Refused   []Refusal
 	Installed []Item
 	Products  []string
 
