@@ -66,7 +66,7 @@ func (s setupScript) argument(keyword string) int {
 // literal follows a name to the one place that gives it a value, and reports whether it had to.
 func (s setupScript) literal(at int) (start int, isNamed bool) {
 	name := s.word(at)
-	if _, isString := s.stringAt(at); isString || name == "" || strings.Contains("[({", name) {
+	if _, isString := s.stringAt(at); isString || name == "" || name == "[" || name == "(" || name == "{" {
 		return at, false
 	}
 	start = -1

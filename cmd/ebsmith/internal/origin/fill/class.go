@@ -108,7 +108,7 @@ func (p peer) vote(peers []peer) (class, like string) {
 	}
 	votes := map[string]float64{}
 	for _, other := range near {
-		votes[other.class] += math.Pow(likeness[other.name], 2)
+		votes[other.class] += likeness[other.name] * likeness[other.name]
 	}
 	best := slices.MaxFunc(near, func(a, b peer) int { return cmp.Compare(votes[a.class], votes[b.class]) })
 	return best.class, best.name
