@@ -4,10 +4,21 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/ebsmith/ebsmith/checksum/fetch"
+	"github.com/ebsmith/ebsmith/easyconfig"
 )
+
+// WithoutSums returns those of an easyconfig's sources that have no entry, neither there nor in a checksums.json.
+func WithoutSums(file *easyconfig.File, sources []easyconfig.Source, finder *Finder) ([]easyconfig.Source, error) {
+	if sources = slices.DeleteFunc(slices.Clone(sources), func(s easyconfig.Source) bool { return s.Checksum.Exists() }); len(sources) == 0 {
+		return nil, nil
+	}
+	listed, err := readListed(finder, file.Name(), []string{filepath.Dir(file.Path())})
+	return slices.DeleteFunc(sources, func(s easyconfig.Source) bool { return listed[s.Name] != nil }), err
+}
 
 // readListed returns the sums of the checksums.json that EasyBuild would find, by file name. All must match.
 func readListed(finder *Finder, software string, folders []string) (map[string][]string, error) {

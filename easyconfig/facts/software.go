@@ -16,7 +16,10 @@ func ArchesFrom(first string) []string {
 }
 
 // A module sets these variables, each followed by the software's name.
-const RootPrefix, VersionPrefix = "EBROOT", "EBVERSION"
+const (
+	RootPrefix    = "EBROOT"
+	VersionPrefix = "EBVERSION"
+)
 
 // ModuleVariable returns the variable with one of those prefixes that the module of a software sets.
 func ModuleVariable(prefix, software string) string {

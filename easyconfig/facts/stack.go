@@ -5,9 +5,10 @@ import "strings"
 // This file names the software that moving a file to another toolchain has to tell apart.
 
 const (
-	// GPUToolkit makes a build one for GPUs, whose suffix then has GPUSuffix.
+	// GPUToolkit makes a build one for GPUs, whose suffix then says so.
 	GPUToolkit = "CUDA"
-	GPUSuffix  = gpuLabel + "%(cudaver)s"
+	// GPUSuffix is that part of a suffix.
+	GPUSuffix = gpuLabel + "%(cudaver)s"
 
 	gpuLabel = "-" + GPUToolkit + "-"
 )

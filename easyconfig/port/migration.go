@@ -165,9 +165,20 @@ func (m *migrator) provideAll(item *Item, target easyconfig.Toolchain) []*Item {
 			if items[i] = m.provide(item.base, &e, target); items[i] != nil {
 				item.ask(items[i])
 			}
+		} else if e.To == nil {
+			m.provideByInput(e.Spec().Name)
 		}
 	}
 	return items
+}
+
+// provideByInput makes the inputs of a software first. They may lie where EasyBuild would not look, and their results will not.
+func (m *migrator) provideByInput(software string) {
+	for _, root := range m.Roots {
+		if root.Spec().Name == software {
+			m.itemFor(job{base: root})
+		}
+	}
 }
 
 func (m *migrator) provide(user *graph.Node, e *graph.Edge, target easyconfig.Toolchain) *Item {

@@ -9,6 +9,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/graph"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
+	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 	"github.com/ebsmith/ebsmith/easyconfig/words"
 )
@@ -67,6 +68,7 @@ func (m *migrator) claim(item *Item, node *graph.Node) (brought bool) {
 		if item.Origin == nil {
 			item.Origin = m.baseOf(node.Spec())
 		}
+		item.Origin = m.likeliestBase(node, item.Origin)
 	}
 	for _, e := range node.Edges() {
 		if e.To == nil {
@@ -84,6 +86,27 @@ func (m *migrator) claim(item *Item, node *graph.Node) (brought bool) {
 		}
 	}
 	return brought
+}
+
+// likeliestBase doubts a base of another version. The file may have come of a build of its own version, and only stand for that base.
+func (m *migrator) likeliestBase(node, base *graph.Node) *graph.Node {
+	spec := node.Spec()
+	if base == nil || base.Spec().Version == spec.Version {
+		return base
+	}
+	distance := func(other *graph.Node) int {
+		from, _ := other.Entry().Source() // each has been read for the graph
+		to, _ := node.Entry().Source()
+		return textdiff.Distance(from, to)
+	}
+	for _, entry := range m.before.ReadEntries(spec.Name) {
+		other := m.Old.Node(entry)
+		if other.Err() == nil && other.Generation() != m.To && other.Spec().Version == spec.Version && other.Path() != node.Path() &&
+			m.solver.Alike(other.Spec(), spec) && distance(other) < distance(base) {
+			base = other
+		}
+	}
+	return base
 }
 
 // checkPins tells of a file that was written before a pin was given. It is never overwritten, so a person must move it.

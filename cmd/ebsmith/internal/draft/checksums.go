@@ -71,8 +71,12 @@ func (p *pipeline) explainSums(d *Draft, outcomes []checksum.Outcome) {
 	}
 	d.Remarks.Add(advice.Closing()...)
 	if unavailable > 0 {
-		d.Remarks.Open(remark.Checksum, "fill in %s with: ebsmith checksum %s", words.Count(unavailable, "missing checksum"), p.Short(d.File.Path()))
+		p.askForSums(d, unavailable)
 	}
+}
+
+func (p *pipeline) askForSums(d *Draft, count int) {
+	d.Remarks.Open(remark.Checksum, "fill in %s with: ebsmith checksum %s", words.Count(count, "missing checksum"), p.Short(d.File.Path()))
 }
 
 // Summed is what came of filling in or verifying the sums of a file that exists.

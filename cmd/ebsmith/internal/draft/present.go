@@ -38,6 +38,13 @@ func (p *pipeline) compareWithBase(d *Draft) error {
 	d.explainRenamings(p.Dir, slices.DeleteFunc(renamings, func(r checksum.Renaming) bool { return r.Err == nil }))
 	d.explainRenamings(p.Dir, renamedSince(d.Base, d.File))
 	p.checkPatchVariables(d)
+	lacking, err := checksum.WithoutSums(d.File, d.changedArchives(), p.Finder())
+	if err != nil {
+		return err
+	}
+	if len(lacking) > 0 {
+		p.askForSums(d, len(lacking))
+	}
 	changed := slices.DeleteFunc(d.changedArchives(), func(source easyconfig.Source) bool { return pep.IsWheel(source.Name) })
 	if release.TakesCrates(d.File) && len(changed) > 0 && d.File.Param("crates").Equal(d.Base.Param("crates")) {
 		readings := p.read(d)
