@@ -174,6 +174,14 @@ func TestAnEditThatReachesTooFarIsRefused(t *testing.T) {
 	}
 }
 
+func TestAnExternalModuleDoesNotFollowACompiler(t *testing.T) {
+	base := parse(source("wren 1.0 GCC/20.1", "dependencies = [('site/20.1', EXTERNAL_MODULE)]"))
+	result, err := bump.File(solver(), base, bump.Request{Toolchain: "2040b"})
+	if err != nil || !strings.Contains(result.File.Source(), "'site/20.1'") {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
 func TestThereAndBackRestoresEveryByte(t *testing.T) {
 	r, s := rand.New(rand.NewPCG(9, 10)), solver()
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }

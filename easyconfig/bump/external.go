@@ -65,7 +65,8 @@ func (u *update) externalVersion(dep easyconfig.Dependency, from, to easyconfig.
 		return "", ""
 	}
 	uses := externalUses(u.tree, dep.Name, to)
-	if len(uses) == 0 && dep.Version == from.Version && from.Name == to.Name {
+	// A vendor numbers its modules by its release. That one has a compiler's version may be chance.
+	if core, _ := u.tree.Core(from); len(uses) == 0 && dep.Version == from.Version && from.Name == to.Name && core.IsZero() {
 		return to.Version, "in step with the toolchain"
 	}
 	if len(uses) == 0 {
