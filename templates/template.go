@@ -30,8 +30,8 @@ const (
 // The words of the format: what "inspect" may name, and the placeholders.
 var (
 	inspections  = strings.Fields("autotools binary cargo cmake component files go make meson perl python r")
-	placeholders = strings.Fields(`checksums components configopts crates description download_instructions extract_sources exts_list
-		files_to_copy github_account homepage installopts modextrapaths moduleclass name options preconfigopts
+	placeholders = strings.Fields(`buildopts checksums components configopts crates description download_instructions extract_sources exts_list
+		files_to_copy github_account homepage installopts modextrapaths moduleclass name options preconfigopts preinstallopts
 		sanity_check_commands sanity_check_paths source_urls source_urls_unless_pypi sources toolchain version`)
 )
 

@@ -100,6 +100,13 @@ type Build struct {
 	Installs          Installs
 	// Products are the programs and libraries that make leaves, by their paths from the starting folder.
 	Products []string
+	// Compilers are the values for a Makefile's variables that give it the toolchain's compilers, such as "$CXX -pthread" for CC.
+	// An empty one must be left alone.
+	Compilers map[string]string
+	// Bypassed are the folders that the archive lacks and that an option keeps CMake out of.
+	Bypassed []string
+	// Switches are CMake's options that are off.
+	Switches []string
 
 	// Name is that of a package. Topics are words that hint at its field.
 	Name, Homepage, Description, Topics string
@@ -117,7 +124,7 @@ type Installs struct {
 	// Libraries are shared, and lack "lib" and the ending, as StaticLibraries do.
 	Libraries, StaticLibraries []string
 	Headers                    []string
-	// Others are further files, by their paths from the installation.
+	// Others are further files, by their paths from the installation. That of a folder ends in a slash.
 	Others []string
 	// HasHeaderLibrary tells of a library that is nothing but headers.
 	HasHeaderLibrary bool
@@ -126,6 +133,10 @@ type Installs struct {
 	Package string
 	// Evidence is what all this was taken from.
 	Evidence string
+	// MakesFolders tells that "make install" creates the folders that it copies into.
+	MakesFolders bool
+
+	strays bool
 }
 
 // Read reads the build files of an archive.

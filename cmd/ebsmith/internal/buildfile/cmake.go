@@ -14,7 +14,7 @@ func (r *reader) cmake(b *Build) {
 	}
 	read := cmake.Read(cmake.Source{Files: r.files, Text: r.archive.Text, Start: r.start, Options: r.options.Configure})
 	b.File, b.Requires, b.Unheeded, b.Homepage, b.Description = file, read.Requires, read.Unheeded, read.Homepage, read.Description
-	b.Extras = read.Extras
+	b.Extras, b.Bypassed, b.Switches = read.Extras, read.Bypassed, read.Switches
 	for _, flaw := range read.Flaws {
 		r.damage(flaw.File, flaw.Error())
 	}
@@ -28,6 +28,9 @@ func (r *reader) cmake(b *Build) {
 		hasHeaders = hasHeaders || strings.HasPrefix(folder, "include/")
 		switch {
 		case name == "":
+			if strings.HasPrefix(folder, "include/") {
+				in.Others = append(in.Others, folder)
+			}
 		case folder == "bin/":
 			add(&in.Programs, name)
 		case folder == "include/":

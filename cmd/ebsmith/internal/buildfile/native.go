@@ -44,11 +44,27 @@ func (r *reader) makefile(b *Build) {
 	r.survey(b, makefile.Read, r.options.Make, "the Makefile")
 }
 
+// MakeInstall returns the variable that tells "make install" where to put everything, and what it then installs.
+// The variable is "" if there is none.
+func MakeInstall(archive Archive, folders []string) (variable string, in Installs) {
+	for _, name := range []string{"PREFIX", "prefix", "INSTALL_PREFIX", "INSTALL_DIR", "INSTALLDIR"} {
+		words := []string{"DESTDIR=", name + "=" + makefile.Prefix}
+		in = Read(archive, Options{Systems: []System{Make}, Folders: folders, Make: words}).Builds[0].Installs
+		if len(in.Programs)+len(in.Libraries)+len(in.StaticLibraries)+len(in.Headers)+len(in.Others) > 0 && !in.strays {
+			return name, in
+		}
+		if !in.strays { // nothing is copied, so no variable matters
+			break
+		}
+	}
+	return "", Installs{}
+}
+
 func (r *reader) survey(b *Build, read func(*survey.Survey, []string), words []string, evidence string) {
 	s := &survey.Survey{Files: r.files, Content: r.archive.Text, Start: r.start, Damage: r.damage}
 	read(s, words)
 	b.File, b.Homepage, b.Unheeded, b.Installs.Evidence = s.File, s.Homepage, s.Unheeded, evidence
-	b.Refused = s.Refused
+	b.Refused, b.Compilers, b.Installs.MakesFolders, b.Installs.strays = s.Refused, s.Compilers, s.MakesFolders, s.Strays
 	for _, asked := range s.Requires {
 		if asked.Kind == requirement.Download || IsPlainPath(asked.Name) {
 			asked.Others = slices.DeleteFunc(asked.Others, func(name string) bool { return !IsPlainPath(name) })

@@ -29,6 +29,13 @@ func (a *attempt) supply() (optional []ask, err error) {
 		return nil, err
 	}
 	suppliers := a.catalogue.For(skeleton)
+	// A header that is only probed is of no use while an option keeps its library from being linked.
+	isUnlinked := map[string]bool{}
+	for _, r := range requirement.OfKind(asks, requirement.Library) {
+		if r.Necessity == requirement.Off {
+			isUnlinked[suppliers.Best(r).Software] = true
+		}
+	}
 	for _, r := range asks {
 		if r.Necessity != requirement.Required && r.Necessity != requirement.Optional {
 			continue
@@ -39,6 +46,7 @@ func (a *attempt) supply() (optional []ask, err error) {
 			a.raisedBy = r.Why()
 		case s.Has, facts.ComesWithToolchain(s.Software, a.toolchain.Name):
 		case r.Necessity == requirement.Optional && (!a.isWorthHaving(k) || suppliers.WouldCycle(s)):
+		case r.Necessity == requirement.Optional && r.Kind == requirement.Header && isUnlinked[s.Software]:
 		case r.Necessity == requirement.Optional && s.Offer != nil:
 			optional = append(optional, k)
 		case s.From == needs.FromSoftware && s.Level.IsZero(): // where the generation has none, the solver says what to do

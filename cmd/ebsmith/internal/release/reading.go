@@ -156,6 +156,7 @@ func (j *Judge) unpack(r *Reading) (c contents) {
 		for k := range c.Builds {
 			own, later := &c.Builds[k], round.Of(c.Builds[k].System)
 			own.Requires, own.Refused = append(own.Requires, later.Requires...), append(own.Refused, later.Refused...)
+			own.Bypassed = slices.DeleteFunc(own.Bypassed, func(folder string) bool { return !slices.Contains(later.Bypassed, folder) })
 		}
 	}
 	isAsRead := r.layout.Doubt == "" && r.layout.Gap == "" && !slices.ContainsFunc(tried, func(t patch.Result) bool { return t.Verdict == patch.Unknown })

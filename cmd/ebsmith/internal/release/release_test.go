@@ -184,9 +184,13 @@ func TestVerdicts(t *testing.T) {
 		"tests that download in a loop": {
 			demoCMake, withTests("foreach(n a b)\nFetchContent_Declare(${n} URL https://example.org/${n}.tgz)\nFetchContent_MakeAvailable(${n})\nendforeach()"), "warning build-downloads",
 		},
-		"tests that have it":    {demoCMake + "dependencies = [('reed', '1.0')]\n", withTests(needsReed), ""},
-		"a submodule is empty":  {demoCMake, hollow, "warning submodule-missing...ext/knot"},
-		"a command may fill it": {demoCMake + "preconfigopts = 'ln -s $EBROOTX ext/knot && '\n", hollow, ""},
+		"tests that have it":   {demoCMake + "dependencies = [('reed', '1.0')]\n", withTests(needsReed), ""},
+		"a submodule is empty": {demoCMake, hollow, "warning submodule-missing...ext/knot"},
+		"an option keeps the build out of it": {demoCMake, files{
+			gitModules: hollow[gitModules], "CMakeLists.txt": "cmake_minimum_required(VERSION 3.20)\noption(KNOT \"\" OFF)\nif(KNOT)\nadd_subdirectory(ext/knot)\nendif()",
+		}, ""},
+		"only a spare Makefile names it": {"easyblock = 'MakeCp'\n" + demoSource, files{gitModules: hollow[gitModules], "Makefile": "all:\n", "Makefile.arm": "I = ext/knot\n"}, ""},
+		"a command may fill it":          {demoCMake + "preconfigopts = 'ln -s $EBROOTX ext/knot && '\n", hollow, ""},
 
 		"a package of Go without Go":   {"easyblock = 'GoPackage'\n" + demoSource, files{"go.mod": "module demo\n"}, "error requirement-missing...needs Go"},
 		"a package of R without R":     {"easyblock = 'RPackage'\n" + demoSource, files{"DESCRIPTION": "Package: Demo\n"}, "error requirement-missing...needs R"},

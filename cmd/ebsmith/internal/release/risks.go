@@ -58,8 +58,9 @@ func emptySubmodules(unpacked *archive.Archive, start string, release buildfile.
 	bare := func(name string) string {
 		return strings.TrimPrefix(strings.ReplaceAll(facts.PythonName(name), "-", ""), "lib")
 	}
-	var sought []string
+	var sought, bypassed []string
 	for _, build := range release.Builds {
+		bypassed = append(bypassed, build.Bypassed...)
 		for _, need := range build.Requires {
 			if need.Necessity != requirement.Off {
 				sought = append(sought, bare(need.Name))
@@ -73,17 +74,28 @@ func emptySubmodules(unpacked *archive.Archive, start string, release buildfile.
 			return strings.Contains(asked, name) || len(asked) > 2 && strings.Contains(name, asked)
 		})
 		isThere := slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(file, folder+"/") })
+		if slices.Contains(bypassed, folder) {
+			continue
+		}
 		if isSought || isThere || facts.ServesOnlyAuthors(path.Base(folder)) || strings.Contains(folder, "test") || strings.Contains(folder, "doc") {
 			continue
 		}
 		if at := slices.IndexFunc(files, func(file string) bool {
 			isMain := path.Dir(file) == start || path.Dir(file) == path.Join(start, "cmake")
-			return isMain && buildfile.IsBuildFile(file) && strings.Contains(unpacked.Text(file), folder)
+			return isMain && buildfile.IsBuildFile(file) && strings.Contains(unpacked.Text(file), folder) && !isSpareMakefile(unpacked, file)
 		}); at >= 0 {
 			empty = append(empty, submodule{folder, files[at]})
 		}
 	}
 	return empty
+}
+
+// isSpareMakefile tells a variant such as Makefile.arm that the Makefile beside it does not name.
+func isSpareMakefile(unpacked *archive.Archive, file string) bool {
+	usual, variant, _ := strings.Cut(path.Base(file), ".")
+	text := unpacked.Text(path.Join(path.Dir(file), usual))
+	return strings.EqualFold(usual, "Makefile") && variant != "" && variant != "am" && text != "" &&
+		!strings.Contains(text, path.Base(file)) && !strings.Contains(text, usual+".$")
 }
 
 func (h *hearing) checkSubmodules(r *Reading) {
@@ -111,7 +123,7 @@ func (h *hearing) checkExtras(r *Reading, suppliers *needs.Suppliers) {
 		said[need.Name] = said[need.Name] || need.Necessity == requirement.Required
 	}
 	for _, extra := range build.Extras {
-		if said[extra.Name] || r.editorOf(extra.Requirement, false) != "" || r.bringerOf(extra.Requirement) != "" {
+		if extra.IsUnsure || said[extra.Name] || r.editorOf(extra.Requirement, false) != "" || r.bringerOf(extra.Requirement) != "" {
 			continue
 		}
 		said[extra.Name] = true

@@ -64,6 +64,8 @@ type Extra struct {
 	Requirement
 	// Off is the word for the configure step that leaves them out, if there is one.
 	Off string
+	// IsUnsure tells that only a real run could show whether they insist. There is then always an Off.
+	IsUnsure bool
 }
 
 // Allows reports whether that version meets the requirement.

@@ -35,7 +35,7 @@ func init() {
 		"cmake_parse_arguments": plain((*run).parseArguments), "get_filename_component": plain((*run).pathPart), "file": plain((*run).file),
 		"execute_process": plain((*run).probe), "exec_program": plain((*run).probe), "try_compile": plain((*run).tryCompile), "try_run": plain((*run).tryCompile),
 		"cmake_host_system_information": plain((*run).describeHost), "cmake_path": plain((*run).changePath),
-		"set_property": plain((*run).setProperty), "get_property": plain((*run).getProperty),
+		"set_property": plain((*run).setProperty), "get_property": plain((*run).getProperty), "get_directory_property": plain((*run).getDirectoryProperty),
 		"set_target_properties": plain((*run).setTargetProperties), "get_target_property": plain((*run).getTargetProperty),
 
 		"find_package": (*run).findPackage, "find_dependency": (*run).findPackage, "find_package_handle_standard_args": (*run).handleStandardArgs,

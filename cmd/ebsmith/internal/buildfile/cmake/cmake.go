@@ -50,6 +50,10 @@ type Result struct {
 	Extras   []requirement.Extra
 	// Installed are the paths of what is surely installed. That of a folder ends in a slash.
 	Installed []string
+	// Bypassed are the folders that the archive lacks and that an option keeps the build out of.
+	Bypassed []string
+	// Switches are the options that are off.
+	Switches []string
 	// Unheeded are the variables of the command line that nothing reads.
 	Unheeded              []string
 	Homepage, Description string
@@ -63,6 +67,7 @@ type project struct {
 	unread   map[string]bool // of those
 	shipped  map[string]bool // libraries that are in the archive, ready made
 	ownNames map[string]bool // of targets, in any run
+	absent   map[string]bool // folders that the archive lacks, and whether the options as they are lead there
 	scripts  map[string]script
 	patterns map[string]*regexp.Regexp
 	matched  map[match]bool
@@ -117,6 +122,10 @@ func (p *project) read() (result Result) {
 	}
 	result.Installed = slices.DeleteFunc(rich.installed(), not(setOf(poor.installed())))
 	result.Requires = append(result.Requires, p.requirements(rich, poor)...)
+	result.Bypassed = slices.DeleteFunc(slices.Sorted(maps.Keys(p.absent)), func(folder string) bool { return p.absent[folder] })
+	result.Switches = slices.DeleteFunc(slices.Sorted(maps.Keys(rich.options)), func(name string) bool {
+		return !rich.options[name] || rich.stored(name) == "" || isOn(rich.stored(name)) != no
+	})
 	result.Extras = rich.extras
 	for _, l := range rich.lookups {
 		if l.off != "" && (l.insists || l.Necessity == requirement.Required) {
@@ -144,6 +153,7 @@ func newProject(source Source) *project {
 	p := &project{
 		Source: source, defines: map[string]string{}, unread: map[string]bool{}, shipped: map[string]bool{}, scripts: map[string]script{},
 		patterns: map[string]*regexp.Regexp{}, matched: map[match]bool{}, flaws: map[string]*Flaw{}, ownNames: map[string]bool{},
+		absent: map[string]bool{},
 	}
 	for i, word := range source.Options {
 		definition, isOne := strings.CutPrefix(word, "-D")

@@ -139,6 +139,7 @@ func (r *run) addSubdirectory(args words) flow {
 	folder, isOwn := inSource(r.absolute(args.at(0)))
 	if !isOwn || !r.hasFile(path.Join(folder, Lists)) {
 		r.isPartial = true
+		r.absent[folder] = r.absent[folder] || !r.ignoresOptions
 		// Such a folder is a submodule, or one that a program fetches while the project is configured.
 		if name := path.Base(args.at(0)); plausibleName().MatchString(name) {
 			if l := r.here(requirement.Download, []string{name}, requirement.Bounds{}); l.off != "" {

@@ -1,6 +1,9 @@
 package cmake
 
-import "slices"
+import (
+	"path"
+	"slices"
+)
 
 // This file holds the commands that set and get properties.
 
@@ -47,6 +50,15 @@ func (r *run) getProperty(args words) {
 	default:
 		r.set(args.at(0), unknown)
 	}
+}
+
+// getDirectoryProperty knows only how a project asks whether it is part of another.
+func (r *run) getDirectoryProperty(args words) {
+	value := unknown
+	if args.at(1) == "PARENT_DIRECTORY" && r.text("CMAKE_CURRENT_SOURCE_DIR") == path.Join(sourceRoot, r.Start) {
+		value = ""
+	}
+	r.set(args.at(0), value)
 }
 
 func (r *run) setTargetProperties(args words) {

@@ -3,6 +3,7 @@ package cmake
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -233,15 +234,23 @@ func (r *run) install(args words) {
 	}
 }
 
+// voidExpression is a generator expression that comes to nothing.
+var voidExpression = regexp.MustCompile(`\$<\$<BOOL:(?i:|0|OFF|NO|FALSE)>:[^<>]*>`)
+
 // installed returns the paths of what the run leaves in the installation. That of a folder ends in a slash.
 func (r *run) installed() (paths []string) {
 	add := func(folder, name string) {
+		if strings.Contains(folder, "$<") && r.spend(len(folder)) {
+			folder = voidExpression.ReplaceAllString(folder, "")
+		}
 		if !path.IsAbs(folder) {
 			folder = r.text("CMAKE_INSTALL_PREFIX") + "/" + folder
 		}
 		file, isInside := strings.CutPrefix(path.Join(folder, name), installRoot+"/")
 		if isInside && r.spend(4) && plausibleName().MatchString(file) && isKnown(folder+name) {
 			paths = append(paths, file+name[len(strings.TrimSuffix(name, "/")):])
+		} else if strings.HasPrefix(file, "include/") && isInside { // as for Fortran's modules, in a folder named after the compiler
+			paths = append(paths, "include/")
 		}
 	}
 	for _, in := range r.installations {

@@ -64,6 +64,8 @@ func (r *run) option(args words) flow {
 	name := args.at(0)
 	if (r.scope.get(name) == undefined || r.hasOldPolicy("CMP0077", "3.13")) && r.declare(name, cmp.Or(args.at(2), "OFF"), true) {
 		r.set(name, undefined)
+	} else if r.scope.get(name) == nothing && isOn(args.at(2)) != no { // where it has no value, the default holds
+		r.set(name, unknown)
 	}
 	return onward
 }

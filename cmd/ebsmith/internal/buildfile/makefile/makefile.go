@@ -169,6 +169,7 @@ func (b *build) load(c call, file string) *makefile {
 	m.incomplete = len(b.calls) > 0 && b.exports // the caller may have set anything
 	m.include(file)
 	m.at = place{file: file}
+	m.noteCompilers()
 	m.read(builtinRules, false)
 	m.phony = map[string]bool{}
 	for _, r := range m.rules[".PHONY"] {

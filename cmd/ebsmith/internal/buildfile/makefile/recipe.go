@@ -213,6 +213,9 @@ func (s step) run(words []string) (output string) {
 	case strings.HasSuffix(name, "-config") && name == plain(words[0]):
 		return s.flags(programFlags, requirement.Program, []string{name}, slices.ContainsFunc(words, func(w string) bool { return strings.Contains(w, "libs") }))
 	case s.target == "":
+	case m.installing && (name == "mkdir" || name == "ldconfig"):
+		m.MakesFolders = m.MakesFolders || name == "mkdir"
+		m.Strays = m.Strays || name == "ldconfig" && len(words) == 1 && s.reach == survey.Yes
 	case slices.Contains([]string{"cp", "mv", "ln", "install", "rm"}, name):
 		s.moveFiles(name, words[1:])
 	case name == "ar" || strings.HasSuffix(name, "-ar"):
@@ -343,8 +346,11 @@ func (s step) moveFiles(command string, words []string) {
 	into := ""
 	for i := 0; i < len(words); i++ {
 		switch word := words[i]; {
-		case word == "-d" && command == "install":
+		case command == "install" && strings.HasPrefix(word, "-d"):
+			s.m.MakesFolders = s.m.MakesFolders || s.m.installing
 			return
+		case command == "install" && word == "-D":
+			s.m.MakesFolders = s.m.MakesFolders || s.m.installing
 		case word == "-t" && i+1 < len(words):
 			i++
 			into = words[i] + "/"
@@ -377,12 +383,18 @@ func (s step) moveFiles(command string, words []string) {
 }
 
 func (s step) install(name, destination string) {
+	below, isInside := strings.CutPrefix(path.Clean(plain(destination))+"/", Prefix+"/")
+	if file := resolve(s.folder, plain(destination)); !isInside && s.reach != survey.No {
+		s.m.Strays = s.m.Strays || path.IsAbs(file) || strings.HasPrefix(file, "..") || strings.Contains(file, "~") || !survey.IsKnown(path.Dir(file))
+	}
 	if s.reach != survey.Yes || strings.Contains(name+destination, doubt) {
 		return
 	}
 	item, folder := survey.ItemOf(destination), path.Base(path.Dir(destination))
 	_, header, isHeader := strings.Cut(destination, "/include/")
 	switch {
+	case isInside && strings.Count(below, "/") != 2 && !strings.HasPrefix(below, "include/"):
+		return
 	case isHeader && path.Ext(header) != "":
 		item = survey.Item{Sort: survey.Header, Name: header}
 	case item.Sort == survey.Program && folder != "bin", item.Sort != survey.Program && folder != "lib" && folder != "lib64":
@@ -390,5 +402,6 @@ func (s step) install(name, destination string) {
 	case item.Sort == survey.SharedLibrary && path.Ext(destination) != ".so":
 		return
 	}
+	s.m.Strays = s.m.Strays || !isInside
 	s.m.Installed = append(s.m.Installed, item)
 }

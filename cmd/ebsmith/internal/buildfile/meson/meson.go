@@ -25,6 +25,7 @@ func Read(s *survey.Survey, words []string) {
 			r := p.newRun(t)
 			t.Under(p.understood, func() { r.enter(s.Start) })
 		})
+		p.noteDocumentTools()
 	})
 }
 
@@ -109,6 +110,32 @@ var forTests = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^[\w-]*(?:test|example|demo|sample|bench|fuzz)[\w-]*$`)
 })
 
+var forDocuments = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:\w+[_-])?(?:docs?|documentation|man|man[_-]?pages)$`)
+})
+
+// turned returns the word that turns an option from its default, or "".
+func (p *project) turned(option string) string {
+	switch v := p.defaults[option]; v.kind {
+	case isFeature:
+		return "-D" + option + "=disabled"
+	case isTruth:
+		return "-D" + option + "=" + strconv.FormatBool(v.holds() == survey.No)
+	default:
+		return ""
+	}
+}
+
+// noteDocumentTools keeps the programs without which the documents may stop the build, if an option leaves those out.
+func (p *project) noteDocumentTools() {
+	for _, r := range p.Requires {
+		mayStop := r.Necessity == requirement.Required || r.Necessity == requirement.Unknown
+		if off := p.turned(r.Switch); off != "" && mayStop && r.Kind == requirement.Program && forDocuments().MatchString(r.Switch) {
+			p.Extras = append(p.Extras, requirement.Extra{Requirement: r, Off: off, IsUnsure: r.Necessity == requirement.Unknown})
+		}
+	}
+}
+
 // noteExtras keeps the dependencies that a folder of tests asks for at its top, under no condition.
 func (r *run) noteExtras(file string) {
 	if r.Reach != survey.Yes || r.project.glanced[file] {
@@ -120,10 +147,8 @@ func (r *run) noteExtras(file string) {
 		return
 	}
 	var off string
-	if v := r.project.defaults[r.Switch]; forTests().MatchString(r.Switch) && v.kind == isFeature {
-		off = "-D" + r.Switch + "=disabled"
-	} else if forTests().MatchString(r.Switch) && v.kind == isTruth {
-		off = "-D" + r.Switch + "=" + strconv.FormatBool(v.holds() == survey.No)
+	if forTests().MatchString(r.Switch) {
+		off = r.project.turned(r.Switch)
 	}
 	for _, n := range top.parts {
 		if n.form == choice { // which may leave the folder

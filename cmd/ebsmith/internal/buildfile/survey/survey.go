@@ -111,6 +111,10 @@ type Survey struct {
 	Refused   []Refusal
 	Installed []Item
 	Products  []string
+	// Compilers are the values that a Makefile's variables for compilers should get, in the words of a shell.
+	Compilers map[string]string
+	// Strays tells that "make install" writes outside the prefix, and MakesFolders that it creates its folders.
+	Strays, MakesFolders bool
 
 	steps, depth int
 	onLinux      map[thing]answer

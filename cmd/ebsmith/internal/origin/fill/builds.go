@@ -2,6 +2,7 @@ package fill
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -50,6 +51,35 @@ func (d *Form) take(b buildfile.Build) {
 	case buildfile.Cargo:
 		d.takeCrates(b.Locks)
 	case buildfile.Make:
+		d.takeMake(b)
+	case buildfile.CMake:
+		d.pointToSubfolders(b.Installs)
+	}
+}
+
+func (d *Form) takeMake(b buildfile.Build) {
+	var words []string
+	if b.Compilers == nil {
+		b.Compilers = map[string]string{"CC": "$CC", "CXX": "$CXX"}
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.Compilers)) {
+		if value := b.Compilers[name]; value != "" {
+			words = append(words, name+`="`+value+`"`)
+		}
+	}
+	options := func() string { return longString(pattern(strings.Join(words, " ")), len("installopts = ")) }
+	if d.template.Has("installopts") && !d.template.Has("files_to_copy") {
+		variable, in := buildfile.MakeInstall(d.archive, []string{d.StartDir})
+		if variable == "" {
+			variable = "PREFIX"
+			d.Open = append(d.Open, "check installopts: the Makefile does not show that its target install obeys PREFIX")
+		}
+		words = append(words, variable+"=%(installdir)s") // the build may write it into what it makes
+		d.found.python["installopts"] = options()
+		if d.takeInstalls(in); !in.MakesFolders {
+			d.found.python["preinstallopts"] = pattern("mkdir -p %(installdir)s/{bin,include,lib} && ")
+		}
+	} else {
 		// Beside products, what "make install" names is a script of the archive, or else a link that only it makes.
 		programs := b.Installs.Programs
 		if len(b.Products) > 0 {
@@ -57,6 +87,7 @@ func (d *Form) take(b buildfile.Build) {
 		}
 		d.copyProducts(slices.Concat(b.Products, programs))
 	}
+	d.found.python["buildopts"] = options()
 }
 
 // bootstrap returns the command that generates configure. A release's own script knows the flags and files that this takes.
@@ -77,11 +108,16 @@ func (d *Form) bootstrap(b buildfile.Build) string {
 // maxTurnedOff bounds the readings of one build.
 const maxTurnedOff = 4
 
-// withoutExtras returns a build without the tests and examples that would download something or need more than the software does.
+// configured returns a build without the tests and examples that would download something or need more than the software does.
 // A first easyconfig runs none of them. What no option avoids is needed to build.
-func (d *Form) withoutExtras(b buildfile.Build, folders []string) buildfile.Build {
+// If it installs into a folder of its own, an option may put things where a module looks for them.
+func (d *Form) configured(b buildfile.Build, folders []string) buildfile.Build {
 	var words []string
-	for len(words) < maxTurnedOff && (d.template.Has("configopts") || d.found.component != nil) {
+	takesOptions := d.template.Has("configopts") || d.found.component != nil
+	read := func(words ...string) buildfile.Build {
+		return buildfile.Read(d.archive, buildfile.Options{Systems: []buildfile.System{b.System}, Folders: folders, Configure: words}).Builds[0]
+	}
+	for len(words) < maxTurnedOff && takesOptions {
 		at := slices.IndexFunc(b.Extras, func(e requirement.Extra) bool { return e.Off != "" && !slices.Contains(words, e.Off) })
 		if at < 0 {
 			break
@@ -90,14 +126,87 @@ func (d *Form) withoutExtras(b buildfile.Build, folders []string) buildfile.Buil
 		words = append(words, extra.Off)
 		d.guess("configopts", "%s, as %s %s only for tests, examples or documents", extra.Off, extra.Place(),
 			map[bool]string{true: "fetches ", false: "asks for "}[extra.Kind == requirement.Download]+extra.String())
+		b = read(words...)
+	}
+	if takesOptions && subfolders(b.Installs) != nil {
+		switches := slices.DeleteFunc(b.Switches, func(name string) bool {
+			return !buildfile.IsPlainName(name) || !strings.Contains(strings.ToUpper(name), "INSTALL")
+		})
+		for _, name := range switches[:min(len(switches), maxTurnedOff)] {
+			word := "-D" + name + "=ON"
+			if other := read(append(words, word)...); hasUsualPlaces(other.Installs) {
+				b, words = other, append(words, word)
+				d.guess("configopts", "%s, as it installs into a folder of its own otherwise", word)
+				break
+			}
+		}
+	}
+	if words != nil {
 		d.found.python["configopts"] = literal(strings.Join(words, " "))
-		b = buildfile.Read(d.archive, buildfile.Options{Systems: []buildfile.System{b.System}, Folders: folders, Configure: words}).Builds[0]
 	}
 	for _, extra := range b.Extras {
+		if extra.IsUnsure {
+			continue
+		}
 		extra.Necessity, extra.Build = requirement.Required, true
 		d.Extras = append(d.Extras, extra.Requirement)
 	}
 	return b
+}
+
+func hasUsualPlaces(in buildfile.Installs) bool {
+	return len(in.Programs)+len(in.Libraries)+len(in.StaticLibraries) > 0
+}
+
+func isLibraryFile(file string) bool {
+	return strings.HasSuffix(file, ".a") || strings.Contains(path.Base(file)+".", ".so.")
+}
+
+// headerPaths is EasyBuild's constant for the variables that a site finds headers by.
+const headerPaths = "MODULE_LOAD_ENV_HEADERS"
+
+// subfolders returns by search path the folders that a module would miss, if no program or library is in its usual place.
+func subfolders(in buildfile.Installs) map[string]string {
+	found := map[string]string{}
+	for _, file := range slices.Backward(in.Others) {
+		folder := path.Dir(file)
+		top, _, _ := strings.Cut(folder, "/")
+		switch base := path.Base(folder); {
+		case !buildfile.IsPlainPath(file) || slices.Contains([]string{"bin", "include", "lib", "lib64", "share"}, top):
+		case base == "bin":
+			found["PATH"] = folder
+		case (base == "lib" || base == "lib64") && isLibraryFile(file):
+			found["LD_LIBRARY_PATH"], found["LIBRARY_PATH"], found["CMAKE_PREFIX_PATH"] = folder, folder, path.Dir(folder)
+		case base == "pkgconfig":
+			found["PKG_CONFIG_PATH"] = folder
+		case strings.Contains(file, "/include/"):
+			found[headerPaths] = file[:strings.Index(file, "/include/")] + "/include"
+		}
+	}
+	if hasUsualPlaces(in) || found["PATH"]+found["LIBRARY_PATH"] == "" {
+		return nil
+	}
+	return found
+}
+
+func (d *Form) pointToSubfolders(in buildfile.Installs) {
+	folders := subfolders(in)
+	var pairs []string
+	for _, variable := range slices.Sorted(maps.Keys(folders)) {
+		key := literal(variable)
+		if variable == headerPaths {
+			key = variable
+		}
+		pairs = append(pairs, key+": "+pattern(d.versionedFolder(folders[variable])))
+	}
+	if pairs != nil {
+		d.found.python["modextrapaths"] = block("{", pairs, "}")
+		d.guess("modextrapaths", "%s installs into a folder of its own", in.Evidence)
+	}
+}
+
+func (d *Form) versionedFolder(folder string) string {
+	return replaceNumber(folder, d.software.Version, "%(version)s")
 }
 
 // takeInner adds the libraries of a compiled build that a package's own build runs. The options that it passes
@@ -160,12 +269,17 @@ func (d *Form) takeInstalls(in buildfile.Installs) {
 	for _, name := range in.Headers {
 		collect(&f.files, "include/", name)
 	}
+	hasHeader := len(in.Headers) > 0 && slices.ContainsFunc(f.files, func(file string) bool { return strings.HasPrefix(file, "include/") })
 	for _, file := range in.Others {
-		if folder, name := path.Split(file); len(f.programs)+len(f.libraries)+len(in.StaticLibraries) == 0 && buildfile.IsPlainPath(file) {
-			collect(&f.files, folder, name)
+		folder, name := path.Split(file)
+		isFirstHeader := !hasHeader && strings.HasPrefix(file, "include/")
+		if buildfile.IsPlainPath(file) && (isFirstHeader || len(f.programs)+len(f.libraries)+len(in.StaticLibraries) == 0) {
+			collect(&f.files, d.versionedFolder(folder), name)
+			hasHeader = hasHeader || isFirstHeader
 		}
 	}
-	if in.HasHeaderLibrary {
+	// Only of "include" itself is it sure that it is not empty.
+	if in.HasHeaderLibrary || !hasHeader && slices.ContainsFunc(in.Others, func(file string) bool { return strings.HasPrefix(file, "include/") }) {
 		collect(&f.dirs, "", "include")
 	}
 }
@@ -229,8 +343,8 @@ func (d *Form) copyProducts(products []string) {
 		switch name := path.Base(product); {
 		case slices.ContainsFunc(products[:i], func(other string) bool { return path.Base(other) == name }):
 		case !buildfile.IsPlainPath(product):
-		case strings.HasSuffix(name, ".a") || strings.Contains(name+".", ".so."):
-			libraries = append(libraries, literal(product))
+		case isLibraryFile(name):
+			libraries = append(libraries, pathCode(product))
 			collect(&f.files, "lib/", name)
 		default:
 			programs = append(programs, literal(product))

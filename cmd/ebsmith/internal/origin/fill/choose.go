@@ -25,7 +25,12 @@ func Choose(set *templates.Set, software Software, archive Archive) (t *template
 	case strings.HasSuffix(file, ".whl"):
 		return set.Usual("PythonPackage"), "the source is a wheel"
 	case archive != nil && !strings.HasSuffix(file, ".jar"):
-		return detect(set, software, archive)
+		if t, reason = detect(set, software, archive); t == set.Usual("MakeCp") {
+			if variable, _ := buildfile.MakeInstall(archive, []string{startFolder(set, software, archive)}); variable != "" {
+				return set.Usual("MakeInstall"), reason + ", and its target install obeys " + variable
+			}
+		}
+		return t, reason
 	case isPyPI(address):
 		return set.Usual("PythonPackage"), "the source is on PyPI"
 	case isCRAN(address):
@@ -71,7 +76,7 @@ func detect(set *templates.Set, software Software, archive Archive) (*templates.
 	}
 	// A repository may hold a library together with its bindings, which then have a name of their own.
 	other, why := set.Detect(view{Archive: archive, hidden: []string{"setup.py", "pyproject.toml"}})
-	if !isCompiled(other) || slices.Contains(other.Inspect, string(buildfile.Make)) { // a Makefile often only runs the tests
+	if !isCompiled(other) || slices.Contains(other.Inspect, string(buildfile.Make)) && !makesProgram(archive) {
 		return t, reason
 	}
 	name := buildfile.Read(archive, buildfile.Options{Systems: []buildfile.System{buildfile.Python}}).Of(buildfile.Python).Name
@@ -84,6 +89,12 @@ func detect(set *templates.Set, software Software, archive Archive) (*templates.
 		}
 	}
 	return t, reason
+}
+
+// makesProgram tells a real build from a Makefile that only runs the tests, or compiles a part of a package.
+func makesProgram(archive Archive) bool {
+	products := buildfile.Read(archive, buildfile.Options{Systems: []buildfile.System{buildfile.Make}}).Builds[0].Products
+	return slices.ContainsFunc(products, func(file string) bool { return !isLibraryFile(file) })
 }
 
 // folderOfRPackage returns the folder just below the top that has the package of a name, unless the top has it.

@@ -104,7 +104,39 @@ install(TARGETS cli ${PROJECT_NAME} core)`}, "CMakeMake", []string{
 		}, "CMakeMake", []string{"['bin/wade']"}},
 		"make": {files{"Makefile": ".PHONY: all docs\nall: wade docs a.o\nwade: a.o\n\t$(CC) -o $@ a.o\n"}, "MakeCp", []string{"[(['wade'], 'bin')]"}},
 		"links that only make install makes": {files{"run": "", "Makefile": "wade: a.o\n\t$(CC) -o $@ a.o\ninstall:\n" +
-			"\tinstall wade run $(PREFIX)/bin\n\tinstall wade $(PREFIX)/bin/unwade\n"}, "MakeCp", []string{"[(['wade', 'run'], 'bin')]", "!unwade"}},
+			"\tinstall wade run $(PREFIX)/bin\n\tinstall wade /usr/bin/unwade\n"}, "MakeCp", []string{"[(['wade', 'run'], 'bin')]", "!unwade"}},
+		"a CC for C++": {files{"Makefile": "CC = g++ -pthread\nF90 = /opt/ifort\nLD = $(CXX)\nCPP = cpp\nwade: a.o\n\t$(CC) -o $@ a.o\n"}, "MakeCp",
+			[]string{`buildopts = 'CC="$CXX -pthread" CXX="$CXX" F90="$FC" LD="$CXX"'`}},
+		"a CC for MPI":             {files{"Makefile": "CC = mpicc\nCXX ?= g++\nwade:\n\t$(CC) -o $@ a.c\n"}, "MakeCp", []string{`'CC="$MPICC" CXX="$CXX"'`}},
+		"a CC of no toolchain":     {files{"Makefile": "CC = nvcc\nwade:\n\t$(CC) -o $@ a.c\n"}, "MakeCp", []string{`buildopts = 'CXX="$CXX"'`}},
+		"a CC that differs inside": {files{"Makefile": "CC = gcc\nall:\n\t$(MAKE) -C a\n", "a/Makefile": "CC = g++\nwade:\n\t$(CC) -o $@ a.c\n"}, "MakeCp", []string{"!CC="}},
+		"make install": {files{"Makefile": "prefix = /usr\nwade:\n\t$(CC) -o $@ a.c\ninstall:\n\tmkdir -p $(prefix)/bin\n" +
+			"\tcp wade $(DESTDIR)$(prefix)/bin\n\tcp wade.h $(prefix)/include/wade\n\tcp run $(prefix)/share/bin\n"}, "MakeInstall", []string{
+			"'ConfigureMake'", `installopts = 'CC="$CC" CXX="$CXX" prefix=%(installdir)s'`, "['bin/wade', 'include/wade/wade.h']", "!mkdir",
+		}},
+		"make install without folders": {files{"Makefile": "wade:\n\t$(CC) -o $@ a.c\ninstall:\n\tcp wade $(PREFIX)/bin\n"}, "MakeInstall", []string{"mkdir -p"}},
+		"a PREFIX for programs alone":  {files{"Makefile": "wade:\n\t$(CC) -o $@ a.c\ninstall:\n\tcp wade $(PREFIX)/\n"}, "MakeCp", nil},
+		"a shared library to copy":     {files{"Makefile": "libwade.so:\n\t$(CC) -shared -o $@ a.c\n"}, "MakeCp", []string{"f'lib/libwade.{SHLIB_EXT}'", "!.so'"}},
+		"bindings beside a Makefile":   {files{"setup.py": "setup(name='wadepy')", "Makefile": "wade:\n\t$(CC) -o $@ a.c\n"}, "MakeCp", []string{"['bin/wade']"}},
+		"a Makefile for a package":     {files{"setup.py": "setup(name='wadepy')", "Makefile": "test:\n\tpytest\n"}, "PythonPackage", nil},
+		"a project that may be a part": {files{"setup.py": "setup(name='plover')", "CMakeLists.txt": "get_directory_property(UP PARENT_DIRECTORY)\n" +
+			"add_executable(wade a.c)\nif(NOT UP)\ninstall(TARGETS wade)\nendif()"}, "CMakeMake", []string{"['bin/wade']"}},
+		"shared unless a check says no": {files{"CMakeLists.txt": "cmake_minimum_required(VERSION 3.20)\ncheck_c_source_compiles(a ODD)\n" +
+			"if(ODD)\nset(BUILD_SHARED_LIBS OFF)\nendif()\noption(BUILD_SHARED_LIBS \"\" ON)\nadd_library(wade a.c)\ninstall(TARGETS wade)"}, "CMakeMake", []string{"!libwade.a"}},
+		"a folder of its own": {files{"CMakeLists.txt": "add_library(wade SHARED a.c)\ninstall(TARGETS wade DESTINATION wade-1.4.2/lib)\n" +
+			"install(FILES a.h DESTINATION wade-1.4.2/include)"}, "CMakeMake",
+			[]string{"f'wade-%(version)s/lib/libwade.{SHLIB_EXT}'", "'LD_LIBRARY_PATH': 'wade-%(version)s/lib'", "'wade-%(version)s/include',"}},
+		"an option for the usual folders": {files{"CMakeLists.txt": "option(INSTALL_A \"\" OFF)\noption(INSTALL_FLAT \"\" OFF)\nset(TO wade/lib)\n" +
+			"if(INSTALL_FLAT)\nset(TO lib)\nendif()\nadd_library(wade a.c)\ninstall(TARGETS wade DESTINATION ${TO})"}, "CMakeMake",
+			[]string{"configopts = '-DINSTALL_FLAT=ON'", "['lib/libwade.a']", "!modextrapaths"}},
+		"headers in a folder": {files{"CMakeLists.txt": "add_library(wade a.c)\ninstall(TARGETS wade)\n" +
+			"install(FILES a.h b.h DESTINATION include/wade$<$<BOOL:${NUMBERED}>:-1>)"}, "CMakeMake", []string{"['lib/libwade.a', 'include/wade/a.h']", "'dirs': []"}},
+		"modules by compiler": {files{"CMakeLists.txt": "project(wade Fortran)\nadd_library(wade a.f90)\ninstall(TARGETS wade)\n" +
+			"install(DIRECTORY mod/ DESTINATION include/${CMAKE_Fortran_COMPILER_VERSION})"}, "CMakeMake", []string{"'dirs': ['include']"}},
+		"documents that may need a program": {files{
+			"meson.build": "project('wade')\nif get_option('docs')\nsubdir('doc')\nendif", "meson.options": "option('docs', type: 'boolean')",
+			"doc/meson.build": "if run_command('ls').returncode() != 0\nquill = find_program('quill')\nendif",
+		}, "MesonNinja", []string{"configopts = '-Ddocs=false'"}},
 		"tests that download": {files{
 			"CMakeLists.txt":       "project(wade)\ninclude(CTest)\noption(WADE_EXAMPLES \"\" ON)\nif(BUILD_TESTING OR WADE_EXAMPLES)\nadd_subdirectory(tests)\nendif()",
 			"tests/CMakeLists.txt": "FetchContent_Declare(knot URL https://example.org/k.tgz)\nFetchContent_MakeAvailable(knot)",

@@ -149,7 +149,7 @@ func (d *Form) follow(t *templates.Template, folders ...string) {
 		case "component":
 			d.takeComponent()
 		default:
-			d.take(d.withoutExtras(release.Of(system), folders))
+			d.take(d.configured(release.Of(system), folders))
 			d.takeInner(release.Of(system), folders)
 		}
 	}

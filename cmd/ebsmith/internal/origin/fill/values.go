@@ -42,7 +42,7 @@ func (d *Form) values(toolchain easyconfig.Toolchain) map[string]string {
 		"sanity_check_paths":    f.sanityPaths(),
 		"sanity_check_commands": f.sanityCommands(),
 	}
-	for _, name := range []string{"preconfigopts", "configopts", "installopts", "files_to_copy", "modextrapaths", "extract_sources"} {
+	for _, name := range []string{"preconfigopts", "configopts", "buildopts", "preinstallopts", "installopts", "files_to_copy", "modextrapaths", "extract_sources"} {
 		values[name] = f.python[name]
 	}
 	return values
@@ -122,12 +122,20 @@ func (d *Form) components(from download) string {
 	return block("[", []string{block("(name, version, {", options, "})")}, "]")
 }
 
+// pathCode quotes a path, with EasyBuild's constant for the ending of a shared library.
+func pathCode(file string) string {
+	if stem, isShared := strings.CutSuffix(file, ".so"); isShared && !strings.ContainsAny(file, "{}") {
+		return "f" + pattern(stem+".{SHLIB_EXT}")
+	}
+	return pattern(file)
+}
+
 func (f findings) sanityPaths() string {
 	files := each(f.programs, literal)
 	for _, name := range f.libraries {
-		files = append(files, "f'lib/lib"+name+".{SHLIB_EXT}'") // collect has admitted only plain names
+		files = append(files, pathCode("lib/lib"+name+".so"))
 	}
-	files = append(files, each(f.files, pattern)...)
+	files = append(files, each(f.files, pathCode)...)
 	if len(files)+len(f.dirs) == 0 {
 		return ""
 	}
