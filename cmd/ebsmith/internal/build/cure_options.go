@@ -24,6 +24,10 @@ func compileWith(file *easyconfig.File, f *Failure, c compiler, flag string) (*e
 	// A bare Makefile sets its own flags, whatever the environment says.
 	case isPlainMake(file) && f.Step == buildStep && !strings.Contains(options, "$"+strings.Fields(c.flags)[0]):
 		passed := c.program + `="$` + c.program
+		// The system toolchain sets no FC, and make would take the flag's dash as leave to ignore the command's failure.
+		if c == fortranCompiler && file.Toolchain().IsSystem() {
+			passed = `FC="${FC:-gfortran}`
+		}
 		if !strings.Contains(options, passed) {
 			return extend(file, f, "buildopts", passed+" "+flag+`"`)
 		}
@@ -32,6 +36,11 @@ func compileWith(file *easyconfig.File, f *Failure, c compiler, flag string) (*e
 		}
 		return applied(file)(file.SetString(file.Param("buildopts"), strings.Replace(options, passed, passed+" "+flag, 1))), "add " + flag + " to buildopts"
 	case file.Toolchain().IsSystem(): // which has no options
+		const earlier = "${CFLAGS:--O2}"
+		old := file.Param("preconfigopts")
+		if c == cCompiler && f.Step.rank() <= buildStep.rank() && strings.Contains(old.Text(), earlier) && !strings.Contains(old.Text(), flag) {
+			return applied(file)(file.SetString(old, strings.Replace(old.Text(), earlier, earlier+" "+flag, 1))), "add " + flag + " to preconfigopts"
+		}
 		var settings []string
 		for variable := range strings.FieldsSeq(c.flags) {
 			settings = append(settings, variable+`="${`+variable+`:--O2} `+flag+`"`)

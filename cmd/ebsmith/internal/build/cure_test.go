@@ -34,6 +34,8 @@ func TestCuresThatAreOptions(t *testing.T) {
 		{`buildopts = 'MPICC="$CC" CC="$CC" CXX="$CXX"'`, buildStep, newProblem(LinkedAsC, ""), `'MPICC="$CC" CC="$CXX" CXX="$CXX"'`},
 		{"", buildStep, newProblem(LinkedAsC, ""), ""},
 		{gcc + "easyblock = 'MakeCp'\n", sanityStep, &Problem{Kind: NewerC, swallowedIn: buildStep}, `buildopts = 'CC="$CC -std=gnu17"'`},
+		{`preconfigopts = 'export CFLAGS="${CFLAGS:--O2} -g" && '`, buildStep, newProblem(NewerC, ""), `= 'export CFLAGS="${CFLAGS:--O2} -std=gnu17 -g" && '`},
+		{"easyblock = 'MakeCp'\n", buildStep, newProblem(ArgumentMismatch, ""), `'FC="${FC:-gfortran} -fallow-argument-mismatch"'`},
 		{"runtest = 'check'\n", testStep, newProblem(FailedTests, ""), ""},
 		{"", "fetch", newProblem(FailedChecksum, "a.tar"), ""},
 	} {

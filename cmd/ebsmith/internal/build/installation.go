@@ -16,6 +16,8 @@ import (
 type installation struct {
 	// files and dirs are sorted by how well they stand for the software. No folder is empty.
 	files, dirs []string
+	// executables are those of files that may be run.
+	executables []string
 	// programs holds the names of those in bin.
 	programs []string
 	// hasNamesake tells that the first program has the software's name.
@@ -41,13 +43,18 @@ func survey(dir, software string) (in installation) {
 		case plainName().MatchString(entry.Name()):
 			if info, err := fs.Stat(root, name); err == nil && info.Mode().IsRegular() {
 				in.files = append(in.files, name)
-				if path.Dir(name) == "bin" && info.Mode()&0o100 != 0 {
-					in.programs = append(in.programs, entry.Name())
+				if info.Mode()&0o100 != 0 {
+					in.executables = append(in.executables, name)
 				}
 			}
 		}
 		return nil
 	})
+	for _, name := range in.executables {
+		if path.Dir(name) == "bin" {
+			in.programs = append(in.programs, path.Base(name))
+		}
+	}
 	software = strings.TrimPrefix(strings.ToLower(software), "lib")
 	distance := func(name string) int {
 		stem, _, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(path.Base(name)), "lib"), ".")

@@ -94,7 +94,11 @@ func (c *checks) entryOf(p *Problem) (key string, item easyconfig.Value) {
 
 func (c *checks) follow(p *Problem) bool {
 	key, item := c.entryOf(p)
-	moved := movedTo(map[string][]string{"files": c.in.files, "dirs": c.in.dirs}[key], p.Subject)
+	candidates := map[string][]string{"files": c.in.files, "dirs": c.in.dirs}[key]
+	if key == "files" && sortOf(p.Subject) == programSort {
+		candidates = c.in.executables
+	}
+	moved := movedTo(candidates, p.Subject)
 	// A file in the documentation, say, is not the program of that name.
 	if moved == "" || strings.HasPrefix(moved, "share/") && !strings.HasPrefix(p.Subject, "share/") || c.isChecked(moved) {
 		return false

@@ -89,6 +89,8 @@ func (t *Trial) showConfiguration(ctx context.Context) (lines []string, passed b
 		entry := record.FindString(line)
 		if dir, ok := strings.CutPrefix(line[len(entry):], "Temporary directory used in this EasyBuild run: "); ok && strings.HasPrefix(filepath.Base(dir), "eb-") {
 			made = append(made, dir)
+		} else if strings.HasPrefix(line, "ERROR: ") { // after the call stack of a debug entry
+			lines = []string{line}
 		} else if entry == "" && line != "" {
 			lines = append(lines, line)
 		}
