@@ -79,7 +79,7 @@ func (c *course) failure() *Failure {
 		}
 		f.Problems = []*Problem{unknown}
 	}
-	if f.lacksFile() {
+	if f.lacksFile() || c.step == installStep && f.Problems[0].Kind == Unknown { // as when cp misses a program
 		f.Problems = slices.Concat(c.swallowed(), f.Problems)
 	}
 	if at := slices.IndexFunc(f.Problems, (*Problem).isOfMachine); at >= 0 {

@@ -183,6 +183,8 @@ func TestOnlyTheFailureCounts(t *testing.T) {
 		{"a log that is cut short", entry + "INFO Starting test step\n", "unproven the log ends", ""},
 		{"an error that make has swallowed", swallowing("5", header), "missing header reed.h; sanity-path bin/wren", "reed"},
 		{"the same with EasyBuild 4", swallowing("4", "b.c:2: error: odd\n"), "unknown; sanity-path bin/wren", "odd"},
+		{"one that makes the install step fail", entry + "INFO Starting build step\n" + entry + "INFO Output of 'make ...':\n" + header +
+			failedCommandIn(installStep, "make: *** [Makefile:4: install] Error 1\n"), "missing header reed.h; unknown", "reed"},
 		{"what only looks like one", swallowing("5", "make: git: No such file or directory\na.cc: In constructor 'Error::Error()':\n"), "sanity-path bin/wren", ""},
 		{"another toolchain", builtIn("GCC-13.2.0"), "unproven", ""},
 		{"another suffix", builtIn("system-system-mpi"), "unproven", ""},
