@@ -187,6 +187,8 @@ func (r *reader) add(line string) {
 		r.startDir = strings.TrimSuffix(line[len("\t[working dir: "):], "]")
 	case strings.HasPrefix(line, "WARNING: ") && gapIn(line[len("WARNING: "):]) != "":
 		r.gap = gapIn(line[len("WARNING: "):])
+	case line == "== No easyconfigs left to be built.":
+		r.isDone, r.gap = true, "eb has built nothing, as the module was installed already"
 	case line == "Callstack:", line == "ERROR: Shell command failed!":
 		r.into = nil
 	case strings.HasPrefix(line, "slurmstepd") || strings.Contains(line, "kill event"):
@@ -297,8 +299,6 @@ func (r *reader) addMessage(text string) bool {
 		r.extension, _, _ = strings.Cut(rest, " ")
 	} else if strings.HasPrefix(text, "COMPLETED: Installation ended") {
 		r.isDone = true
-	} else if strings.HasPrefix(text, "No easyconfigs left to be built") {
-		r.isDone, r.gap = true, "eb has built nothing, as the module was installed already"
 	} else {
 		for _, step := range steps {
 			if strings.HasPrefix(text, step.says) && strings.HasSuffix(text, "...") && !r.hasFailed {

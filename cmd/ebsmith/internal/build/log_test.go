@@ -75,11 +75,11 @@ func TestTheWordingOfRealTools(t *testing.T) {
 }
 
 func TestEachWordingHasARealLine(t *testing.T) {
-	real, err := os.ReadFile("testdata/causes.txtar")
+	fixtures, err := os.ReadFile("testdata/causes.txtar")
 	if err != nil {
 		t.Fatal(err)
 	}
-	lines := strings.Split(string(real), "\n")
+	lines := strings.Split(string(fixtures), "\n")
 	for _, c := range causes() {
 		if !slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, c.clue) && c.pattern.MatchString(line) }) {
 			t.Errorf("no line has %q and matches %s", c.clue, c.pattern)

@@ -69,11 +69,12 @@ func (f TriedFile) Diagnosis() (lines []string) {
 		for _, line := range p.Lines {
 			add("    | " + line)
 		}
-		if p.Fixable && !f.Untried {
+		switch {
+		case p.Fixable && !f.Untried:
 			add("  cure: " + p.Cure + "; --fix tries that")
-		} else if p.Open {
+		case p.Open:
 			add("  open: " + p.Cure)
-		} else if p.Cure != "" {
+		case p.Cure != "":
 			add("  cure: " + p.Cure)
 		}
 	}
