@@ -136,7 +136,7 @@ type Installs struct {
 	// MakesFolders tells that "make install" creates the folders that it copies into.
 	MakesFolders bool
 
-	strays bool
+	copies, strays bool // "make install" copies something; and to a place outside the prefix
 }
 
 // Read reads the build files of an archive.

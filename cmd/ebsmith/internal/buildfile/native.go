@@ -50,7 +50,7 @@ func MakeInstall(archive Archive, folders []string) (variable string, in Install
 	for _, name := range []string{"PREFIX", "prefix", "INSTALL_PREFIX", "INSTALL_DIR", "INSTALLDIR"} {
 		words := []string{"DESTDIR=", name + "=" + makefile.Prefix}
 		in = Read(archive, Options{Systems: []System{Make}, Folders: folders, Make: words}).Builds[0].Installs
-		if len(in.Programs)+len(in.Libraries)+len(in.StaticLibraries)+len(in.Headers)+len(in.Others) > 0 && !in.strays {
+		if in.copies && !in.strays {
 			return name, in
 		}
 		if !in.strays { // nothing is copied, so no variable matters
@@ -64,7 +64,7 @@ func (r *reader) survey(b *Build, read func(*survey.Survey, []string), words []s
 	s := &survey.Survey{Files: r.files, Content: r.archive.Text, Start: r.start, Damage: r.damage}
 	read(s, words)
 	b.File, b.Homepage, b.Unheeded, b.Installs.Evidence = s.File, s.Homepage, s.Unheeded, evidence
-	b.Refused, b.Compilers, b.Installs.MakesFolders, b.Installs.strays = s.Refused, s.Compilers, s.MakesFolders, s.Strays
+	b.Refused, b.Compilers = s.Refused, s.Compilers
 	for _, asked := range s.Requires {
 		if asked.Kind == requirement.Download || IsPlainPath(asked.Name) {
 			asked.Others = slices.DeleteFunc(asked.Others, func(name string) bool { return !IsPlainPath(name) })
@@ -74,6 +74,7 @@ func (r *reader) survey(b *Build, read func(*survey.Survey, []string), words []s
 	b.Extras = slices.DeleteFunc(s.Extras, func(e requirement.Extra) bool { return !IsPlainPath(e.Name) })
 	b.Products = slices.DeleteFunc(s.Products, func(file string) bool { return !IsPlainPath(file) })
 	in := &b.Installs
+	in.MakesFolders, in.copies, in.strays = s.MakesFolders, len(s.Installed) > 0, s.Strays
 	lists := [...]*[]string{survey.Program: &in.Programs, survey.SharedLibrary: &in.Libraries, survey.StaticLibrary: &in.StaticLibraries, survey.Header: &in.Headers}
 	for _, item := range s.Installed {
 		if add(lists[item.Sort], item.Name); item.Sort == survey.Header && strings.Contains(item.Name, "/") && IsPlainPath(item.Name) {

@@ -180,7 +180,8 @@ func subfolders(in buildfile.Installs) map[string]string {
 		case base == "pkgconfig":
 			found["PKG_CONFIG_PATH"] = folder
 		case strings.Contains(file, "/include/"):
-			found[headerPaths] = file[:strings.Index(file, "/include/")] + "/include"
+			above, _, _ := strings.Cut(file, "/include/")
+			found[headerPaths] = above + "/include"
 		}
 	}
 	if hasUsualPlaces(in) || found["PATH"]+found["LIBRARY_PATH"] == "" {
@@ -199,7 +200,7 @@ func (d *Form) pointToSubfolders(in buildfile.Installs) {
 		}
 		pairs = append(pairs, key+": "+pattern(d.versionedFolder(folders[variable])))
 	}
-	if pairs != nil {
+	if pairs != nil && d.template.Has("modextrapaths") {
 		d.found.python["modextrapaths"] = block("{", pairs, "}")
 		d.guess("modextrapaths", "%s installs into a folder of its own", in.Evidence)
 	}
