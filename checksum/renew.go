@@ -11,8 +11,8 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig"
 )
 
-// Renew gives new sums to the files of result that base does not have under the same name and address. Their keys
-// are renamed and their old sums dropped; one that cannot be computed becomes an empty string, and None stays.
+// Renew gives new sums to the files of result that base does not have under the same name and address, or whose sum is empty.
+// Their keys are renamed and their old sums dropped; one that cannot be computed becomes an empty string, and None stays.
 // All other entries keep their bytes, and their files are not touched. Without a base, the files that
 // have no sum yet get one. The mode of the options is ignored.
 func Renew(ctx context.Context, base, result *easyconfig.File, finder *Finder, options Options) (*easyconfig.File, []Outcome, error) {
@@ -129,14 +129,14 @@ func (r *renewal) isNew(source, old easyconfig.Source) bool {
 	if r.before == nil {
 		return !sumIn(source.Checksum, source.List, source.Key()).Truth()
 	}
+	if source.HasEmptySum() { // no file matches it, whatever the base has
+		return true
+	}
 	if old.List != nil && source.Kind == easyconfig.KindSource && source.List.Checksums.Kind() != easyconfig.Dict && source.Checksum.Equal(old.Checksum) &&
 		source.Name != old.Name || isNextVersion(source, old) {
 		return true // its entry was made for another file, even if the base has this one elsewhere
 	}
 	return !slices.ContainsFunc(r.oldFiles[source.Name], func(known easyconfig.Source) bool {
-		if source.HasEmptySum() && !known.HasEmptySum() { // it has lost its sum on the way to another list
-			return false
-		}
 		// A release of an extension is the same, although the bundle now looks for it in a newer repository.
 		return origin(known) == origin(source) || source.List.Scope == easyconfig.InExtension && source.Git() == nil &&
 			releaseOf(known) == releaseOf(source) && strings.Contains(source.Name, source.List.Owner.Version)

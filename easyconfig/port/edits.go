@@ -35,7 +35,7 @@ func (m *migrator) editsOf(base *graph.Node, original Original, onto *easyconfig
 	e := &edits{original: original, onto: onto}
 	e.Change = merge.Change{Old: m.inStepWith(base, ours, original.File), New: ours, Except: identity}
 	e.merged = e.Onto(onto)
-	e.merged.Conflicts = slices.DeleteFunc(e.merged.Conflicts, e.isOvertaken)
+	e.merged.Conflicts = slices.DeleteFunc(e.merged.Conflicts, func(c merge.Conflict) bool { return e.isOvertaken(c) || e.isOfSumsAlone(c) })
 	if e.merged.File == onto && len(e.merged.Conflicts) == 0 {
 		return nil
 	}
@@ -89,6 +89,12 @@ func (e *edits) isOvertaken(conflict merge.Conflict) bool {
 	}
 	return old.Version == e.Old.Version() && now.Version == e.New.Version() ||
 		version.Compare(old.Version, now.Version) < 0 && version.Compare(now.Version, has.Version) <= 0
+}
+
+// isOfSumsAlone tells a conflict that comes of a site's doing without sums. The target keeps its files, and so its sums.
+func (e *edits) isOfSumsAlone(conflict merge.Conflict) bool {
+	return conflict.Param == "checksums" && conflict.Kind == merge.Unfit && e.Old.Param("patches").Equal(e.New.Param("patches")) &&
+		!slices.Contains(e.merged.Carried, "sources")
 }
 
 func partOf(file *easyconfig.File, name string) (easyconfig.Extension, bool) {
@@ -146,7 +152,7 @@ func (e *edits) openPoints(file *easyconfig.File) (points remark.List) {
 	}
 	for _, conflict := range e.merged.Conflicts {
 		// The rest of the change may have gone into the value, so that the conflict reads otherwise now.
-		isUntouched := file.Param(conflict.Param).Equal(e.merged.File.Param(conflict.Param))
+		isUntouched := slices.Equal(withoutSums(file, conflict.Param), withoutSums(e.merged.File, conflict.Param))
 		if isUntouched || slices.ContainsFunc(remaining, func(still merge.Conflict) bool {
 			return still.Param == conflict.Param && slices.Equal(still.Path, conflict.Path) && still.Target == conflict.Target
 		}) {
@@ -184,6 +190,11 @@ func namesIn(file *easyconfig.File, param string) (names []string) {
 		}
 		return names
 	}
+	return withoutSums(file, param)
+}
+
+// withoutSums returns the words of a parameter that no later step fills in.
+func withoutSums(file *easyconfig.File, param string) []string {
 	const sumLength = 64
 	return slices.DeleteFunc(wordsOf(file, param), func(word string) bool {
 		return len(word) == sumLength || !strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })

@@ -55,8 +55,9 @@ type migrator struct {
 	unread        map[string]*Item    // by path
 	blockers      map[string]*Blocker // by subject
 	unsettled     map[*graph.Node]bool
-	wanted        []*Item       // those of the roots, and the lower levels of new toolchains
-	newToolchains []*graph.Node // their bases
+	inUse         map[string][]*graph.Node // the roots and all that they need, by software, once needed
+	wanted        []*Item                  // those of the roots, and the lower levels of new toolchains
+	newToolchains []*graph.Node            // their bases
 }
 
 // Migrate plans a migration, and ticks after each root. What cannot be made is blocked, so it fails only if the context ends.

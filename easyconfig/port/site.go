@@ -11,6 +11,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/merge"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/tree"
+	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
 // Site tells a migration which files are a site's own, and what they were made from.
@@ -71,6 +72,10 @@ func (m *migrator) carry(item *Item, base, existing *graph.Node) {
 		}
 		return
 	}
+	if later := m.laterInUse(base); later != nil {
+		item.remarks.Note(remark.Carried, "the edits of %s stay behind, as later inputs use upstream's %s", base.FileName(), later.FileName())
+		return
+	}
 	onto, _ := theirs.Load()
 	present := m.Site.Written(onto)
 	if m.isSites(existing) {
@@ -104,6 +109,23 @@ func (m *migrator) carry(item *Item, base, existing *graph.Node) {
 		item.remarks.Add(e.openPoints(e.merged.File)...)
 		m.makeCopy(item, e.merged.File)
 	}
+}
+
+// laterInUse returns a build of upstream's that has taken a base's place in a later generation of the inputs, or nil.
+func (m *migrator) laterInUse(base *graph.Node) *graph.Node {
+	if m.inUse == nil {
+		m.inUse = map[string][]*graph.Node{}
+		for _, node := range graph.Closure(graph.All, m.Roots...) {
+			m.inUse[node.Spec().Name] = append(m.inUse[node.Spec().Name], node)
+		}
+	}
+	for _, node := range m.inUse[base.Spec().Name] {
+		if node.Err() == nil && !m.isSites(node) && node.Generation() != m.To && version.Compare(node.Generation(), base.Generation()) > 0 &&
+			m.solver.Alike(node.Spec(), base.Spec()) {
+			return node
+		}
+	}
+	return nil
 }
 
 // checkLateEdit leaves an open point where a base has gained an edit that neither the base branch nor its present successor has.
@@ -151,7 +173,8 @@ func (m *migrator) carryBelow() {
 		return
 	}
 	bases := slices.DeleteFunc(graph.Closure(graph.All, m.Roots...), func(base *graph.Node) bool {
-		return base.Err() != nil || !m.isSites(base) || base.Spec().Toolchain.IsSystem() && !base.DefinesToolchain()
+		item := m.done[job{base: base}]
+		return base.Err() != nil || !m.isSites(base) || item != nil && item.State == Blocked || base.Spec().Toolchain.IsSystem() && !base.DefinesToolchain()
 	})
 	slices.Reverse(bases)
 	for more := len(bases) > 0; more; {

@@ -38,6 +38,8 @@ type Draft struct {
 	KnownSums map[string]string
 	Folders   []string
 
+	// isOfDraft tells that the base is another result of the run, and so is not what lies at its path.
+	isOfDraft bool
 	// copies holds, by file name, the full paths of the patches to put beside the file.
 	copies map[string]string
 	// hindrances says, by package, why a step could not add it.

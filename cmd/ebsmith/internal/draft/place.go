@@ -23,8 +23,12 @@ func (p *pipeline) place() error {
 			d.Remarks.Note(remark.Present, "a file of this name exists already: %s", p.Short(entry.Path()))
 		}
 	})
-	taken := map[string]bool{}
+	taken, made := map[string]bool{}, map[*easyconfig.File]*Draft{}
+	for _, d := range p.drafts {
+		made[d.File] = d
+	}
 	for i, d := range p.drafts {
+		d.isOfDraft = made[d.Base] != nil && made[d.Base] != d
 		path, err := paths[i], failures[i]
 		if err != nil {
 			return err

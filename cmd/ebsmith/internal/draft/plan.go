@@ -69,7 +69,11 @@ func (p *Plan) ownChanges() []write.Change {
 		changes = append(changes, write.Change{Before: file, After: file})
 	}
 	for _, d := range p.Drafts {
-		changes = append(changes, d.Change())
+		change := d.Change()
+		if d.isOfDraft && !d.ReplacesBase {
+			change.Before = write.File{}
+		}
+		changes = append(changes, change)
 	}
 	for i := range changes {
 		changes[i].Replaces = p.Force
