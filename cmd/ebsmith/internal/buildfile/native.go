@@ -79,6 +79,8 @@ func (r *reader) survey(b *Build, read func(*survey.Survey, []string), words []s
 	for _, item := range s.Installed {
 		if add(lists[item.Sort], item.Name); item.Sort == survey.Header && strings.Contains(item.Name, "/") && IsPlainPath(item.Name) {
 			in.Others = append(in.Others, "include/"+item.Name)
+		} else if item.Sort == survey.Program && strings.Contains(item.Name, "*") {
+			in.Others = append(in.Others, "bin/")
 		}
 	}
 }

@@ -76,6 +76,9 @@ func (d *Form) takeMake(b buildfile.Build) {
 		}
 		words = append(words, variable+"=%(installdir)s") // the build may write it into what it makes
 		d.found.python["installopts"] = options()
+		if len(in.Programs) == 0 && slices.Contains(in.Others, "bin/") { // it copies them by a pattern
+			collect(&d.found.dirs, "", "bin")
+		}
 		if d.takeInstalls(in); !in.MakesFolders {
 			d.found.python["preinstallopts"] = pattern("mkdir -p %(installdir)s/{bin,include,lib} && ")
 		}

@@ -115,7 +115,7 @@ install(TARGETS cli ${PROJECT_NAME} core)`}, "CMakeMake", []string{
 			"'ConfigureMake'", `installopts = 'CC="$CC" CXX="$CXX" prefix=%(installdir)s'`, "['bin/wade', 'include/wade/wade.h']", "!mkdir",
 		}},
 		"make install without folders": {files{"Makefile": "wade:\n\t$(CC) -o $@ a.c\ninstall:\n\tcp wade $(PREFIX)/bin\n"}, "MakeInstall", []string{"mkdir -p"}},
-		"make install by patterns":     {files{"Makefile": "out/wade:\n\t$(CC) -o $@ a.c\ninstall:\n\tcp out/* $(PREFIX)/bin\n"}, "MakeInstall", []string{"set sanity_check_paths"}},
+		"make install by patterns":     {files{"Makefile": "out/wade:\n\t$(CC) -o $@ a.c\ninstall:\n\tcp out/* $(PREFIX)/bin\n"}, "MakeInstall", []string{"'dirs': ['bin']"}},
 		"a PREFIX for programs alone":  {files{"Makefile": "wade:\n\t$(CC) -o $@ a.c\ninstall:\n\tcp wade $(PREFIX)/\n"}, "MakeCp", nil},
 		"a shared library to copy":     {files{"Makefile": "libwade.so:\n\t$(CC) -shared -o $@ a.c\n"}, "MakeCp", []string{"f'lib/libwade.{SHLIB_EXT}'", "!.so'"}},
 		"bindings beside a Makefile":   {files{"setup.py": "setup(name='wadepy')", "Makefile": "wade:\n\t$(CC) -o $@ a.c\n"}, "MakeCp", []string{"['bin/wade']"}},
