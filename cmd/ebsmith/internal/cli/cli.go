@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -105,18 +106,38 @@ func (s *session) conclude(err error) int {
 
 func (s *session) run(args []string) error {
 	var grammar commands
-	parser, err := kong.New(&grammar, kong.Name("ebsmith"), kong.Description(description),
+	args = respell(args)
+	parser, err := kong.New(&grammar, kong.Name("ebsmith"), kong.Description(description), onlyCommand(args[0]),
 		kong.Resolvers(kong.ResolverFunc(fromVariable)), kong.Writers(s.stdout, s.stderr), kong.Exit(func(int) { panic(helpShown{}) }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 120}))
 	if err != nil {
 		panic(err)
 	}
-	call, err := parser.Parse(grammar.Build.takeWords(parser, respell(args)))
+	call, err := parser.Parse(grammar.Build.takeWords(parser, args))
 	if err != nil {
 		return fmt.Errorf("%w (see --help)", err)
 	}
 	s.Robot, s.Arch, s.Env = grammar.Robot, grammar.Arch, grammar.Env
 	return call.Run(s)
+}
+
+// onlyCommand leaves the other commands out of the grammar, as reading all their tags takes a tenth of a short run.
+// Completion needs them, and so does a word that is no command.
+func onlyCommand(word string) kong.Option {
+	grammar := reflect.TypeFor[commands]()
+	var others []string
+	isKnown := false
+	for i := range grammar.NumField() {
+		if field := grammar.Field(i); strings.ToLower(field.Name) == word {
+			isKnown = true
+		} else if !field.Anonymous {
+			others = append(others, field.Name)
+		}
+	}
+	if !isKnown || word == "complete" {
+		return kong.IgnoreFields()
+	}
+	return kong.IgnoreFields(`^commands\.(?:` + strings.Join(others, "|") + `)$`)
 }
 
 // respell turns what people type, but the grammar cannot express, into what it can.
