@@ -19,7 +19,7 @@ func fromVariable(call *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error
 		return nil, nil
 	}
 	if flag.Enum != "" && !flag.EnumMap()[value] {
-		if someCommandTakes(call.Model.Node, flag.Name, value) {
+		if someCommandTakes(kong.Must(new(commands)).Model.Node, flag.Name, value) { // the call knows only its own command
 			return nil, nil // such as a format that was meant for lint
 		}
 		return nil, fmt.Errorf("%s must be one of %s, not %q", name, strings.Join(flag.EnumSlice(), ", "), value)
