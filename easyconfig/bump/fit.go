@@ -49,7 +49,7 @@ func (u *update) fit(base *easyconfig.File) *Result {
 			u.settled[j] = u.settled[j] || slices.ContainsFunc(before.Dependencies(), func(old easyconfig.Dependency) bool {
 				// A toolchain that the donor has named for it is of the donor's generation.
 				isAsNamed := old.Toolchain == dep.Toolchain || dep.Toolchain.IsZero() || dep.Toolchain.IsSystem()
-				return old.Name == dep.Name && (old.Role == dep.Role && isAsNamed || old.Spec == dep.Spec)
+				return old.Name == dep.Name && (old.Role == dep.Role && isAsNamed && !u.isLostByMove(old, dep) || old.Spec == dep.Spec)
 			})
 		}
 		if !slices.Contains(u.settled, false) {
@@ -63,4 +63,9 @@ func (u *update) fit(base *easyconfig.File) *Result {
 	u.File, _ = u.File.ForArch(own) // the edits changed only versions and suffixes
 	u.Remarks = slices.DeleteFunc(u.Remarks, func(said remark.Remark) bool { return said.Kind == remark.Downgrade })
 	return u.Result
+}
+
+// isLostByMove reports whether a dependency has gone to another toolchain, which lacks the version that it had.
+func (u *update) isLostByMove(old, now easyconfig.Dependency) bool {
+	return old.Toolchain != now.Toolchain && u.tree.Resolve(u.target, old.Spec) != nil && u.tree.Resolve(u.target, now.Spec) == nil
 }

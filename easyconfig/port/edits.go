@@ -12,6 +12,7 @@ import (
 	"github.com/ebsmith/ebsmith/easyconfig/merge"
 	"github.com/ebsmith/ebsmith/easyconfig/remark"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
+	"github.com/ebsmith/ebsmith/easyconfig/textdiff"
 	"github.com/ebsmith/ebsmith/easyconfig/version"
 )
 
@@ -32,8 +33,11 @@ func (m *migrator) editsOf(base *graph.Node, original Original, onto *easyconfig
 		return nil
 	}
 	ours, _ := base.Entry().Load() // it has been read for the graph
-	e := &edits{original: original, onto: onto}
-	e.Change = merge.Change{Old: m.inStepWith(base, ours, original.File), New: ours, Except: identity}
+	old := m.inStepWith(base, ours, original.File)
+	if isUnlike(ours, old) {
+		old, original.MayBeLater = withCommentsOf(ours, old), true
+	}
+	e := &edits{Change: merge.Change{Old: old, New: ours, Except: identity}, original: original, onto: onto}
 	e.merged = e.Onto(onto)
 	e.merged.Conflicts = slices.DeleteFunc(e.merged.Conflicts, func(c merge.Conflict) bool { return e.isOvertaken(c) || e.isOfSumsAlone(c) })
 	if e.merged.File == onto && len(e.merged.Conflicts) == 0 {
@@ -41,6 +45,30 @@ func (m *migrator) editsOf(base *graph.Node, original Original, onto *easyconfig
 	}
 	return e
 }
+
+// isUnlike reports whether two files share less than half of their lines. The site has then hardly made one from the other,
+// so what it lacks was never taken out.
+func isUnlike(ours, original *easyconfig.File) bool {
+	a, b := slices.DeleteFunc(linesOf(ours), isBlank), slices.DeleteFunc(linesOf(original), isBlank)
+	return 2*textdiff.Distance(strings.Join(a, ""), strings.Join(b, "")) > len(a)+len(b)
+}
+
+// withCommentsOf drops an original's lines of comment that the site's file lacks, so that the target keeps them. They may name its authors.
+func withCommentsOf(ours, original *easyconfig.File) *easyconfig.File {
+	kept := slices.DeleteFunc(linesOf(original), func(line string) bool {
+		return strings.HasPrefix(strings.TrimSpace(line), "#") && !strings.Contains(ours.Source(), strings.TrimSpace(line))
+	})
+	if file, err := easyconfig.Parse(original.Path(), strings.Join(kept, ""), original.Options()); err == nil && len(easyconfig.Changed(original, file)) == 0 {
+		return file
+	}
+	return original
+}
+
+func linesOf(file *easyconfig.File) []string {
+	return slices.Collect(strings.Lines(strings.ReplaceAll(file.Source(), "\r\n", "\n")))
+}
+
+func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
 
 // inStepWith gives an original the versions that are no edits of the site. Those are all, if it is another build than the site's.
 // In a copy they are those of the site's own dependencies, which have successors of their own.

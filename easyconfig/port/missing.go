@@ -21,6 +21,9 @@ func (p *planner) portMissing(user *bump.Result, request bump.Request) (cycles r
 		}
 		spec := p.specOf(pick, user)
 		start, _ := pick.Start.Load() // the solver has read it
+		if p.needsMPI(start) && !p.hasMPI(spec.Toolchain.Name) {
+			continue
+		}
 		_, cycle := p.ensure(step{job{missing: spec.FileName()}, start}, func() *Item {
 			// A toolchain's own parts name the toolchain that is being made, so there is none to port them to yet.
 			if !spec.Toolchain.IsSystem() && !p.tree().HasToolchain(spec.Toolchain) || p.isProvidedByNow(pick, user, request) {
@@ -38,6 +41,17 @@ func (p *planner) portMissing(user *bump.Result, request bump.Request) (cycles r
 		}
 	}
 	return cycles
+}
+
+// needsMPI reports whether a file says so, or has a toolchain that adds nothing else. One on foss may be there for BLAS alone.
+func (p *planner) needsMPI(file *easyconfig.File) bool {
+	toolchain, _ := p.tree().Options().Facts.Toolchain(file.Toolchain().Name)
+	return p.hasMPI(toolchain.Name) && (file.Param("toolchainopts").Get("usempi").Truth() || !slices.ContainsFunc(toolchain.Subtoolchains, p.hasMPI))
+}
+
+func (p *planner) hasMPI(name string) bool {
+	toolchain, _ := p.tree().Options().Facts.Toolchain(name)
+	return len(toolchain.MPIModules) > 0
 }
 
 // specOf gives a missing dependency the toolchain at which it is to be built.

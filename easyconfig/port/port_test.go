@@ -89,9 +89,10 @@ func TestFiles(t *testing.T) {
 		"nothing to start from":   {[]port.Input{input("top 3 gompi/2040a", "('ghost', '7')")}, true, alone, "ghost-7-gompi-2040b.eb", "provides ghost 7"},
 		"toolchain not there yet": {[]port.Input{early}, true, "ready top-4", "twig-2-GCC-4.eb", "provides twig 2"},
 		"cycle":                   {[]port.Input{input("hen 1 GCC/20.1", "('egg', '1')")}, true, "ready egg-1-GCC-21.1, ready hen-1-GCC-21.1", "", "hen -> egg -> hen"},
+		"it needs MPI":            {[]port.Input{input("top 3 GCC/20.1", "('flock', '1')")}, true, "ready top-3-GCC-21.1", "flock-1-GCC-21.1.eb", "provides flock 1"},
 		"the target has it":       {[]port.Input{reused}, false, "present zlib-1.1-GCCcore-21.1", "", ""},
 	} {
-		s := solver()
+		s := solver("flock 1 gompi/2040a:")
 		plan, err := port.Files(s, c.inputs, c.recursive)
 		if err != nil {
 			t.Fatal(name, err)

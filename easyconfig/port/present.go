@@ -35,24 +35,27 @@ func (m *migrator) checkPresent(ctx context.Context) {
 }
 
 func (m *migrator) checkSums(item *Item, node *graph.Node) {
+	if empty := emptySums(node); empty > 0 {
+		item.remarks.Open(remark.Checksum, "fill in %s with: ebsmith checksum %s", words.Count(empty, "missing checksum"), m.Short(item.Path))
+	}
+}
+
+func emptySums(node *graph.Node) (count int) {
 	if src, _ := node.Entry().Source(); !strings.Contains(src, "''") && !strings.Contains(src, `""`) {
-		return
+		return 0
 	}
 	file, err := node.Entry().Peek()
 	if err != nil {
-		return
+		return 0
 	}
-	empty := 0
 	for _, list := range file.SourceLists() {
 		for sum := range list.Checksums.Strings() {
 			if sum.Text() == "" {
-				empty++
+				count++
 			}
 		}
 	}
-	if empty > 0 {
-		item.remarks.Open(remark.Checksum, "fill in %s with: ebsmith checksum %s", words.Count(empty, "missing checksum"), m.Short(item.Path))
-	}
+	return count
 }
 
 // claim marks a present file that is still the migration's own, and tells its dependencies which files they stand for.
@@ -81,7 +84,7 @@ func (m *migrator) claim(item *Item, node *graph.Node) (brought bool) {
 		case !m.IsUnmerged(e.To):
 		case e.To.Err() != nil:
 			item.repairs, brought = append(item.repairs, m.unreadableItem(e.Spec().Name, e.To)), true
-		case origin != nil:
+		case origin != nil || emptySums(e.To) > 0:
 			m.itemOf(e.To).Origin, brought = origin, true
 		}
 	}

@@ -72,7 +72,7 @@ func (c *migrateCmd) Run(s *session) error {
 	case "json":
 		return report.JSON(s.stdout, shown)
 	case "markdown":
-		_, err = io.WriteString(s.stdout, shown.Markdown())
+		_, err = io.WriteString(s.stdout, shown.Markdown(moved.Reveals(w)))
 	default:
 		_, err = io.WriteString(s.stdout, shown.Overview())
 	}

@@ -190,6 +190,19 @@ func withRivals(copied *easyconfig.File, originals, others []Original) []Origina
 	return originals
 }
 
+// lastCommitted returns a copy as the site's own history last has it, or nil.
+func (o *Origins) lastCommitted(w *workspace.Workspace, copied *easyconfig.File) *easyconfig.File {
+	if w.RootOf(copied.Path()) == "" {
+		return nil
+	}
+	if past, _ := o.committed(w, copied.Path()); len(past) > 0 { // a site need not use git
+		if file, err := easyconfig.Parse(copied.Path(), past[0].Text, copied.Options()); err == nil {
+			return file
+		}
+	}
+	return nil
+}
+
 // undone tells which edits of the site's own history a result would take back, or is "".
 func (o *Origins) undone(w *workspace.Workspace, copied, result *easyconfig.File) string {
 	if w.RootOf(copied.Path()) == "" || len(easyconfig.Changed(copied, result)) == 0 {

@@ -54,8 +54,9 @@ func (r *Rebased) finish(w *workspace.Workspace) error {
 	case faults != nil:
 		r.leave(Conflict, faults...)
 	case result.Source() == copied.Source():
-		r.leave(Edited)
+		r.leave(Edited, open...)
 	default:
+		r.State = Behind
 		edit := write.Change{Before: write.File{Path: r.Path, Text: copied.Source()}, After: write.File{Path: r.Path, Text: result.Source()}}
 		r.Params, r.Changes, r.Open = easyconfig.Changed(copied, result), append([]write.Change{edit}, patches...), open
 	}

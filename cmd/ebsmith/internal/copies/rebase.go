@@ -41,7 +41,7 @@ type Rebased struct {
 	// Changes holds the edit of a copy that is behind, and then the patches to put beside it.
 	Changes []write.Change
 
-	// draft is that of a copy that is behind, until its patches have been tried.
+	// draft is that of a copy with new patches or other edits, until the patches have been tried.
 	draft *draft.Draft
 }
 
@@ -89,6 +89,9 @@ func (o *Origins) Rebase(w *workspace.Workspace, path string) (*Rebased, error) 
 	originals, others := closest(copied, hidden, revisions)
 	result, doubt := r.merge(copied, hidden, withRivals(copied, originals, others))
 	if r.State == "" {
+		if result == copied {
+			return r.judgeAgain(copied, hidden, o.lastCommitted(w, copied)), nil
+		}
 		if doubt = o.undone(w, copied, result); doubt == "" {
 			return r.take(copied, result, hidden), nil
 		}
@@ -144,4 +147,13 @@ func (r *Rebased) take(copied, result, hidden *easyconfig.File) *Rebased {
 	}
 	r.draft = &draft.Draft{Base: copied, Donor: hidden, File: result}
 	return r.leave(Behind)
+}
+
+// judgeAgain has upstream's patches tried once more that a copy has gained since the site's last commit, as by an earlier run.
+func (r *Rebased) judgeAgain(copied, hidden, committed *easyconfig.File) *Rebased {
+	r.Patches = nil // it lacks none
+	if committed != nil && len(addedPatches(hidden, committed)) > len(addedPatches(hidden, committed, copied)) {
+		r.draft = &draft.Draft{Base: copied, Without: committed, Donor: hidden, File: copied}
+	}
+	return r.leave(Edited)
 }

@@ -45,6 +45,24 @@ type Moved struct {
 	Items []*port.Item
 }
 
+// Reveals returns the test for a text that holds a value from --env, or what one of the files computes from it.
+func (m Moved) Reveals(w *workspace.Workspace) func(string) bool {
+	var files []*easyconfig.File
+	for _, item := range m.Items {
+		for _, path := range []string{item.Base, item.Path} {
+			if len(w.Parse.Private) == 0 || path == "" {
+				continue
+			}
+			if file, _ := w.Read(path); file != nil && file.MayBePrivate() { // what comes before a fault counts
+				files = append(files, file)
+			}
+		}
+	}
+	return func(s string) bool {
+		return slices.ContainsFunc(files, func(file *easyconfig.File) bool { return file.Reveals(s) })
+	}
+}
+
 // AddTo adds to a plan a draft for each file that can be made, and the updated easystacks, and takes them through the steps.
 func (m Migration) AddTo(ctx context.Context, plan *draft.Plan, w *workspace.Workspace) (Moved, error) {
 	var ported *port.Plan

@@ -42,8 +42,8 @@ func NewCopies(all []*copies.Rebased, dir workspace.Dir) Copies {
 
 // Lines has one for each copy that needs a look, those that lack a patch first, and then the tally.
 func (c Copies) Lines() string {
-	urgent := []copies.State{copies.Conflict, copies.Behind, copies.Unknown}
-	rows := slices.DeleteFunc(slices.Clone(c), func(row Copy) bool { return !slices.Contains(urgent, row.State) })
+	urgent := []copies.State{copies.Conflict, copies.Behind, copies.Unknown, copies.Edited}
+	rows := slices.DeleteFunc(slices.Clone(c), func(row Copy) bool { return row.State != copies.Behind && len(row.Open) == 0 })
 	slices.SortStableFunc(rows, func(a, b Copy) int {
 		return cmp.Or(min(len(b.Patches), 1)-min(len(a.Patches), 1), slices.Index(urgent, a.State)-slices.Index(urgent, b.State))
 	})

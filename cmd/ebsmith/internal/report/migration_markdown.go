@@ -19,15 +19,27 @@ const maxIssue = 65536
 type checklistStyle struct{ openPoints, needs, present bool }
 
 // Markdown returns a checklist in build order. To fit an issue it tells less and less of each file, and at last is cut short.
-func (m Migration) Markdown() (list string) {
+func (m Migration) Markdown(isSecret func(string) bool) (list string) {
 	for _, style := range []checklistStyle{{true, true, true}, {true, true, false}, {false, true, false}, {}} {
-		if list = m.checklist(style); len(list) <= maxIssue {
+		if list = withoutSecrets(m.checklist(style), isSecret); len(list) <= maxIssue {
 			return list
 		}
 	}
 	const room = 100
 	kept := list[:strings.LastIndexByte(list[:maxIssue-room], '\n')+1]
 	return kept + fmt.Sprintf("\nAnd %d more, which `--format json` lists.\n", strings.Count(list[len(kept):], "- ["))
+}
+
+// withoutSecrets blanks the entries of a list that must not be posted.
+func withoutSecrets(list string, isSecret func(string) bool) string {
+	var out strings.Builder
+	for line := range strings.Lines(list) {
+		if bullet, _, isEntry := strings.Cut(line, "`"); isEntry && isSecret(line) {
+			line = bullet + "(not shown, as it holds a value from `--env`)\n"
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }
 
 func (m Migration) checklist(style checklistStyle) string {

@@ -28,7 +28,7 @@ func TestMigrationFitsItsPlaceAtAnySize(t *testing.T) {
 		if overview := m.Overview(); strings.Count(overview, "\n") > 80 || strings.Contains(overview, "::error") {
 			t.Errorf("the overview of %d files:\n%s", size, overview)
 		}
-		if list := m.Markdown(); len(list) > maxIssue || !strings.Contains(list, "- [ ] `wren0-") {
+		if list := m.Markdown(func(string) bool { return false }); len(list) > maxIssue || !strings.Contains(list, "- [ ] `wren0-") {
 			t.Errorf("the checklist of %d files has %d bytes, and starts:\n%.300s", size, len(list), list)
 		}
 	}
