@@ -103,10 +103,11 @@ func Counterpart(t *tree.Tree, toolchain, target easyconfig.Toolchain) easyconfi
 	wantedMPI, wantedHeight := traits(toolchain)
 	distance := func(level easyconfig.Toolchain) int {
 		mpi, height := traits(level)
+		steps := max(height-wantedHeight, wantedHeight-height)
 		if mpi != wantedMPI {
-			height += 100
+			steps += 100
 		}
-		return max(height-wantedHeight, wantedHeight-height)
+		return steps
 	}
 	return slices.MinFunc(levels, func(a, b easyconfig.Toolchain) int { return distance(a) - distance(b) })
 }
