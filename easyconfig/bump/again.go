@@ -34,5 +34,5 @@ func StillOpen(solver *solve.Solver, base, file *easyconfig.File) remark.List {
 		}
 	}
 	_ = inTurn(u.followVariables, u.pointOutLeftovers) // without heirs they edit nothing, and so cannot fail
-	return slices.DeleteFunc(u.Remarks, func(r remark.Remark) bool { return !r.Open })
+	return u.Remarks.OpenPoints()
 }

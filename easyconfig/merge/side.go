@@ -42,8 +42,7 @@ func (m *merger) sideOf(file *easyconfig.File) *side {
 
 // plain returns a text without a byte order mark, and with a line feed alone after every line.
 func plain(src string) string {
-	src = strings.ReplaceAll(strings.TrimPrefix(src, text.BOM), "\r\n", "\n")
-	return strings.TrimSuffix(src, "\n") + "\n"
+	return strings.TrimSuffix(text.Plain(src), "\n") + "\n"
 }
 
 // inFormOf undoes plain. A line that the original has keeps its end, and a new one gets that of the first line.

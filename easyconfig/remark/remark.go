@@ -60,6 +60,11 @@ func (l *List) Add(more ...Remark) { *l = append(*l, more...) }
 // HasOpen reports whether there is an open point.
 func (l List) HasOpen() bool { return slices.ContainsFunc(l, func(r Remark) bool { return r.Open }) }
 
+// OpenPoints returns the list without its notes.
+func (l List) OpenPoints() List {
+	return slices.DeleteFunc(slices.Clone(l), func(r Remark) bool { return !r.Open })
+}
+
 // HasOpenOf reports whether there is an open point of a kind.
 func (l List) HasOpenOf(kind Kind) bool {
 	return slices.ContainsFunc(l, func(r Remark) bool { return r.Open && r.Kind == kind })

@@ -190,12 +190,18 @@ func withRivals(copied *easyconfig.File, originals, others []Original) []Origina
 	return originals
 }
 
-// lastCommitted returns a copy as the site's own history last has it, or nil.
-func (o *Origins) lastCommitted(w *workspace.Workspace, copied *easyconfig.File) *easyconfig.File {
+// ownPast returns the revisions of a copy in the site's history, the newest first.
+func (o *Origins) ownPast(w *workspace.Workspace, copied *easyconfig.File) []git.Revision {
 	if w.RootOf(copied.Path()) == "" {
 		return nil
 	}
-	if past, _ := o.committed(w, copied.Path()); len(past) > 0 { // a site need not use git
+	past, _ := o.committed(w, copied.Path()) // a site need not use git
+	return past
+}
+
+// lastCommitted returns a copy as the site's own history last has it, or nil.
+func (o *Origins) lastCommitted(w *workspace.Workspace, copied *easyconfig.File) *easyconfig.File {
+	if past := o.ownPast(w, copied); len(past) > 0 {
 		if file, err := easyconfig.Parse(copied.Path(), past[0].Text, copied.Options()); err == nil {
 			return file
 		}
@@ -205,11 +211,10 @@ func (o *Origins) lastCommitted(w *workspace.Workspace, copied *easyconfig.File)
 
 // undone tells which edits of the site's own history a result would take back, or is "".
 func (o *Origins) undone(w *workspace.Workspace, copied, result *easyconfig.File) string {
-	if w.RootOf(copied.Path()) == "" || len(easyconfig.Changed(copied, result)) == 0 {
+	if len(easyconfig.Changed(copied, result)) == 0 {
 		return ""
 	}
-	past, _ := o.committed(w, copied.Path()) // a site need not use git
-	for _, r := range past {
+	for _, r := range o.ownPast(w, copied) {
 		old, err := easyconfig.Parse(copied.Path(), r.Text, copied.Options())
 		if err != nil || old.Spec() != copied.Spec() {
 			continue
@@ -252,5 +257,5 @@ func distanceOf(a, b string) distance {
 
 // plain leaves out what an editor adds or drops as it saves a file.
 func plain(src string) string {
-	return strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(src, text.BOM), "\r\n", "\n"), "\n") + "\n"
+	return strings.TrimRight(text.Plain(src), "\n") + "\n"
 }

@@ -17,7 +17,7 @@ func (p *pipeline) compareWithBase(d *Draft) error {
 	if d.Donor != nil { // a site's copy has steps of its own
 		trial := &Draft{Base: d.Base, Donor: d.Donor, File: d.File}
 		err := p.tryCarried(trial, false)
-		d.Remarks.Add(slices.DeleteFunc(trial.Remarks, func(r remark.Remark) bool { return !r.Open })...)
+		d.Remarks.Add(trial.Remarks.OpenPoints()...)
 		return err
 	}
 	if d.UpdatesExtensions {
@@ -25,7 +25,7 @@ func (p *pipeline) compareWithBase(d *Draft) error {
 		if err := p.updateExtensions(trial); err != nil {
 			return err
 		}
-		d.Remarks.Add(slices.DeleteFunc(trial.Remarks, func(r remark.Remark) bool { return !r.Open })...)
+		d.Remarks.Add(trial.Remarks.OpenPoints()...)
 		if slices.Contains(easyconfig.Changed(d.File, trial.File), "exts_list") {
 			d.Remarks.Open(remark.Extension, "some extensions have newer releases; take them with: ebsmith bump --update-exts --in-place %s", p.Short(d.File.Path()))
 		}
@@ -38,14 +38,15 @@ func (p *pipeline) compareWithBase(d *Draft) error {
 	d.explainRenamings(p.Dir, slices.DeleteFunc(renamings, func(r checksum.Renaming) bool { return r.Err == nil }))
 	d.explainRenamings(p.Dir, renamedSince(d.Base, d.File))
 	p.checkPatchVariables(d)
-	lacking, err := checksum.WithoutSums(d.File, d.changedArchives(), p.Finder())
+	changed := d.changedArchives()
+	lacking, err := checksum.WithoutSums(d.File, changed, p.Finder())
 	if err != nil {
 		return err
 	}
 	if len(lacking) > 0 {
 		p.askForSums(d, len(lacking))
 	}
-	changed := slices.DeleteFunc(d.changedArchives(), func(source easyconfig.Source) bool { return pep.IsWheel(source.Name) })
+	changed = slices.DeleteFunc(changed, func(source easyconfig.Source) bool { return pep.IsWheel(source.Name) })
 	if release.TakesCrates(d.File) && len(changed) > 0 && d.File.Param("crates").Equal(d.Base.Param("crates")) {
 		readings := p.read(d)
 		d.explainLocks(release.LockedBy(readings), readings, changed)

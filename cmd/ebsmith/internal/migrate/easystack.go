@@ -114,7 +114,7 @@ func (m *move) catchUp(plan *draft.Plan, present *origin.Easystack) error {
 		if places[i] >= 0 {
 			after = places[i] + 1
 			said := m.old.Explain(i, file.Entries[places[i]], wanted[i])
-			plan.Remarks.Add(slices.DeleteFunc(said, func(r remark.Remark) bool { return !r.Open })...)
+			plan.Remarks.Add(said.OpenPoints()...)
 		}
 	}
 	before := write.File{Path: present.Path(), Text: present.Source()}

@@ -35,9 +35,10 @@ func (s *survey) accepted(file *easyconfig.File) *easyconfig.File {
 	if s.base() == nil {
 		return nil
 	}
-	src, isEdited := s.base().TextBefore(file.Path())
-	if former, err := easyconfig.Parse(file.Path(), src, s.w.Parse); isEdited && err == nil {
-		return former
+	if src, isEdited := s.base().TextBefore(file.Path()); isEdited {
+		if former, err := easyconfig.Parse(file.Path(), src, s.w.Parse); err == nil {
+			return former
+		}
 	}
 	return nil
 }

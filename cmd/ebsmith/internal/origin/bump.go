@@ -186,7 +186,7 @@ func (r *drafter) addResult(item *port.Item) {
 		r.plan.Remarks.Note(remark.Present, "%s is in the tree already, and is used as it is", item.Existing.FileName())
 	case r.staysAsItIs(result):
 		r.plan.Kept = append(r.plan.Kept, write.File{Path: item.Base, Text: result.Base.Source()})
-		r.plan.Remarks.Add(slices.DeleteFunc(result.Remarks, func(said remark.Remark) bool { return !said.Open })...)
+		r.plan.Remarks.Add(result.Remarks.OpenPoints()...)
 	default:
 		r.plan.Drafts = append(r.plan.Drafts, r.draftOf(result))
 	}

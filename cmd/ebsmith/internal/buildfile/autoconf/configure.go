@@ -246,20 +246,20 @@ func (r *run) command(words []string) (survey.Truth, string) {
 	case "ebsmith_opaque":
 		r.script.opaque = true
 	case "ebsmith_declare":
-		if variable := at(words, 1); !isExported(variable) && r.Vars.Get(variable) == survey.Hole && !r.script.assigned[variable] {
+		if variable := survey.WordAt(words, 1); !isExported(variable) && r.Vars.Get(variable) == survey.Hole && !r.script.assigned[variable] {
 			r.Vars.Set(variable, r.script.given[variable])
 		}
 	case "ebsmith_option":
-		variable := variableOf(at(words, 1) + "_" + at(words, 2))
+		variable := variableOf(survey.WordAt(words, 1) + "_" + survey.WordAt(words, 2))
 		value := r.Vars.Get(variable)
-		r.Consulted = "--" + at(words, 1) + "-" + at(words, 2)
+		r.Consulted = "--" + survey.WordAt(words, 1) + "-" + survey.WordAt(words, 2)
 		r.Vars.Set(variable, value)
 		if value != "" {
-			r.Vars.Set(at(words, 1)+"val", value)
+			r.Vars.Set(survey.WordAt(words, 1)+"val", value)
 		}
 		return survey.Equal(value, "").Not(), ""
 	default:
-		i, err := strconv.Atoi(at(words, 1))
+		i, err := strconv.Atoi(survey.WordAt(words, 1))
 		if verb, isLookUp := strings.CutPrefix(name, "ebsmith_"); isLookUp && err == nil && 0 <= i && i < len(r.script.places) && len(words) > 2 {
 			return r.lookUp(verb, r.script.places[i], words[2], words[3:]), ""
 		}
@@ -293,10 +293,10 @@ func (r *run) lookUp(verb string, where place, first string, rest []string) (fou
 	case "library":
 		found = r.look(where, requirement.Library, bounds, first)
 		// A further function tells one build of a library from another.
-		if r.functions[first] = cmp.Or(r.functions[first], at(rest, 0)); first == "c" || r.functions[first] != at(rest, 0) {
+		if r.functions[first] = cmp.Or(r.functions[first], survey.WordAt(rest, 0)); first == "c" || r.functions[first] != survey.WordAt(rest, 0) {
 			found = min(found, survey.Maybe)
 		}
-		r.Vars.Set(variableOf("ac_cv_lib_"+first+"_"+at(rest, 0)), yesOrNo(found))
+		r.Vars.Set(variableOf("ac_cv_lib_"+first+"_"+survey.WordAt(rest, 0)), yesOrNo(found))
 	case "search":
 		if found = survey.Maybe; !slices.ContainsFunc(rest, facts.IsFoldedIntoLibc) && len(rest) > 0 {
 			found = r.look(where, requirement.Library, bounds, rest...)
@@ -314,7 +314,7 @@ func (r *run) lookUp(verb string, where place, first string, rest []string) (fou
 		if found = survey.Maybe; !isExported(first) || strings.HasPrefix(first, "MPI") || first == "ac_fc" {
 			found = r.look(where, requirement.Program, bounds, rest...)
 		}
-		r.Vars.Set(first, [...]string{"", survey.Hole, at(rest, 0)}[found])
+		r.Vars.Set(first, [...]string{"", survey.Hole, survey.WordAt(rest, 0)}[found])
 	case "packages":
 		if found = survey.Yes; r.script.given[first+"_LIBS"] == "" {
 			found = r.packages(where, rest)
@@ -322,9 +322,9 @@ func (r *run) lookUp(verb string, where place, first string, rest []string) (fou
 		r.Vars.Set(first+"_LIBS", survey.Hole)
 		r.Vars.Set(first+"_CFLAGS", survey.Hole)
 	case "find":
-		survey.Narrow(&bounds, ">=", at(rest, 1))
+		survey.Narrow(&bounds, ">=", survey.WordAt(rest, 1))
 		kinds := map[string]requirement.Kind{"program": requirement.Program, "library": requirement.Library, "package": requirement.CMakePackage, "module": requirement.PkgConfig}
-		found = r.look(where, kinds[first], bounds, at(rest, 0))
+		found = r.look(where, kinds[first], bounds, survey.WordAt(rest, 0))
 	}
 	return found
 }
@@ -336,8 +336,8 @@ func (r *run) packages(where place, list []string) survey.Truth {
 	found := survey.Yes
 	for i := 0; i < len(words); i++ {
 		name, bounds := words[i], requirement.Bounds{}
-		if operator := at(words, i+1); strings.ContainsAny(operator, "<=>") {
-			survey.Narrow(&bounds, operator, at(words, i+2))
+		if operator := survey.WordAt(words, i+1); strings.ContainsAny(operator, "<=>") {
+			survey.Narrow(&bounds, operator, survey.WordAt(words, i+2))
 			i += 2
 		}
 		found = min(found, r.look(where, requirement.PkgConfig, bounds, name))

@@ -250,13 +250,6 @@ func (e *expander) arguments() (all []string) {
 	return append(all, argument.String())
 }
 
-func at(words []string, i int) string {
-	if i < len(words) {
-		return words[i]
-	}
-	return ""
-}
-
 func (e *expander) quote(texts ...string) string {
 	if len(texts) == 0 || e.open == 0 {
 		return strings.Join(texts, ",")
@@ -277,7 +270,7 @@ func (e *expander) fill(body string, arguments []string) string {
 			text = strings.Join(arguments[1:], ",")
 		default:
 			i, _ := strconv.Atoi(parameter[1:]) // too large a number stays beyond the arguments
-			text = at(arguments, i)
+			text = survey.WordAt(arguments, i)
 		}
 		e.Spend(len(text) + len(arguments))
 		return text
@@ -288,12 +281,12 @@ func command(body string) string { return "\n{ :\n" + body + "\n}" + endOfComman
 
 // builtin returns the expansion of a macro that has no body.
 func (e *expander) builtin(a []string) string {
-	first := strings.TrimSpace(unmarked(at(a, 1)))
+	first := strings.TrimSpace(unmarked(survey.WordAt(a, 1)))
 	switch name := strings.TrimPrefix(a[0], "m4_"); name {
 	case "define", "defun", "AC_DEFUN", "AC_DEFUN_ONCE", "AU_DEFUN", "pushdef":
-		e.define(first, at(a, 2), name == "pushdef")
+		e.define(first, survey.WordAt(a, 2), name == "pushdef")
 	case "command":
-		e.define(first, command(at(a, 2)), false)
+		e.define(first, command(survey.WordAt(a, 2)), false)
 	case "popdef", "undefine":
 		if bodies := e.macros[first]; len(bodies) > 0 && !e.known[first] {
 			e.macros[first] = bodies[:len(bodies)-1]
@@ -304,9 +297,9 @@ func (e *expander) builtin(a []string) string {
 		}
 	case "ifdef": // the macros of tools are taken to be there
 		if len(e.macros[first]) > 0 || isOfTools(first) || strings.HasPrefix(first, "m4_") {
-			return at(a, 2)
+			return survey.WordAt(a, 2)
 		}
-		return at(a, 3)
+		return survey.WordAt(a, 3)
 	case "if", "ifelse":
 		for a = a[1:]; len(a) >= 3; a = a[3:] {
 			if a[0] == a[1] {
@@ -319,32 +312,32 @@ func (e *expander) builtin(a []string) string {
 	case "shift":
 		return e.quote(a[min(2, len(a)):]...)
 	case "normalize", "strip", "flatten":
-		return e.quote(strings.Join(strings.Fields(strings.ReplaceAll(at(a, 1), "\\\n", " ")), " "))
+		return e.quote(strings.Join(strings.Fields(strings.ReplaceAll(survey.WordAt(a, 1), "\\\n", " ")), " "))
 	case "translit":
-		return e.translate(at(a, 1), at(a, 2), at(a, 3))
+		return e.translate(survey.WordAt(a, 1), survey.WordAt(a, 2), survey.WordAt(a, 3))
 	case "foreach":
-		return e.foreach(first, at(a, 2), at(a, 3))
+		return e.foreach(first, survey.WordAt(a, 2), survey.WordAt(a, 3))
 	case "include", "sinclude":
 		return e.source(path.Join(e.Start, first))
 	case "includes":
 		return e.includes(unmarked(strings.Join(a[1:], " ")))
 	case "builtin":
-		return at(a, 1) + "(" + e.quote(a[min(2, len(a)):]...) + ")"
+		return survey.WordAt(a, 1) + "(" + e.quote(a[min(2, len(a)):]...) + ")"
 	case "changequote":
 		e.open, e.close = 0, 0
-		if len(first) == 1 && len(at(a, 2)) == 1 {
+		if len(first) == 1 && len(survey.WordAt(a, 2)) == 1 {
 			e.open, e.close = first[0], a[2][0]
 		}
 	case "AC_REQUIRE":
 		if !e.required[first] {
 			e.required[first] = true
-			return command(at(a, 1))
+			return command(survey.WordAt(a, 1))
 		}
 		return command("")
 	case "project":
 		e.output.Reset() // Autoconf drops what stands before AC_INIT
-		e.project = cmp.Or(at(a, 4), strings.ReplaceAll(strings.ToLower(strings.TrimPrefix(first, "GNU ")), " ", "-"))
-		first = strings.TrimSpace(at(a, 5))
+		e.project = cmp.Or(survey.WordAt(a, 4), strings.ReplaceAll(strings.ToLower(strings.TrimPrefix(first, "GNU ")), " ", "-"))
+		first = strings.TrimSpace(survey.WordAt(a, 5))
 		if survey.IsKnown(first) {
 			e.Homepage = first
 		}
@@ -426,7 +419,7 @@ func (e *expander) unknown(a []string) string {
 		text := strings.Join(a[1:], " ")
 		e.Spend(4 * len(text))
 		set = patterns().assigned.FindAllString(text, -1)
-		if first := at(a, 1); first != "" && !strings.ContainsFunc(first, func(c rune) bool { return c > 'z' || !isNameByte(byte(c)) }) {
+		if first := survey.WordAt(a, 1); first != "" && !strings.ContainsFunc(first, func(c rune) bool { return c > 'z' || !isNameByte(byte(c)) }) {
 			set = append(set, first+"=")
 		}
 	}

@@ -3,6 +3,8 @@ package cmake
 import (
 	"fmt"
 	"strings"
+
+	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
 
 // A command is one call. One that opens a block holds it: an "if" as clauses, of which it is the first, and others as body.
@@ -97,12 +99,8 @@ func (p *parser) block(depth int) (commands []*command, end *command) {
 	return commands, nil
 }
 
-func isWordByte(c byte) bool {
-	return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
-}
-
 func wordLength(s string) (n int) {
-	for n < len(s) && isWordByte(s[n]) {
+	for n < len(s) && text.IsWordByte(s[n]) {
 		n++
 	}
 	return n

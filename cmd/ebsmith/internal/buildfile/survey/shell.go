@@ -254,7 +254,7 @@ func (sh *Shell) call(c *syntax.CallExpr) Truth {
 	if body := sh.functions[words[0]]; body != nil {
 		delete(sh.functions, words[0]) // a recursive call is like any unknown command
 		for i := 1; i <= 9; i++ {
-			sh.Vars.Set(strconv.Itoa(i), at(words, i))
+			sh.Vars.Set(strconv.Itoa(i), WordAt(words, i))
 		}
 		sh.statement(body)
 		sh.land(outOfFunction)
@@ -266,7 +266,8 @@ func (sh *Shell) call(c *syntax.CallExpr) Truth {
 	return success
 }
 
-func at(words []string, i int) string {
+// WordAt returns a word, or "" past the last.
+func WordAt(words []string, i int) string {
 	if i < len(words) {
 		return words[i]
 	}
@@ -307,7 +308,7 @@ func (sh *Shell) builtin(words []string, position syntax.Pos) (success Truth, ou
 	case "return":
 		leave(outOfFunction)
 	case "exit":
-		if status, err := strconv.Atoi(at(words, 1)); sh.subshells == 0 && err == nil && status != 0 {
+		if status, err := strconv.Atoi(WordAt(words, 1)); sh.subshells == 0 && err == nil && status != 0 {
 			sh.Stop(position.String())
 		} else {
 			leave(outOfScript)

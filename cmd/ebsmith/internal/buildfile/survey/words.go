@@ -194,7 +194,7 @@ func (sh *Shell) test(words []string) Truth {
 	switch {
 	case len(words) == 0:
 		return No
-	case len(words) == 3 && !slices.Contains([]string{"-n", "-z"}, words[1]) && strings.ContainsAny(at(words, 1), "=-"):
+	case len(words) == 3 && !slices.Contains([]string{"-n", "-z"}, words[1]) && strings.ContainsAny(WordAt(words, 1), "=-"):
 		return compare(words[0], words[1], words[2])
 	case words[0] == "!":
 		return sh.test(words[1:]).Not()
