@@ -183,20 +183,26 @@ func failedCommand(groups []string) []*Problem {
 }
 
 var (
-	errorLine = regexp.MustCompile(`(?i:\b(?:error|fatal)(?:\[\w+\])?:(?:[^:]|$))|\wError: |\b(?:CMake Error|Error in |ERROR )|undefined reference|: \*\*\* |Segmentation fault`)
+	errorLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i:\b(?:error|fatal)(?:\[\w+\])?:(?:[^:]|$))|\wError: |\b(?:CMake Error|Error in |ERROR )|undefined reference|: \*\*\* |Segmentation fault`)
+	})
 	// noError matches lines that only pass an error on, or quote source code.
-	noError = regexp.MustCompile(`^\s*(?:\d+ )?\| |\(ignored\)|(?i:warning:)|subprocess-exited-with-error|Waiting for unfinished jobs|^\s*raise `)
+	noError = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*(?:\d+ )?\| |\(ignored\)|(?i:warning:)|subprocess-exited-with-error|Waiting for unfinished jobs|^\s*raise `)
+	})
 	// failedTest matches the verdicts of Automake, CTest, Meson, TAP, pytest, unittest, Go and Cargo.
 	// Ninja's FAILED: is about a compiler, and the ERROR: of pip, R and eb begins a sentence.
-	failedTest = regexp.MustCompile(`^\s*(?:--- )?(?:FAIL:?|FAILED|XPASS:?) +[^\s(]|^\s*ERROR:? +\S+(?: \(\S+\)| - .*)?$|^not ok |\*\*\*(?:Failed|Exception|Timeout)|^\s*\d+/\d+ .* (?:FAIL|TIMEOUT) |\.\.\. FAILED$|^#\s+Failed test`)
+	failedTest = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*(?:--- )?(?:FAIL:?|FAILED|XPASS:?) +[^\s(]|^\s*ERROR:? +\S+(?: \(\S+\)| - .*)?$|^not ok |\*\*\*(?:Failed|Exception|Timeout)|^\s*\d+/\d+ .* (?:FAIL|TIMEOUT) |\.\.\. FAILED$|^#\s+Failed test`)
+	})
 )
 
 func isError(line string) bool {
-	return hasAny(line, "rror", "RROR", "atal", "ATAL", "undefined", "***", "fault") && errorLine.MatchString(line) && !noError.MatchString(line)
+	return hasAny(line, "rror", "RROR", "atal", "ATAL", "undefined", "***", "fault") && errorLine().MatchString(line) && !noError().MatchString(line)
 }
 
 func isFailedTest(line string) bool {
-	return hasAny(line, "FAIL", "ERROR", "XPASS", "not ok", "***", "TIMEOUT", "Failed") && failedTest.MatchString(line)
+	return hasAny(line, "FAIL", "ERROR", "XPASS", "not ok", "***", "TIMEOUT", "Failed") && failedTest().MatchString(line)
 }
 
 func hasAny(line string, clues ...string) bool {

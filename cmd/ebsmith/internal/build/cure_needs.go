@@ -61,7 +61,7 @@ func (d *doctor) provide(file *easyconfig.File, f *Failure, p *Problem) (*easyco
 		p.Cure = cmp.Or(supply.Software, "the toolchain") + " should bring it already; check its version, and tell the build where it is"
 	default:
 		if p.Cure = supply.Lack(need); supply.Offer == nil {
-			if off := documentsOff.FindString(strings.Join(p.Lines, " ")); off != "" && f.Step == configureStep {
+			if off := documentsOff().FindString(strings.Join(p.Lines, " ")); off != "" && f.Step == configureStep {
 				return extend(file, f, "configopts", off)
 			}
 			return d.addExtension(file, p)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -65,19 +66,21 @@ func compileWith(file *easyconfig.File, f *Failure, c compiler, flag string) (*e
 	return file, "add " + flag + " to toolchainopts"
 }
 
-var givenC = regexp.MustCompile(`\b(CC=["']?\$)CC\b`)
+var givenC = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(CC=["']?\$)CC\b`) })
 
 // linkWithCxx serves a Makefile that names its C++ compiler CC, and has been given the C compiler for it.
 func linkWithCxx(file *easyconfig.File) (*easyconfig.File, string) {
 	options := file.Param("buildopts")
-	if !givenC.MatchString(options.Text()) {
+	if !givenC().MatchString(options.Text()) {
 		return nil, ""
 	}
-	return applied(file)(file.SetString(options, givenC.ReplaceAllString(options.Text(), "${1}CXX"))), `set CC to $CXX in buildopts`
+	return applied(file)(file.SetString(options, givenC().ReplaceAllString(options.Text(), "${1}CXX"))), `set CC to $CXX in buildopts`
 }
 
 // documentsOff matches an option of Meson's that leaves out documentation, and so neither a test nor a part of the software.
-var documentsOff = regexp.MustCompile(`-D(?:(?:enable|build|with|gtk)[_-])?(?:docs?|documentation|man(?:pages)?)=(?:false|disabled)\b`)
+var documentsOff = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`-D(?:(?:enable|build|with|gtk)[_-])?(?:docs?|documentation|man(?:pages)?)=(?:false|disabled)\b`)
+})
 
 func isPlainMake(file *easyconfig.File) bool {
 	return skips(file, configureStep) || file.EasyblockName() == "MakeCp" && !file.Param("with_configure").Truth()

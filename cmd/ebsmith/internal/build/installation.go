@@ -91,8 +91,10 @@ const (
 )
 
 var (
-	libraryPath = regexp.MustCompile(`^lib(?:64)?$|(?:^|/)lib[^/]*\.(?:a|so|dylib)(?:\.[\d.]+)?$`)
-	headerPath  = regexp.MustCompile(`^include(?:/|$)|\.(?:h|hh|hpp|hxx|mod)$`)
+	libraryPath = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^lib(?:64)?$|(?:^|/)lib[^/]*\.(?:a|so|dylib)(?:\.[\d.]+)?$`)
+	})
+	headerPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^include(?:/|$)|\.(?:h|hh|hpp|hxx|mod)$`) })
 )
 
 // sortOf tells the sort of a file, or that of a folder's files. Fortran's modules count as headers. It is "" for data.
@@ -103,9 +105,9 @@ func sortOf(name string) string {
 		return programSort
 	case top == "share" || strings.Contains(name, "/site-packages/"):
 		return ""
-	case libraryPath.MatchString(name):
+	case libraryPath().MatchString(name):
 		return librarySort
-	case headerPath.MatchString(name):
+	case headerPath().MatchString(name):
 		return headerSort
 	}
 	return ""

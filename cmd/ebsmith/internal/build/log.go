@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/checksum/archive"
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/workspace"
@@ -21,14 +22,16 @@ import (
 const maxLine = 4096
 
 var (
-	colour = regexp.MustCompile("\x1b\\[[0-9;]*[mK]")
+	colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*[mK]") })
 	// record begins an entry of eb's log.
-	record = regexp.MustCompile(`^== \d{4}-\d\d-\d\d [\d:,]+ \S+ ([A-Z]+) `)
+	record = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^== \d{4}-\d\d-\d\d [\d:,]+ \S+ ([A-Z]+) `) })
 	// origin is where in its own code eb has met an error.
-	origin   = regexp.MustCompile(`EasyBuild (?:encountered|crashed with) an error(?: \(at [^)]*\))?: | ?\(at \S+:\d+ in \S+\)$`)
-	failedIn = regexp.MustCompile(`command '.*' failed .*in (\w+) step`)
+	origin = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`EasyBuild (?:encountered|crashed with) an error(?: \(at [^)]*\))?: | ?\(at \S+:\d+ in \S+\)$`)
+	})
+	failedIn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`command '.*' failed .*in (\w+) step`) })
 	// numbered is what eb appends to the name of a build folder that exists.
-	numbered = regexp.MustCompile(`^\.\d+$`)
+	numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\.\d+$`) })
 )
 
 // eachLine calls visit with the beginning of each line, without colours, until it returns false.
@@ -41,7 +44,7 @@ func eachLine(r io.Reader, visit func(string) bool) error {
 			_, err = in.ReadSlice('\n')
 		}
 		if strings.Contains(line, "\x1b") {
-			line = colour.ReplaceAllString(line, "")
+			line = colour().ReplaceAllString(line, "")
 		}
 		if !visit(line) || errors.Is(err, io.EOF) {
 			return nil
@@ -195,7 +198,7 @@ func (r *reader) add(line string) {
 		r.output.add(line)
 	case r.into != nil:
 		if strings.HasSuffix(line, ")") {
-			line = origin.ReplaceAllString(line, "")
+			line = origin().ReplaceAllString(line, "")
 		}
 		r.into.add(line)
 	}
@@ -203,7 +206,7 @@ func (r *reader) add(line string) {
 
 // addEntry takes the first line of an entry of the log, or a message that eb prints. It refuses a line that is neither.
 func (r *reader) addEntry(line string) bool {
-	m := record.FindStringSubmatch(line)
+	m := record().FindStringSubmatch(line)
 	if m == nil {
 		return r.addMessage(line[len("== "):])
 	}
@@ -212,7 +215,7 @@ func (r *reader) addEntry(line string) bool {
 	switch {
 	case level == "DEBUG" || level == "DEVEL" || r.hasFailed && !hasAny(text, "processing EasyBuild", "Results of", "Closing log"):
 	case level == "ERROR":
-		r.say(origin.ReplaceAllString(text, ""))
+		r.say(origin().ReplaceAllString(text, ""))
 	case strings.Contains(text, "command FAILED (exit code"):
 		r.awaitsOutput = true
 	case r.awaitsOutput && strings.HasPrefix(text, "Output of "):
@@ -265,7 +268,7 @@ func (r *reader) buildIn(folder string) {
 		toolchain = own.Name + "-" + own.Version
 	}
 	want := r.file.Param("versionprefix").Text() + toolchain + r.file.Suffix()
-	if folder != want && !numbered.MatchString(strings.TrimPrefix(folder, want)) {
+	if folder != want && !numbered().MatchString(strings.TrimPrefix(folder, want)) {
 		r.variant, r.of, r.isOwn = folder, "something for "+folder, false
 	}
 	r.isWhole = true
@@ -332,7 +335,7 @@ func (r *reader) begin(name string) {
 // say begins an error message of eb's.
 func (c *course) say(text string) {
 	c.message = &passage{mentionsCommand: hasAny(text, "command", "test")}
-	if m := failedIn.FindStringSubmatch(text); m != nil && Step(m[1]).rank() >= 0 {
+	if m := failedIn().FindStringSubmatch(text); m != nil && Step(m[1]).rank() >= 0 {
 		c.step = Step(m[1])
 	} else if strings.Contains(text, "Sanity check failed") {
 		c.step = sanityStep

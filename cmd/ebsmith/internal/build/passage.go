@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
@@ -17,7 +18,7 @@ const (
 	weakReach   = 8   // lines between a weak cause and the error
 )
 
-var barePlace = regexp.MustCompile(`^\s*\S+:\d+:[\d-]+:$`)
+var barePlace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*\S+:\d+:[\d-]+:$`) })
 
 // A passage is a stretch of a log that may tell of the failure: a command's output, or a message of eb's.
 // It keeps what it has found, and of the text only a few lines.
@@ -50,7 +51,7 @@ func (p *passage) add(line string) {
 	if p.tail = append(p.tail, line); len(p.tail) > quoteLength {
 		p.tail = p.tail[1:]
 	}
-	if strings.HasSuffix(line, ":") && barePlace.MatchString(line) {
+	if strings.HasSuffix(line, ":") && barePlace().MatchString(line) {
 		p.place = line
 	}
 	// CMake words a package that it can do without just like one that it needs.

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/easyconfig/text"
 )
@@ -18,9 +19,9 @@ const (
 )
 
 var (
-	secretVariable = regexp.MustCompile(`(?is)^` + secretName + `=([^/].*)`)
+	secretVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)^` + secretName + `=([^/].*)`) })
 	// In a log only capitals count, as source code has variables named token too.
-	secretSetting = regexp.MustCompile(`\b(` + secretName + `=['"]?)[^\s'"$/][^\s'"]{7,}`)
+	secretSetting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(` + secretName + `=['"]?)[^\s'"$/][^\s'"]{7,}`) })
 )
 
 // HideSecrets blots out of the quoted log what a build has printed of variables whose names speak of a secret,
@@ -32,7 +33,7 @@ func (f *Failure) HideSecrets(environment, private []string) {
 	}
 	var secrets []string
 	for _, variable := range environment {
-		if m := secretVariable.FindStringSubmatch(variable); m != nil {
+		if m := secretVariable().FindStringSubmatch(variable); m != nil {
 			secrets = append(secrets, strings.Split(m[1], "\n")...)
 		}
 	}
@@ -46,7 +47,7 @@ func (f *Failure) HideSecrets(environment, private []string) {
 		for _, secret := range secrets {
 			s = strings.ReplaceAll(s, secret, text.Hidden)
 		}
-		return secretSetting.ReplaceAllString(s, "${1}"+text.Hidden)
+		return secretSetting().ReplaceAllString(s, "${1}"+text.Hidden)
 	}
 	for _, p := range f.Problems {
 		p.Subject, p.Cause, p.Cure = hide(p.Subject), hide(p.Cause), hide(p.Cure)

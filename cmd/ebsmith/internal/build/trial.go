@@ -86,7 +86,7 @@ func (t *Trial) showConfiguration(ctx context.Context) (lines []string, passed b
 	var made []string
 	// The words go last, so that one which lacks its value fails here, and swallows no option later.
 	passed, err = debugged.execute(ctx, append([]string{"--show-full-config", "--tmpdir=" + t.Dir}, t.words...), func(line string) {
-		entry := record.FindString(line)
+		entry := record().FindString(line)
 		if dir, ok := strings.CutPrefix(line[len(entry):], "Temporary directory used in this EasyBuild run: "); ok && strings.HasPrefix(filepath.Base(dir), "eb-") {
 			made = append(made, dir)
 		} else if strings.HasPrefix(line, "ERROR: ") { // after the call stack of a debug entry

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 )
@@ -24,9 +25,13 @@ func (g gate) isShut() bool { return g.holds == truthOf(g.isPassed) }
 
 var (
 	// Many projects test such a variable without declaring it.
-	switchLike   = regexp.MustCompile(`(?i)(^|_)(USE|WITH|WITHOUT|ENABLE|DISABLE|BUILD)_`)
-	forTests     = regexp.MustCompile(`(?i)(^|_)((UNIT_?)?TEST(S|ING)?|EXAMPLES?|DOCS?|DOCUMENTATION|BENCHMARKS?)($|_)`)
-	againstTests = regexp.MustCompile(`(?i)(^|_)(NO|DISABLE|SKIP|WITHOUT)_(TEST(S|ING)?|EXAMPLES?)$`)
+	switchLike = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|_)(USE|WITH|WITHOUT|ENABLE|DISABLE|BUILD)_`) })
+	forTests   = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(^|_)((UNIT_?)?TEST(S|ING)?|EXAMPLES?|DOCS?|DOCUMENTATION|BENCHMARKS?)($|_)`)
+	})
+	againstTests = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(^|_)(NO|DISABLE|SKIP|WITHOUT)_(TEST(S|ING)?|EXAMPLES?)$`)
+	})
 )
 
 // nameMatches remembers its answers, as the same names come up in every run.
@@ -66,7 +71,7 @@ func (r *run) passGate(clause *command, first int) truth {
 	}
 	g.isOn = isOn(r.stored(g.option)) == yes
 	g.isForTests = len(causes) > 0 && !slices.ContainsFunc(causes, func(name string) bool {
-		return !r.nameMatches(forTests, name) || isOn(r.defines[name]) == yes
+		return !r.nameMatches(forTests(), name) || isOn(r.defines[name]) == yes
 	})
 	r.gates = append(r.gates, g)
 	return holds
@@ -82,7 +87,7 @@ func (r *run) readGates(l *lookup) {
 		case l.off != "" || g.isPassed || len(g.option) > maxNameBytes || !r.nameMatches(plausibleName(), g.option):
 		case g.isForTests && g.isOn:
 			l.off = "-D" + g.option + "=OFF"
-		case !g.isOn && g.holds == yes && r.nameMatches(againstTests, g.option):
+		case !g.isOn && g.holds == yes && r.nameMatches(againstTests(), g.option):
 			l.off = "-D" + g.option + "=ON"
 		}
 		if r.ignoresOptions && !g.isShut() {

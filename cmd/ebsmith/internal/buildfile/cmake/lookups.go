@@ -362,11 +362,11 @@ func (r *run) checkLibrary(args words) { r.check(args.at(3), requirement.Library
 
 var (
 	isPkgConfigKeyword = oneOf("REQUIRED OPTIONAL QUIET NO_CMAKE_PATH NO_CMAKE_ENVIRONMENT_PATH IMPORTED_TARGET GLOBAL STATIC_TARGET")
-	pkgConfigModule    = regexp.MustCompile(`([^\s<>=]+)(?:\s*([<>]?=|[<>])\s*([^\s<>=]*))?`)
+	pkgConfigModule    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^\s<>=]+)(?:\s*([<>]?=|[<>])\s*([^\s<>=]*))?`) })
 )
 
 func pkgConfigModules(args words) [][]string {
-	return pkgConfigModule.FindAllStringSubmatch(strings.Join(slices.DeleteFunc(slices.Clone(args.from(1)), isPkgConfigKeyword), " "), -1)
+	return pkgConfigModule().FindAllStringSubmatch(strings.Join(slices.DeleteFunc(slices.Clone(args.from(1)), isPkgConfigKeyword), " "), -1)
 }
 
 func (r *run) checkModules(args words) flow {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // This file holds the variables, and the means to try several branches from one state and join what they leave.
@@ -137,8 +138,12 @@ func (r *run) stored(name string) string {
 }
 
 var (
-	setByCMake = regexp.MustCompile(`^CMAKE_(.*_VERSION|(C|CXX|Fortran|CUDA|ASM|HOST|SYSTEM|SHARED|STATIC|EXE|MODULE_LINKER|LIBRARY|PLATFORM)_.*|.*_(PROGRAM|COMMAND)|AR|RANLIB|LINKER|ROOT|SYSTEM)$`)
-	foundPath  = regexp.MustCompile(`_(LIBRARY|LIBRARIES|LIBS|INCLUDES?|DIRS?|EXECUTABLE|COMPILER|CONFIG)$`)
+	setByCMake = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^CMAKE_(.*_VERSION|(C|CXX|Fortran|CUDA|ASM|HOST|SYSTEM|SHARED|STATIC|EXE|MODULE_LINKER|LIBRARY|PLATFORM)_.*|.*_(PROGRAM|COMMAND)|AR|RANLIB|LINKER|ROOT|SYSTEM)$`)
+	})
+	foundPath = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`_(LIBRARY|LIBRARIES|LIBS|INCLUDES?|DIRS?|EXECUTABLE|COMPILER|CONFIG)$`)
+	})
 )
 
 // variable returns a variable's value, or undefined. Those that a package may have set are unknown.
@@ -148,7 +153,7 @@ func (r *run) variable(name string) string {
 	}
 	value := r.stored(name)
 	delete(r.unread, name)
-	if r.isTesting && (r.options[name] || r.defines[name] != "" && !strings.HasPrefix(name, "CMAKE_") || value == undefined && !strings.HasPrefix(name, "CMAKE_") && r.nameMatches(switchLike, name)) {
+	if r.isTesting && (r.options[name] || r.defines[name] != "" && !strings.HasPrefix(name, "CMAKE_") || value == undefined && !strings.HasPrefix(name, "CMAKE_") && r.nameMatches(switchLike(), name)) {
 		r.tested = append(r.tested, name)
 		if r.ignoresOptions || r.isBlind && value == undefined {
 			return unknown
@@ -157,7 +162,7 @@ func (r *run) variable(name string) string {
 	if value != undefined {
 		return value
 	}
-	if strings.HasPrefix(name, "CMAKE_") && r.nameMatches(setByCMake, name) && !r.lacksLanguageOf(name) {
+	if strings.HasPrefix(name, "CMAKE_") && r.nameMatches(setByCMake(), name) && !r.lacksLanguageOf(name) {
 		return unknown
 	}
 	lower := strings.ToLower(name[:min(len(name), maxNameBytes)])
@@ -169,7 +174,7 @@ func (r *run) variable(name string) string {
 		case found == no:
 		case found == yes && strings.HasSuffix(name, "_FOUND"):
 			return "TRUE"
-		case found == yes && r.nameMatches(foundPath, name):
+		case found == yes && r.nameMatches(foundPath(), name):
 			return something
 		default:
 			return unknown

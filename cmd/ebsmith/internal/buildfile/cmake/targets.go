@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ebsmith/ebsmith/cmd/ebsmith/internal/requirement"
 	"github.com/ebsmith/ebsmith/easyconfig/text"
@@ -235,13 +236,13 @@ func (r *run) install(args words) {
 }
 
 // voidExpression is a generator expression that comes to nothing.
-var voidExpression = regexp.MustCompile(`\$<\$<BOOL:(?i:|0|OFF|NO|FALSE)>:[^<>]*>`)
+var voidExpression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$<\$<BOOL:(?i:|0|OFF|NO|FALSE)>:[^<>]*>`) })
 
 // installed returns the paths of what the run leaves in the installation. That of a folder ends in a slash.
 func (r *run) installed() (paths []string) {
 	add := func(folder, name string) {
 		if strings.Contains(folder, "$<") && r.spend(len(folder)) {
-			folder = voidExpression.ReplaceAllString(folder, "")
+			folder = voidExpression().ReplaceAllString(folder, "")
 		}
 		if !path.IsAbs(folder) {
 			folder = r.text("CMAKE_INSTALL_PREFIX") + "/" + folder
